@@ -1,0 +1,114 @@
+package corpus
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/pelletier/go-toml/v2"
+)
+
+// SettingsFile is the name of the optional settings file at a corpus's root.
+const SettingsFile = ".litscope.toml"
+
+// Settings is the content of a corpus's settings file. Globs are relative to the root.
+type Settings struct {
+	Include []string       `toml:"include"`
+	Exclude []string       `toml:"exclude"`
+	Tests   []TestSettings `toml:"tests"`
+}
+
+// TestSettings supplies what lit configuration would, for the files that match Glob.
+type TestSettings struct {
+	Glob string `toml:"glob"` // empty matches every file
+	// FileCheckOptions are read like the variable FILECHECK_OPTS.
+	FileCheckOptions string `toml:"filecheck-options"`
+	// Prefixes are checked by a harness, with no RUN line naming them.
+	Prefixes      []string          `toml:"prefixes"`
+	Substitutions map[string]string `toml:"substitutions"`
+	Features      []string          `toml:"features"`
+	// Select and Ignore turn audit rules on and off.
+	Select []string `toml:"select"`
+	Ignore []string `toml:"ignore"`
+}
+
+// For joins the tables that match a slash-separated path below the root.
+// Lists add up, and a later table's substitution replaces an earlier one's.
+func (s *Settings) For(path string) TestSettings {
+	var all TestSettings
+	for _, table := range s.Tests {
+		if table.Glob != "" && !coversPath(table.Glob, path) {
+			continue
+		}
+		all.FileCheckOptions = strings.TrimSpace(all.FileCheckOptions + " " + table.FileCheckOptions)
+		all.Prefixes = append(all.Prefixes, table.Prefixes...)
+		all.Features = append(all.Features, table.Features...)
+		all.Select = append(all.Select, table.Select...)
+		all.Ignore = append(all.Ignore, table.Ignore...)
+		if all.Substitutions == nil && len(table.Substitutions) > 0 {
+			all.Substitutions = map[string]string{}
+		}
+		maps.Copy(all.Substitutions, table.Substitutions)
+	}
+	return all
+}
+
+// admits reports whether the include and exclude globs let a file or folder in.
+func (s *Settings) admits(path string, isFolder bool) bool {
+	covers := func(glob string) bool { return coversPath(glob, path) }
+	if slices.ContainsFunc(s.Exclude, covers) {
+		return false
+	}
+	return isFolder || len(s.Include) == 0 || slices.ContainsFunc(s.Include, covers)
+}
+
+// coversPath reports whether glob matches path or a folder above it. As in
+// ignore files, a glob with no slash inside it matches a name at any depth.
+func coversPath(glob, path string) bool {
+	glob = strings.TrimSuffix(glob, "/")
+	if !strings.Contains(glob, "/") {
+		glob = "**/" + glob
+	}
+	glob = strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
+	return doublestar.MatchUnvalidated(glob, path) || doublestar.MatchUnvalidated(glob+"/**", path)
+}
+
+// loadSettings reads the settings of the corpus at root; it need not have any.
+func loadSettings(root string) (Settings, error) {
+	path := filepath.Join(root, SettingsFile)
+	raw, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Settings{}, nil
+	} else if err != nil {
+		return Settings{}, err
+	}
+	var settings Settings
+	err = toml.NewDecoder(bytes.NewReader(Decode(raw))).DisallowUnknownFields().Decode(&settings)
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, column := unknown.Errors[0].Position()
+		key := strings.Join(unknown.Errors[0].Key(), ".")
+		return settings, fmt.Errorf("%s:%d:%d: unknown key %q; docs/settings.md lists the keys", path, line, column, key)
+	} else if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, column := malformed.Position()
+		return settings, fmt.Errorf("%s:%d:%d: %w", path, line, column, err)
+	} else if err != nil {
+		return settings, fmt.Errorf("%s: %w", path, err)
+	}
+	globs := slices.Concat(settings.Include, settings.Exclude)
+	for _, table := range settings.Tests {
+		globs = append(globs, table.Glob)
+	}
+	for _, glob := range globs {
+		if !doublestar.ValidatePattern(glob) {
+			return settings, fmt.Errorf("%s: the glob %q is malformed; check its brackets and braces", path, glob)
+		}
+	}
+	return settings, nil
+}
