@@ -1,0 +1,81 @@
+package lit
+
+import "strings"
+
+// A Program is a stage seen through the "not" and "env" in front of it.
+type Program struct {
+	Args      []Word     // the program and its arguments; empty after a bare "env" or "not"
+	Negations []Negation // outermost first
+	Env       []EnvChange
+}
+
+// A Negation is one way to expect that a program does not succeed.
+type Negation uint8
+
+// The negations.
+const (
+	AnyFailure   Negation = iota // lit's own "not" and "!", for which a crash will do
+	CleanFailure                 // the program "not", named by its path, for which it won't
+	Crash                        // "not --crash"
+)
+
+// An EnvChange sets or unsets a variable. Unsetting the name "" unsets them all.
+type EnvChange struct {
+	Name, Value string
+	Unset       bool
+}
+
+// Unwrap takes each leading "not", "!" and "env" off a stage's arguments.
+func Unwrap(args []Word) (p Program) {
+	for len(args) > 0 {
+		switch ToolName(args[0].Text) {
+		case "not", "!":
+			negation := AnyFailure
+			if len(args) > 1 && args[1].Text == "--crash" {
+				negation, args = Crash, args[1:]
+			} else if len(args[0].Text) > len("not") {
+				negation = CleanFailure
+			}
+			p.Negations, args = append(p.Negations, negation), args[1:]
+		case "env":
+			p.Env, args = ReadEnvChanges(p.Env, args[1:])
+		default:
+			p.Args = args
+			return p
+		}
+	}
+	return p
+}
+
+// ReadEnvChanges appends the leading NAME=VALUE, "-u NAME" and "-i" of args to
+// changes, and returns the arguments after them.
+func ReadEnvChanges(changes []EnvChange, args []Word) ([]EnvChange, []Word) {
+	for ; len(args) > 0; args = args[1:] {
+		switch name, value, assigns := strings.Cut(args[0].Text, "="); {
+		case assigns:
+			changes = append(changes, EnvChange{Name: name, Value: value})
+		case name == "-i":
+			changes = append(changes, EnvChange{Unset: true})
+		case name == "-u" && len(args) > 1:
+			args = args[1:]
+			changes = append(changes, EnvChange{Name: args[0].Text, Unset: true})
+		default:
+			return changes, args
+		}
+	}
+	return changes, nil
+}
+
+// ToolName returns a program's name without its folder or ".exe".
+func ToolName(program string) string {
+	return strings.TrimSuffix(program[strings.LastIndexAny(program, `/\`)+1:], ".exe")
+}
+
+// Texts returns the text of each word.
+func Texts(words []Word) []string {
+	texts := make([]string, len(words))
+	for i := range words {
+		texts[i] = words[i].Text
+	}
+	return texts
+}
