@@ -1,0 +1,235 @@
+package check
+
+import (
+	"bytes"
+
+	"litscope/corpus/source"
+)
+
+// A variable is what the first mention of a name fixes for the whole file.
+type variable struct {
+	format Format // without a verb for a string
+	line   int    // of the first mention, if that defines it
+}
+
+// A validator finds the faults that depend on regexes or on other directives.
+type validator struct {
+	*File
+	text     []byte
+	faults   *[]Diagnostic
+	squeeze  bool
+	pattern  Pattern
+	anchored bool // a directive that -NEXT can follow has been seen
+	// Names of strings matter only beside numbers, which most files lack, so they are kept cheaply until then.
+	strings [][]byte
+}
+
+// in sets the text that the next directives come from.
+func (v *validator) in(text []byte, faults *[]Diagnostic, squeeze bool) {
+	v.text, v.faults, v.squeeze = text, faults, squeeze
+}
+
+func (v *validator) fail(at source.Span, message string) {
+	*v.faults = append(*v.faults, Diagnostic{at, message})
+}
+
+func (v *validator) quote(s source.Span) string {
+	return "'" + string(AppendCanonical(nil, s.In(v.text), !v.squeeze)) + "'"
+}
+
+func (v *validator) directive(d *Directive, prefix string) {
+	head, fault := span(d.Prefix.Start, d.Suffix.End), span(d.Suffix.End, wordEnd(v.text, d.Suffix.End))
+	switch {
+	case d.Kind == Misspelt:
+		v.fail(head, "misspelled directive "+v.quote(head))
+	case d.Kind == BadNot:
+		v.fail(fault, "unsupported -NOT combo on prefix '"+prefix+"'")
+	case d.Kind == BadCount:
+		v.fail(fault, "invalid count in -COUNT specification on prefix '"+prefix+"'")
+	case d.Kind != Empty && d.Pattern.Len() == 0:
+		v.fail(d.Pattern, "found empty check string with prefix '"+prefix+":'")
+	case d.Kind == Empty && d.Pattern.Len() > 0:
+		v.fail(d.Pattern, "found non-empty check string for empty check with prefix '"+prefix+":'")
+	default:
+		if v.parts(d) && d.Kind == Label {
+			v.fail(head, "found '"+prefix+"-LABEL:' with variable definition or use")
+		}
+	}
+	if !v.anchored && (d.Kind == Next || d.Kind == Same || d.Kind == Empty) {
+		v.fail(head, "found '"+prefix+"-"+d.Kind.Suffix()+"' without previous '"+prefix+": line")
+	}
+	v.anchored = v.anchored || d.Kind != Not && d.Kind != DAG
+}
+
+// Grouped reports whether FileCheck counts a Regex part of the directive as a
+// group, which it does if a "|" follows anywhere in the pattern.
+func (d *Directive) Grouped(text []byte, part *Part) bool {
+	return bytes.IndexByte(text[part.Span.Start:d.Pattern.End], '|') >= 0
+}
+
+// DefinitionBefore returns the place in Parts of the last string definition of the name that Parts[use] uses, or -1.
+func (p *Pattern) DefinitionBefore(use int) int {
+	name := p.Parts[use].Name.In(p.text)
+	for i := use - 1; i >= 0; i-- {
+		if part := &p.Parts[i]; part.Kind == Definition && part.Name.Len() == len(name) && bytes.Equal(part.Name.In(p.text), name) {
+			return i
+		}
+	}
+	return -1
+}
+
+// parts checks a pattern and reports whether it holds what a -LABEL may not.
+func (v *validator) parts(d *Directive) (hasVariable bool) {
+	v.pattern.Parse(v.text, d)
+	syntax := v.pattern.Diagnostics
+	groups, farthest := 0, len(v.pattern.Parts) // parts after farthest are past the ninth group
+	for i := range v.pattern.Parts {
+		part := &v.pattern.Parts[i]
+		switch part.Kind {
+		case Text:
+			continue
+		case Invalid:
+			*v.faults, syntax = append(*v.faults, syntax[0]), syntax[1:]
+		case Use:
+			if i > farthest && v.pattern.DefinitionBefore(i) > farthest {
+				v.fail(part.Name, "Can't back-reference more than 9 variables")
+			}
+		}
+		v.declare(part, d.Line)
+		hasVariable = hasVariable || part.Kind == Use || part.Kind == Definition || len(part.Terms) > 0
+		if groups += v.groups(d, part); groups >= 9 {
+			farthest = min(farthest, i)
+		}
+	}
+	return hasVariable
+}
+
+// groups checks the regex of a part and counts the groups that the part adds.
+func (v *validator) groups(d *Directive, part *Part) (count int) {
+	if part.Defines() || part.Kind == Regex && d.Grouped(v.text, part) {
+		count++
+	}
+	src := part.Body.In(v.text)
+	switch {
+	case part.Kind == Numeric && len(part.Terms) == 0:
+		src = []byte(part.Format.Regex())
+	case part.Kind != Regex && (part.Kind != Definition || len(src) == 0):
+		return count
+	}
+	re, err := v.Regexp(src, v.squeeze)
+	if err != nil {
+		v.fail(part.Body, "invalid regex: "+err.Error())
+		return count
+	}
+	return count + re.Groups()
+}
+
+// declare records the variables of a part. Flags are on line 0.
+func (v *validator) declare(part *Part, line int) {
+	name := part.Name.In(v.text)
+	switch part.Kind {
+	case Definition:
+		if len(v.variables) == 0 {
+			v.strings = append(v.strings, name)
+		} else if known, found := v.variables[string(name)]; !found {
+			v.variables[string(name)] = variable{}
+		} else if known.format.Verb != 0 {
+			v.fail(part.Name, "numeric variable with name '"+string(name)+"' already exists")
+		}
+	case Numeric:
+		for _, term := range part.Terms {
+			if term.Kind == Variable {
+				v.useNumber(term.Span, line)
+			}
+		}
+		format, conflict := v.resolve(v.text, part)
+		if conflict != nil {
+			conflict.report(v)
+		} else if part.Defines() {
+			v.defineNumber(part, variable{format, line})
+		}
+	}
+}
+
+func (v *validator) lookUp(name []byte) (variable, bool) {
+	for _, s := range v.strings {
+		v.variables[string(s)] = variable{}
+	}
+	v.strings = nil
+	known, found := v.variables[string(name)]
+	return known, found
+}
+
+func (v *validator) useNumber(at source.Span, line int) {
+	name := at.In(v.text)
+	if known, found := v.lookUp(name); !found {
+		v.variables[string(name)] = variable{format: Format{Verb: 'u'}}
+	} else if line > 0 && known.line == line {
+		v.fail(at, "numeric variable '"+string(name)+"' defined earlier in the same CHECK directive")
+	}
+}
+
+func (v *validator) defineNumber(part *Part, defined variable) {
+	name := part.Name.In(v.text)
+	switch known, found := v.lookUp(name); {
+	case !found:
+		v.variables[string(name)] = defined
+	case known.format.Verb == 0:
+		v.fail(part.Name, "string variable with name '"+string(name)+"' already exists")
+	case known.format != defined.format:
+		colon := find(v.text, part.Body, ':')
+		v.fail(span(colon, colon+1), "format different from previous variable definition")
+	}
+}
+
+// Format returns the format of a Numeric part that was found in text: its own, or that of its variables.
+func (f *File) Format(text []byte, part *Part) Format {
+	format, _ := f.resolve(text, part)
+	return format
+}
+
+type operand struct {
+	format Format
+	span   source.Span
+}
+
+// A conflict is an operator whose operands have different formats.
+type conflict struct {
+	at          source.Span
+	left, right operand
+}
+
+func (c *conflict) report(v *validator) {
+	describe := func(o operand) string { return v.quote(o.span) + " (%" + string(o.format.Verb) + ")" }
+	v.fail(c.at, "implicit format conflict between "+describe(c.left)+" and "+describe(c.right)+", need an explicit format specifier")
+}
+
+func (f *File) resolve(text []byte, part *Part) (Format, *conflict) {
+	if part.Format.Verb != 0 {
+		return part.Format, nil
+	}
+	stack := make([]operand, 0, 8)
+	for _, term := range part.Terms {
+		top := operand{span: term.Span}
+		switch term.Kind {
+		case Number:
+		case Line, Variable:
+			if top.format = f.variables[string(term.Span.In(text))].format; top.format.Verb == 0 {
+				top.format.Verb = 'u'
+			}
+		default:
+			left, right := stack[len(stack)-2], stack[len(stack)-1]
+			stack = stack[:len(stack)-2]
+			if top.format = left.format; left.format.Verb == 0 {
+				top.format = right.format
+			} else if right.format.Verb != 0 && right.format != left.format {
+				return left.format, &conflict{term.Span, left, right}
+			}
+		}
+		stack = append(stack, top)
+	}
+	if len(stack) > 0 && stack[0].format.Verb != 0 {
+		return stack[0].format, nil
+	}
+	return Format{Verb: 'u', Precision: part.Format.Precision}, nil
+}
