@@ -1,0 +1,260 @@
+package ir
+
+import (
+	"bytes"
+	"slices"
+)
+
+// mlirWord reads a bare word: an attribute's key, a type, an inline map or an op.
+func (l *Lexer) mlirWord(at int, statement bool) int {
+	s, text := &l.mlir, l.text
+	if at < s.bodyEnd {
+		if sizeEnd := skip(text, at, hole); peek(text, sizeEnd) == 'x' && (sizeEnd > at || followsSize(text, at)) {
+			return sizeEnd + 1
+		}
+	}
+	w := readWord(text, at, bareName)
+	name := w.in(text)
+	switch {
+	case !w.known:
+		if statement && assigns(text, w.next) { // a capture of the results
+			s.statement, s.results = true, true
+			return skip(text, w.next, blank) + 1
+		}
+	case l.isKey(w):
+		l.mlirAttribute(w)
+	case string(name) == "affine_map" || string(name) == "affine_set":
+		return l.mlirInlineMap(w)
+	case isMLIRType(name):
+		l.mlirType(w, Use)
+	case at < s.bodyEnd || s.top().bracket != region:
+	case dotted(name) && peek(text, w.next) != '<' && peek(text, at-1) != '-' && peek(text, at-1) != '/':
+		l.mlirOp(w, name)
+	case statement:
+		l.mlirShortOp(w)
+	}
+	if w.next >= s.bodyEnd {
+		l.mlirBody(w.next)
+	}
+	return w.next
+}
+
+func (l *Lexer) mlirString(at int, statement bool) int {
+	w := readString(l.text, at)
+	switch next := peek(l.text, skip(l.text, w.next, blank)); {
+	case !w.known:
+	case l.isKey(w):
+		l.mlirAttribute(w)
+	case (statement && (next == '(' || l.pattern && dotted(w.in(l.text))) || next == '(' && endsWith(l.text[:at], "wraps ")) && bytes.IndexByte(w.in(l.text), ' ') < 0:
+		l.mlirOp(w, w.in(l.text))
+		l.mlir.namable = false
+	}
+	return w.next
+}
+
+// isKey reports whether a word names an attribute.
+func (l *Lexer) isKey(w word) bool {
+	s := &l.mlir
+	if assigns(l.text, w.next) {
+		return true
+	}
+	next := peek(l.text, skipSpace(l.text, w.next))
+	if next != ',' && next != '}' {
+		return false
+	}
+	if l.pattern && len(s.frames) == 0 { // the dictionary opened in an earlier pattern
+		return w.start >= s.bodyEnd && s.last != '=' && l.text[w.end] != '"' && dotted(w.in(l.text)) && (s.last == ',' || next == ',')
+	}
+	return s.top().bracket == dictionary && (s.last == '{' || s.last == ',') && (w.start >= s.bodyEnd || s.last == '{')
+}
+
+func (l *Lexer) mlirAttribute(key word) {
+	text := l.text
+	l.scratch = l.scratch[:0]
+	start := len(text)
+	if assigns(text, key.next) {
+		start = skip(text, key.next, blank) + 1
+		l.scratch, _ = AppendValue(l.scratch, text[start:])
+	}
+	l.emitAs(Attr, Use, key.start, key.end, key.in(text), Unwrap(l.scratch))
+	if start = skip(text, start, blank); string(key.in(text)) == "sym_name" && peek(text, start) == '"' {
+		l.emitFunc(readString(text, start), true)
+	}
+}
+
+func (l *Lexer) mlirOp(w word, name []byte) {
+	s := &l.mlir
+	s.namable = !s.results
+	s.op, s.results, s.block = w.in(l.text), false, false
+	l.emitAs(Op, Use, w.start, w.end, name, nil)
+}
+
+// mlirShortOp reads a word that starts a statement. An op may leave out the
+// dialect of the op around it; other words there go on from the line before.
+func (l *Lexer) mlirShortOp(w word) {
+	s, name := &l.mlir, w.in(l.text)
+	around := s.top()
+	l.scratch = l.scratch[:0]
+	switch string(name) {
+	case "module", "unrealized_conversion_cast":
+		l.scratch = append(l.scratch, "builtin."...)
+	case "return", "call", "call_indirect":
+		if endsWith(around.owner, ".func") {
+			l.scratch = append(l.scratch, around.dialect...)
+		} else {
+			l.scratch = append(l.scratch, "func."...)
+		}
+	default:
+		if l.pattern || !s.results && string(name) != "func" && string(name) != "yield" {
+			if s.results = false; s.last == '}' {
+				s.op = name // most likely an op too, whose region must not pass for the last op's
+			}
+			return
+		}
+		l.scratch = append(l.scratch, around.dialect...)
+	}
+	l.scratch = append(l.scratch, name...)
+	l.mlirOp(w, l.scratch)
+}
+
+// mlirSymbol reads an @name. It is a definition when it is the first thing in
+// an op that has no results and that stands in a module or is named like one.
+func (l *Lexer) mlirSymbol(at int) int {
+	s := &l.mlir
+	name := readName(l.text, at+1)
+	owner := s.top().owner
+	defines := s.namable && (len(owner) == 0 || mentions(owner, "odule") || endsWith(s.op, "func", "module", "global")) &&
+		!mentions(s.op, "call") && !mentions(s.op, "launch")
+	l.emitFunc(name, defines)
+	s.namable = false
+	return name.next
+}
+
+func mentions(name []byte, part string) bool { return bytes.Contains(name, []byte(part)) }
+
+func endsWith(name []byte, suffixes ...string) bool {
+	for _, suffix := range suffixes {
+		if len(name) >= len(suffix) && has(name, len(name)-len(suffix), suffix) {
+			return true
+		}
+	}
+	return false
+}
+
+// mlirHash reads a dialect's attribute or an alias.
+func (l *Lexer) mlirHash(at int, statement bool) int {
+	s, text := &l.mlir, l.text
+	w := readWord(text, at+1, bareName)
+	name := w.in(text)
+	switch {
+	case !w.known || !is(text, w.start, letter):
+	case peek(text, w.next) == '<' || dotted(name):
+		l.emitAs(Attr, Use, w.start, w.end, name, Unwrap(l.mlirBody(w.next)))
+	case statement && assigns(text, w.next):
+		s.aliasedMap = skipSpace(text, skip(text, w.next, blank)+1)
+		structure, _ := l.mlirMap(s.aliasedMap)
+		if peek(text, s.aliasedMap) == '#' {
+			structure = s.aliases[string(readWord(text, s.aliasedMap+1, bareName).in(text))]
+		}
+		if s.aliases == nil {
+			s.aliases = map[string][]byte{}
+		}
+		s.aliases[string(name)] = bytes.Clone(structure)
+		l.emitAs(Map, Definition, w.start, w.end, name, structure)
+	default:
+		l.emitAs(Map, Use, w.start, w.end, name, s.aliases[string(name)])
+	}
+	return w.next
+}
+
+// mlirMap returns the structure and the end of an affine_map<...> or affine_set<...> at an offset.
+func (l *Lexer) mlirMap(at int) ([]byte, int) {
+	open := skip(l.text, at+len("affine_map"), blank)
+	if !has(l.text, at, "affine_") || peek(l.text, open) != '<' {
+		return nil, at
+	}
+	var length int
+	if l.scratch, length = AppendMap(l.scratch[:0], l.text[open+1:]); length == 0 {
+		return nil, at
+	}
+	end := skip(l.text, open+1+length, blank)
+	if peek(l.text, end) == '>' {
+		end++
+	}
+	return l.scratch, end
+}
+
+func (l *Lexer) mlirInlineMap(w word) int {
+	structure, end := l.mlirMap(w.start)
+	end = lineEnd(l.text[:max(end, w.end)], w.end)
+	if w.start != l.mlir.aliasedMap || w.start == 0 {
+		l.emitAs(Map, Use, w.start, w.end, w.in(l.text), structure)
+	}
+	return end
+}
+
+// mlirBody notes the <...> at an offset, if any, as free of ops, and returns it without spacing.
+func (l *Lexer) mlirBody(at int) []byte {
+	if peek(l.text, at) != '<' {
+		return nil
+	}
+	text := l.text[:min(len(l.text), at+4*MaxLength)]
+	end := at + 1
+	for depth := 1; depth > 0 && end < len(text); end++ {
+		if c := text[end]; c == '<' && peek(text, end+1) != '=' {
+			depth++
+		} else if c == '>' && text[end-1] != '-' && peek(text, end+1) != '=' {
+			depth--
+		}
+	}
+	if end == len(text) && text[end-1] != '>' { // never closed, or data
+		end = lineEnd(text, at)
+	}
+	l.mlir.bodyEnd = max(l.mlir.bodyEnd, end)
+	l.scratch, _ = AppendValue(l.scratch[:0], text[at:end])
+	return l.scratch
+}
+
+func (l *Lexer) mlirDialectType(at int, statement bool) int {
+	w := readWord(l.text, at+1, bareName)
+	if w.known && is(l.text, w.start, letter) {
+		l.mlirType(w, definitionIf(statement && assigns(l.text, w.next)))
+	} else {
+		l.mlirBody(w.next)
+	}
+	return w.next
+}
+
+// mlirType reports a type by its name, and again in full if it has parameters.
+func (l *Lexer) mlirType(w word, role Role) {
+	l.emit(Type, role, w.start, w.end)
+	if body := l.mlirBody(w.next); len(body) > 0 {
+		l.scratch = slices.Insert(body, 0, w.in(l.text)...)
+		l.emitAs(Type, Use, w.start, w.end, l.scratch, nil)
+	}
+}
+
+// mlirShape passes a number, or the sizes of a shape up to its element type.
+func (l *Lexer) mlirShape(at int) int {
+	end := skip(l.text, at, digit)
+	if peek(l.text, end) == 'x' && at < l.mlir.bodyEnd {
+		return end + 1
+	}
+	return skip(l.text, end, bareName)
+}
+
+func followsSize(text []byte, at int) bool {
+	c := peek(text, at-1)
+	return c == '?' || c == '*' || c == ']' || c == Gap
+}
+
+func isMLIRType(name []byte) bool {
+	switch string(name) {
+	case "tensor", "memref", "vector", "complex", "tuple", "index", "bf16", "tf32":
+		return true
+	}
+	if len(name) > 3 && name[0] == 'f' && is(name, 1, digit) && name[2] == 'E' { // f8E4M3FN and its like
+		return true
+	}
+	return sized(name, "i") || sized(name, "f") || sized(name, "si") || sized(name, "ui")
+}
