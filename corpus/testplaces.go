@@ -1,0 +1,253 @@
+package corpus
+
+import (
+	"bytes"
+	"sort"
+	"strings"
+
+	"litscope/corpus/lit"
+	"litscope/corpus/source"
+)
+
+// Place is the role that a piece of a test's text plays.
+type Place uint8
+
+// The places.
+const (
+	InInput   Place = iota // what the tools compile
+	InCheck                // a directive that some call reads
+	InRun                  // a line that lit reads
+	InComment              // any other comment
+	InDead                 // a comment shaped like a directive, which nothing reads
+)
+
+var placeNames = [...]string{"input", "check", "run", "comment", "dead"}
+
+func (p Place) String() string { return placeNames[p] }
+
+// ParsePlace returns the place with a name, such as "check".
+func ParsePlace(name string) (Place, bool) {
+	for place, known := range placeNames {
+		if name == known {
+			return Place(place), true
+		}
+	}
+	return 0, false
+}
+
+// A Region is text that is not input. It starts at its comment marker, and
+// stays within one line, without the line end.
+type Region struct {
+	source.Span
+	Place Place
+}
+
+// PlaceAt returns the place of the byte at an offset.
+func (t *Test) PlaceAt(offset int) Place {
+	if region := t.regionAfter(offset); region.Holds(offset) {
+		return region.Place
+	}
+	return InInput
+}
+
+// PlaceOfLine returns the place of a line's first byte that is no blank.
+func (t *Test) PlaceOfLine(line source.Span) Place {
+	return t.PlaceAt(skipBlanks(t.Text, line.Start, line.End))
+}
+
+func (t *Test) regionAfter(offset int) Region {
+	if i := sort.Search(len(t.Regions), func(i int) bool { return t.Regions[i].End > offset }); i < len(t.Regions) {
+		return t.Regions[i]
+	}
+	return Region{}
+}
+
+func skipBlanks(text []byte, at, end int) int {
+	for at < end && (text[at] == ' ' || text[at] == '\t') {
+		at++
+	}
+	return at
+}
+
+// A placer goes through a test line by line.
+type placer struct {
+	*Test
+	syntax
+	inBlock            bool // inside /* */
+	mayBeDead          bool
+	directive, litLine int // the first of each that is not behind us
+}
+
+func (t *Test) findRegionsAndSections(parts []lit.Part) {
+	p := placer{Test: t, mayBeDead: t.PrefixesKnown()}
+	own := languageFor(t.Path)
+	language, start, name := own, 0, ""
+	for _, part := range parts {
+		p.placeLines(source.Span{Start: start, End: part.Marker.Start}, name, language)
+		if language, start, name = languageFor(part.Name), part.Marker.Start, part.Name; language.name == Text {
+			language = own
+		}
+	}
+	p.placeLines(source.Span{Start: start, End: len(t.Text)}, name, language)
+}
+
+// placeLines places a split-file part with its marker, or what precedes the first.
+func (p *placer) placeLines(span source.Span, part string, language *languageEntry) {
+	p.syntax, p.inBlock = language.syntax, false
+	p.Sections = append(p.Sections, Section{span, part, language.name})
+	text := p.Text[:span.End]
+	for start, next := span.Start, 0; start < len(text); start = next {
+		end := len(text)
+		if length := bytes.IndexByte(text[start:], '\n'); length >= 0 {
+			end = start + length
+		}
+		if next = end + 1; end > start && text[end-1] == '\r' {
+			end--
+		}
+		if part != "" && start == span.Start {
+			p.add(start, end, InComment)
+		} else {
+			p.placeLine(start, end)
+		}
+	}
+}
+
+func (p *placer) add(start, end int, place Place) {
+	p.Regions = append(p.Regions, Region{source.Span{Start: start, End: end}, place})
+}
+
+// keyword returns where the line's directive or lit keyword starts, or else its end.
+func (p *placer) keyword(start, end int) (at int, place Place) {
+	for p.directive < len(p.Directives) && p.Directives[p.directive].Prefix.Start < start {
+		p.directive++
+	}
+	lines := p.Script.Lines
+	for p.litLine < len(lines) && lines[p.litLine].Span.Start < start {
+		p.litLine++
+	}
+	at, place = end, InComment
+	if p.directive < len(p.Directives) && p.Directives[p.directive].Prefix.Start < at {
+		at, place = p.Directives[p.directive].Prefix.Start, InCheck
+	}
+	if p.litLine < len(lines) && lines[p.litLine].Span.Start < at {
+		at, place = lines[p.litLine].Span.Start, InRun
+	}
+	return at, place
+}
+
+func (p *placer) placeLine(lineStart, end int) {
+	keyword, place := p.keyword(lineStart, end)
+	start := skipBlanks(p.Text, lineStart, keyword)
+	if start == end {
+		return
+	}
+	comment := start
+	if p.inBlock || !p.startsComment(start, keyword) {
+		comment = p.findComment(start, keyword)
+	}
+	switch {
+	case place != InComment:
+		if comment == keyword { // marked, if at all, in another language's way
+			if n := len(p.Regions); n > 0 {
+				start = max(start, p.Regions[n-1].End)
+			}
+			comment = start + len(bytes.TrimRight(p.Text[start:keyword], " \t/;#!@*"))
+			comment = skipBlanks(p.Text, comment, keyword)
+		}
+		p.inBlock = p.inBlock && !bytes.Contains(p.Text[keyword:end], []byte("*/"))
+	case comment == end:
+		return
+	case p.mayBeDead && looksLikeDirective(p.Text[comment:end]):
+		place = InDead
+	case bytes.HasSuffix(bytes.TrimRight(p.Text[comment:end], " \t"), []byte(sectionMarker)):
+		p.startSection(lineStart)
+	}
+	p.add(comment, end, place)
+}
+
+// startsComment reports whether a line whose first word is at start is all comment.
+func (p *placer) startsComment(start, end int) bool {
+	if start == end || strings.IndexByte(p.leading, p.Text[start]) < 0 {
+		return false
+	}
+	return p.Text[start] != '/' || start+1 < end && p.Text[start+1] == '/'
+}
+
+// findComment returns where the comment that reaches end starts, or else end.
+// It adds the block comments that close before that.
+func (p *placer) findComment(start, end int) int {
+	text := p.Text[:end]
+	if !p.inBlock && (p.trailing == "" || bytes.IndexByte(text[start:], p.trailing[0]) < 0) {
+		return end
+	}
+	for at := start; at < end || p.inBlock; at++ {
+		switch {
+		case p.inBlock || p.blocks && text[at] == '/' && at+1 < end && text[at+1] == '*':
+			inside := at
+			if !p.inBlock {
+				inside += len("/*")
+			}
+			length := bytes.Index(text[inside:], []byte("*/"))
+			if p.inBlock = length < 0; p.inBlock {
+				return at
+			}
+			p.add(at, inside+length+len("*/"), InComment)
+			at = inside + length + 1
+		case text[at] == '"':
+			at = p.closingQuote(at, end)
+		case text[at] == p.trailing[0] && bytes.HasPrefix(text[at:], []byte(p.trailing)):
+			if p.trailing == "!" && isFortranSentinel(text[at+1:]) {
+				return end
+			}
+			return at
+		}
+	}
+	return end
+}
+
+func (p *placer) closingQuote(open, end int) int {
+	at := open + 1
+	for ; at < end && p.Text[at] != '"'; at++ {
+		if p.Text[at] == '\\' {
+			at++
+		}
+	}
+	return at
+}
+
+// isFortranSentinel reports whether a "!" before rest starts code, as in !$omp and !dir$.
+func isFortranSentinel(rest []byte) bool {
+	return len(rest) > 0 && rest[0] == '$' || len(rest) > 3 && rest[3] == '$'
+}
+
+// looksLikeDirective reports whether a comment opens with a word in capitals
+// and a colon, other than those that prose uses, or with CHECK and no colon.
+func looksLikeDirective(comment []byte) bool {
+	start := 0
+	for start < len(comment) && comment[start] < 'A' && (comment[start] < '0' || comment[start] > '9') {
+		start++
+	}
+	end := start
+	for end < len(comment) && isPrefixByte(comment[end]) {
+		end++
+	}
+	word, rest := comment[start:end], comment[end:]
+	if len(word) < 2 || word[0] < 'A' || word[0] > 'Z' {
+		return false
+	}
+	if string(word) == "CHECK" || bytes.HasPrefix(word, []byte("CHECK-")) {
+		return true
+	}
+	if !bytes.HasPrefix(rest, []byte(":")) && !bytes.HasPrefix(rest, []byte("{LITERAL}")) || bytes.HasPrefix(rest, []byte("::")) {
+		return false
+	}
+	switch string(bytes.TrimRight(word, "0123456789")) {
+	case "COM", "NOTE", "NB", "TODO", "FIXME", "XXX", "HACK", "BUG", "WARNING", "IMPORTANT", "PR", "GH", "SPDX":
+		return false
+	}
+	return true
+}
+
+func isPrefixByte(c byte) bool {
+	return 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '-' || c == '_'
+}
