@@ -46,7 +46,7 @@ type ImplicitNot struct {
 // Pattern.Parse gives the parts of each of its directives.
 func Parse(text []byte, options *Options) *File {
 	f := &File{Text: text, Options: options, variables: map[string]variable{}, regexes: map[string]*ere.Regexp{}}
-	v := validator{File: f}
+	v := validator{File: f, tooLate: map[string]bool{}}
 	v.readDefines()
 	v.readImplicitNots()
 

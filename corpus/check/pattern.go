@@ -21,12 +21,13 @@ const (
 
 // Part is a run of text, or one block with its brackets.
 type Part struct {
-	Kind   PartKind
-	Format Format      // as written
-	Span   source.Span // the whole part
-	Name   source.Span // the variable defined, or the string variable used; "$" included
-	Body   source.Span // the text, the regex, or all between "[[#" and "]]"
-	Terms  []Term      // the expression of a Numeric part, operands before their operator
+	Kind    PartKind
+	Grouped bool        // a Regex that counts as a group, because a "|" follows somewhere in the pattern
+	Format  Format      // as written
+	Span    source.Span // the whole part
+	Name    source.Span // the variable defined, or the string variable used; "$" included
+	Body    source.Span // the text, the regex, or all between "[[#" and "]]"
+	Terms   []Term      // the expression of a Numeric part, operands before their operator
 }
 
 // Defines reports whether the part defines the variable Name.
@@ -36,7 +37,18 @@ func (p *Part) Defines() bool { return p.Kind == Definition || p.Kind == Numeric
 type Diagnostic struct {
 	Span    source.Span // FileCheck points at its start
 	Message string      // FileCheck's words
+	Manner  Manner
 }
+
+// Manner is how FileCheck goes on after it prints a diagnostic.
+type Manner uint8
+
+// The manners.
+const (
+	Terse  Manner = iota // it exits with status 2, unless the fault is in an --implicit-check-not
+	Spaced               // likewise, after an empty line
+	Abrupt               // it exits with status 1
+)
 
 // Pattern is a parsed pattern. Parsing into it again reuses its memory.
 type Pattern struct {
@@ -45,12 +57,13 @@ type Pattern struct {
 
 	text  []byte
 	terms []Term
+	bar   int // the next "|" from the last regex on
 }
 
 // Parse replaces the content of p by the pattern of a directive found in text.
 func (p *Pattern) Parse(text []byte, d *Directive) {
 	p.Parts, p.Diagnostics, p.terms, p.text = p.Parts[:0], p.Diagnostics[:0], p.terms[:0], text[:d.Pattern.End]
-	text = p.text
+	text, p.bar = p.text, 0
 	for at := d.Pattern.Start; at < len(text); {
 		p.Parts = append(p.Parts, Part{Span: span(at, len(text))})
 		part := &p.Parts[len(p.Parts)-1]
@@ -83,9 +96,13 @@ func textEnd(text []byte, at int) int {
 }
 
 func (p *Pattern) fail(part *Part, at source.Span, message string) {
+	p.failAs(Spaced, part, at, message)
+}
+
+func (p *Pattern) failAs(manner Manner, part *Part, at source.Span, message string) {
 	if part.Kind != Invalid {
 		part.Kind = Invalid
-		p.Diagnostics = append(p.Diagnostics, Diagnostic{at, message})
+		p.Diagnostics = append(p.Diagnostics, Diagnostic{at, message, manner})
 	}
 }
 
@@ -93,13 +110,15 @@ func (p *Pattern) regex(part *Part) {
 	start := part.Span.Start + 2
 	length := bytes.Index(p.text[start:], []byte("}}"))
 	if length < 0 {
-		p.fail(part, part.Span, "found start of regex string with no end '}}'")
+		p.failAs(Terse, part, part.Span, "found start of regex string with no end '}}'")
 		return
 	}
 	part.Kind, part.Body, part.Span.End = Regex, span(start, start+length), start+length+2
+	if p.bar < start {
+		p.bar = find(p.text, span(start, len(p.text)), '|')
+	}
+	part.Grouped = p.bar < len(p.text)
 }
-
-const strayBracket = `missing closing "]" for regex variable`
 
 func (p *Pattern) block(part *Part) {
 	start, depth := part.Span.Start+2, 0
@@ -115,7 +134,7 @@ func (p *Pattern) block(part *Part) {
 			}
 			if !hasAt(p.text, at, "]]") {
 				part.Span.End = at + 1
-				p.fail(part, span(at, at+1), strayBracket)
+				p.failAs(Abrupt, part, span(at, at+1), `missing closing "]" for regex variable`)
 			} else if part.Span.End = at + 2; p.text[start] == '#' {
 				p.numeric(part, span(start+1, at), false)
 			} else {
@@ -124,7 +143,7 @@ func (p *Pattern) block(part *Part) {
 			return
 		}
 	}
-	p.fail(part, part.Span, "Invalid substitution block, no ]] found")
+	p.failAs(Terse, part, part.Span, "Invalid substitution block, no ]] found")
 }
 
 func (p *Pattern) variable(part *Part, inside source.Span) {
@@ -133,20 +152,21 @@ func (p *Pattern) variable(part *Part, inside source.Span) {
 	if fault != "" || colon < inside.End && p.text[colon] != ':' {
 		colon = find(p.text, inside, ':')
 		if blank := bytes.IndexAny(p.text[inside.Start:colon], " \t"); blank >= 0 {
-			name, fault = span(inside.Start+blank, inside.Start+blank+1), "unexpected whitespace"
+			p.failAs(Terse, part, span(inside.Start+blank, inside.Start+blank+1), "unexpected whitespace")
+			return
 		}
 	}
 	switch defines := colon < inside.End; {
 	case fault != "":
 		p.fail(part, name, fault)
 	case defines && (name.End < colon || p.text[name.Start] == '@'):
-		p.fail(part, span(name.Start, colon), "invalid name in string variable definition")
+		p.failAs(Terse, part, span(name.Start, colon), "invalid name in string variable definition")
 	case defines:
 		part.Kind, part.Name, part.Body = Definition, name, span(colon+1, inside.End)
 	case p.text[name.Start] == '@':
 		p.numeric(part, inside, true)
 	case name.End < inside.End:
-		p.fail(part, inside, "invalid name in string variable use")
+		p.failAs(Terse, part, inside, "invalid name in string variable use")
 	default:
 		part.Kind, part.Name = Use, name
 	}

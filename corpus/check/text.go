@@ -52,19 +52,3 @@ func find(text []byte, s source.Span, c byte) int {
 	}
 	return s.End
 }
-
-// AppendCanonical appends text as FileCheck sees it: with "\n" for "\r\n" and,
-// unless strict, one space for each run of blanks. dst may be text[:0].
-func AppendCanonical(dst, text []byte, strict bool) []byte {
-	afterBlank := false
-	for i, c := range text {
-		switch {
-		case c == '\r' && hasAt(text, i+1, "\n"):
-		case strict || !isBlank(c):
-			dst, afterBlank = append(dst, c), false
-		case !afterBlank:
-			dst, afterBlank = append(dst, ' '), true
-		}
-	}
-	return dst
-}

@@ -1,8 +1,6 @@
 package check
 
 import (
-	"bytes"
-
 	"litscope/corpus/source"
 )
 
@@ -19,7 +17,8 @@ type validator struct {
 	faults   *[]Diagnostic
 	squeeze  bool
 	pattern  Pattern
-	anchored bool // a directive that -NEXT can follow has been seen
+	tooLate  map[string]bool // the strings that the pattern defines after its ninth group
+	anchored bool            // a directive that -NEXT can follow has been seen
 	// Names of strings matter only beside numbers, which most files lack, so they are kept cheaply until then.
 	strings [][]byte
 }
@@ -30,7 +29,11 @@ func (v *validator) in(text []byte, faults *[]Diagnostic, squeeze bool) {
 }
 
 func (v *validator) fail(at source.Span, message string) {
-	*v.faults = append(*v.faults, Diagnostic{at, message})
+	*v.faults = append(*v.faults, Diagnostic{at, message, Terse})
+}
+
+func (v *validator) failNumber(at source.Span, message string) {
+	*v.faults = append(*v.faults, Diagnostic{at, message, Spaced})
 }
 
 func (v *validator) quote(s source.Span) string {
@@ -61,28 +64,12 @@ func (v *validator) directive(d *Directive, prefix string) {
 	v.anchored = v.anchored || d.Kind != Not && d.Kind != DAG
 }
 
-// Grouped reports whether FileCheck counts a Regex part of the directive as a
-// group, which it does if a "|" follows anywhere in the pattern.
-func (d *Directive) Grouped(text []byte, part *Part) bool {
-	return bytes.IndexByte(text[part.Span.Start:d.Pattern.End], '|') >= 0
-}
-
-// DefinitionBefore returns the place in Parts of the last string definition of the name that Parts[use] uses, or -1.
-func (p *Pattern) DefinitionBefore(use int) int {
-	name := p.Parts[use].Name.In(p.text)
-	for i := use - 1; i >= 0; i-- {
-		if part := &p.Parts[i]; part.Kind == Definition && part.Name.Len() == len(name) && bytes.Equal(part.Name.In(p.text), name) {
-			return i
-		}
-	}
-	return -1
-}
-
 // parts checks a pattern and reports whether it holds what a -LABEL may not.
 func (v *validator) parts(d *Directive) (hasVariable bool) {
 	v.pattern.Parse(v.text, d)
 	syntax := v.pattern.Diagnostics
-	groups, farthest := 0, len(v.pattern.Parts) // parts after farthest are past the ninth group
+	groups := 0
+	clear(v.tooLate)
 	for i := range v.pattern.Parts {
 		part := &v.pattern.Parts[i]
 		switch part.Kind {
@@ -90,23 +77,25 @@ func (v *validator) parts(d *Directive) (hasVariable bool) {
 			continue
 		case Invalid:
 			*v.faults, syntax = append(*v.faults, syntax[0]), syntax[1:]
+		case Definition:
+			if groups >= 9 {
+				v.tooLate[string(part.Name.In(v.text))] = true
+			}
 		case Use:
-			if i > farthest && v.pattern.DefinitionBefore(i) > farthest {
+			if groups > 9 && v.tooLate[string(part.Name.In(v.text))] {
 				v.fail(part.Name, "Can't back-reference more than 9 variables")
 			}
 		}
 		v.declare(part, d.Line)
 		hasVariable = hasVariable || part.Kind == Use || part.Kind == Definition || len(part.Terms) > 0
-		if groups += v.groups(d, part); groups >= 9 {
-			farthest = min(farthest, i)
-		}
+		groups += v.groups(part)
 	}
 	return hasVariable
 }
 
 // groups checks the regex of a part and counts the groups that the part adds.
-func (v *validator) groups(d *Directive, part *Part) (count int) {
-	if part.Defines() || part.Kind == Regex && d.Grouped(v.text, part) {
+func (v *validator) groups(part *Part) (count int) {
+	if part.Defines() || part.Grouped {
 		count++
 	}
 	src := part.Body.In(v.text)
@@ -165,7 +154,7 @@ func (v *validator) useNumber(at source.Span, line int) {
 	if known, found := v.lookUp(name); !found {
 		v.variables[string(name)] = variable{format: Format{Verb: 'u'}}
 	} else if line > 0 && known.line == line {
-		v.fail(at, "numeric variable '"+string(name)+"' defined earlier in the same CHECK directive")
+		v.failNumber(at, "numeric variable '"+string(name)+"' defined earlier in the same CHECK directive")
 	}
 }
 
@@ -175,10 +164,10 @@ func (v *validator) defineNumber(part *Part, defined variable) {
 	case !found:
 		v.variables[string(name)] = defined
 	case known.format.Verb == 0:
-		v.fail(part.Name, "string variable with name '"+string(name)+"' already exists")
+		v.failNumber(part.Name, "string variable with name '"+string(name)+"' already exists")
 	case known.format != defined.format:
 		colon := find(v.text, part.Body, ':')
-		v.fail(span(colon, colon+1), "format different from previous variable definition")
+		v.failNumber(span(colon, colon+1), "format different from previous variable definition")
 	}
 }
 
@@ -201,7 +190,7 @@ type conflict struct {
 
 func (c *conflict) report(v *validator) {
 	describe := func(o operand) string { return v.quote(o.span) + " (%" + string(o.format.Verb) + ")" }
-	v.fail(c.at, "implicit format conflict between "+describe(c.left)+" and "+describe(c.right)+", need an explicit format specifier")
+	v.failNumber(c.at, "implicit format conflict between "+describe(c.left)+" and "+describe(c.right)+", need an explicit format specifier")
 }
 
 func (f *File) resolve(text []byte, part *Part) (Format, *conflict) {

@@ -19,6 +19,12 @@ var (
 func (s *set) has(c byte) bool { return s[c>>6]>>(c&63)&1 != 0 }
 func (s *set) add(c byte)      { s[c>>6] |= 1 << (c & 63) }
 
+func (s *set) addAll(other *set) {
+	for i := range s {
+		s[i] |= other[i]
+	}
+}
+
 // addRange counts bytes as signed, as the C library behind FileCheck does.
 func (s *set) addRange(first, last byte) {
 	for c := int(int8(first)); c <= int(int8(last)); c++ {

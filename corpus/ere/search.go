@@ -1,0 +1,250 @@
+package ere
+
+import (
+	"bytes"
+	"slices"
+
+	"litscope/corpus/source"
+)
+
+// search is the state of one Find. It tries each step's ends from the longest
+// down, so the first way that it finds to an end of the match is the way that
+// POSIX prefers. No step is tried twice at one place once that has proved costly,
+// which keeps the time linear in the text.
+type search struct {
+	text        []byte
+	end         int   // of the best match at the current start, or -1
+	marks, best []int // the bounds of each group: on the current way, and in the best match
+	work        int
+	visited     visited
+	threads     threads
+}
+
+// Find returns the leftmost and longest match in text, whose ends count as ends
+// of lines. Its only error is ErrTooCostly.
+func (p *Pattern) Find(text []byte) (match source.Span, found bool, err error) {
+	p.text = text
+	if len(p.steps) == 1 && p.required == 1 {
+		start := p.index(0, p.steps[0].text)
+		return source.Span{Start: start, End: start + len(p.steps[0].text)}, start >= 0, nil
+	}
+	p.marks = slices.Grow(p.marks[:0], 2*p.groups+2)[:2*p.groups+2]
+	if p.hasBackref {
+		return p.findWithBackrefs()
+	}
+	match, found = p.findFrom(0)
+	return match, found, nil
+}
+
+// findFrom lets a back-reference match anything.
+func (p *Pattern) findFrom(start int) (source.Span, bool) {
+	p.end, p.work, p.visited = -1, 0, visited{}
+	for i := range p.steps {
+		p.steps[i].tried = source.Span{}
+	}
+	lead := 0
+	for lead < len(p.steps) && p.steps[lead].op == opOpen {
+		lead++
+	}
+	required := -1 // where the longest literal next occurs
+	for start <= len(p.text) {
+		if p.required > 0 && required < start {
+			if required = p.index(start, p.steps[p.required-1].text); required < 0 {
+				break
+			}
+			if p.required-1 == lead {
+				start = required
+			} else if !p.crossesLines {
+				start += bytes.LastIndexByte(p.text[start:required], '\n') + 1
+			}
+		}
+		if lead < len(p.steps) && lead != p.required-1 {
+			if start = p.nextStart(&p.steps[lead], start); start < 0 || start > len(p.text) {
+				break
+			}
+			if p.required > 0 && required < start {
+				continue
+			}
+		}
+		if p.walk(0, start) {
+			return source.Span{Start: start, End: p.end}, true
+		}
+		start++
+	}
+	return source.Span{}, false
+}
+
+// nextStart returns the first offset from at on where the leading step may match, or one outside the text.
+func (p *Pattern) nextStart(lead *step, at int) int {
+	var first *set
+	switch {
+	case lead.op == opLiteral:
+		return p.index(at, lead.text)
+	case lead.op == opLineStart && !holds(opLineStart, p.text, at):
+		return at + notNewline.span(p.text[at:]) + 1
+	case lead.op == opSet:
+		if at = max(at, lead.tried.End-lead.min); lead.min > 0 {
+			first = lead.set
+		}
+	case lead.machine != nil:
+		first = lead.machine.first
+	}
+	if first == nil {
+		return at
+	}
+	for ; at < len(p.text); at++ {
+		if first.has(p.text[at]) {
+			return at
+		}
+	}
+	return -1
+}
+
+// walk matches the steps from the i-th on at an offset, and reports whether it found a match.
+func (p *Pattern) walk(i, at int) bool {
+	for ; i < len(p.steps); i++ {
+		switch s := &p.steps[i]; s.op {
+		case opLiteral:
+			if !p.hasPrefix(p.text[at:], s.text) {
+				return false
+			}
+			at += len(s.text)
+		case opOpen:
+			p.marks[2*s.group] = at
+		case opClose:
+			p.marks[2*s.group+1] = at
+		case opSet:
+			if s.min > len(p.text)-at || s.set.span(p.text[at:at+s.min]) < s.min {
+				return false
+			}
+			if at += s.min; s.min < s.max {
+				return p.walkRun(i, at, s.set, s.max-s.min)
+			}
+		case opBackref:
+			return p.walkRun(i, at, p.anyMatched(), unbounded)
+		case opChoice, opRepeat:
+			return p.walkMachine(i, at)
+		default:
+			if !holds(s.op, p.text, at) {
+				return false
+			}
+		}
+	}
+	if at > p.end {
+		p.end, p.best = at, append(p.best[:0], p.marks...)
+	}
+	return true
+}
+
+// anyMatched holds every byte that the pattern can match.
+func (p *Pattern) anyMatched() *set {
+	if p.crossesLines {
+		return &anyByte
+	}
+	return &notNewline
+}
+
+// walkRun lets the i-th step take up to most more bytes of a set.
+func (p *Pattern) walkRun(i, at int, of *set, most int) (found bool) {
+	var end int
+	if most > MaxCount {
+		end = p.untriedEnd(i, at, of)
+	} else {
+		end = at + of.span(p.text[at:min(at+most, len(p.text))])
+	}
+	p.spend(end-at+1, end)
+	next := p.literalAfter(i)
+	for ; end >= at; end-- {
+		if next != nil {
+			if end = at + bytes.LastIndexByte(p.text[at:min(end+1, len(p.text))], next[0]); end < at {
+				break
+			}
+		}
+		if most <= MaxCount && p.visited.add(i, 0, end) || !p.walk(i+1, end) {
+			continue
+		}
+		// Among literals and runs, a longer run never makes the match shorter.
+		if found = true; i >= p.lastMachine {
+			break
+		}
+	}
+	return found
+}
+
+// untriedEnd returns the last end of an unbounded run that is still to try, or less than at.
+func (p *Pattern) untriedEnd(i, at int, of *set) int {
+	tried := &p.steps[i].tried
+	if tried.Holds(at) {
+		return at - 1
+	}
+	if p.visited.on() {
+		for ; !p.visited.add(i, 0, at); at++ {
+			if at == len(p.text) || !of.has(p.text[at]) {
+				return at
+			}
+		}
+		return at - 1
+	}
+	limit := len(p.text)
+	if at < tried.Start {
+		limit = tried.Start
+	}
+	end := at + of.span(p.text[at:limit])
+	if end == tried.Start && at < end {
+		tried.Start = at
+		return end - 1
+	}
+	*tried = source.Span{Start: at, End: end + 1}
+	return end
+}
+
+// literalAfter returns the text that must follow the i-th step, if its case matters.
+func (p *Pattern) literalAfter(i int) []byte {
+	for i++; i < len(p.steps) && !p.fold; i++ {
+		if s := &p.steps[i]; s.op != opOpen && s.op != opClose {
+			return s.text
+		}
+	}
+	return nil
+}
+
+// spend counts work done up to an offset, and starts to remember places once it outgrows the text.
+func (p *Pattern) spend(work, upTo int) {
+	if p.work += work + 1; p.work > eagerWork*(256+upTo) && !p.visited.on() {
+		p.visited.pages = map[pageKey]*page{}
+	}
+}
+
+const eagerWork = 16
+
+// visited is a sparse set of places in the pattern and the text. It stays empty until it has pages.
+type visited struct {
+	pages   map[pageKey]*page
+	lastKey pageKey
+	last    *page
+}
+
+type (
+	pageKey struct{ step, state, block int }
+	page    [8]uint64
+)
+
+func (v *visited) on() bool { return v.pages != nil }
+
+// add reports whether the place was there already.
+func (v *visited) add(step, state, at int) bool {
+	return v.on() && v.set(pageKey{step, state, at / 512}, at%512)
+}
+
+func (v *visited) set(key pageKey, bit int) bool {
+	if v.last == nil || key != v.lastKey {
+		if v.lastKey, v.last = key, v.pages[key]; v.last == nil {
+			v.last = new(page)
+			v.pages[key] = v.last
+		}
+	}
+	word, mask := &v.last[bit/64], uint64(1)<<(bit%64)
+	was := *word&mask != 0
+	*word |= mask
+	return was
+}

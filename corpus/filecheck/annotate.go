@@ -1,0 +1,103 @@
+package filecheck
+
+import (
+	"strconv"
+	"strings"
+
+	"litscope/corpus/check"
+	"litscope/corpus/source"
+)
+
+// A marker is the look of an annotation in the input dump.
+type marker struct {
+	lead    byte
+	colour  string
+	note    string
+	isError bool // for --dump-input-filter=error
+}
+
+var markers = [...]marker{
+	Matched:   {'^', green, "", false},
+	Absent:    {'X', green, "", false},
+	Discarded: {'!', cyan, "discard: overlaps earlier match", false},
+	Missing:   {'X', red, "error: no match found", true},
+	Forbidden: {'!', red, "error: no match expected", true},
+	WrongLine: {'!', red, "error: match on wrong line", true},
+	Unusable:  {'X', red, "error: match failed for invalid pattern", true},
+}
+
+var guessMarker = marker{'?', magenta, "possible intended match", true}
+
+// An annotation marks a range of the input with what a directive did there.
+type annotation struct {
+	marker
+	origin   Origin
+	label    string
+	matched  bool // the range is a good match, or a part of one
+	from, to source.Position
+}
+
+func (a *annotation) lastLine() int {
+	if a.to.Line > a.from.Line && a.to.Column == 1 {
+		return a.to.Line - 1
+	}
+	return a.to.Line
+}
+
+// annotate returns the annotations of the steps, in the order of the steps.
+func (r *reporter) annotate(steps []Step) (list []annotation) {
+	for i := range steps {
+		step := &steps[i]
+		if !r.shows(step) {
+			continue
+		}
+		add := func(m marker, at source.Span, note string) {
+			if note != "" {
+				if m.note = note; at.Len() == 0 {
+					m.lead = ' '
+				}
+			}
+			list = append(list, annotation{m, step.Origin, "", step.Outcome == Matched, r.input.position(at.Start), r.input.position(at.End)})
+		}
+		m := markers[step.Outcome]
+		add(m, step.subject(), "")
+		for _, fault := range step.Faults {
+			add(m, point(step.Searched.Start), fault.Message)
+		}
+		if step.Outcome != WrongLine || r.verbose() {
+			for _, note := range notes(step) {
+				add(m, note.at, note.text)
+			}
+		}
+		if step.Intended >= 0 {
+			add(guessMarker, point(step.Intended), "")
+		}
+	}
+	r.label(list)
+	return list
+}
+
+// label names each annotation after its directive, with a number if the directive has several.
+func (r *reporter) label(list []annotation) {
+	total, numbered := map[Origin]int{}, map[Origin]int{}
+	for i := range list {
+		total[list[i].origin]++
+	}
+	for i := range list {
+		a := &list[i]
+		switch d := a.origin.Directive; {
+		case d == nil:
+			a.label = "eof:" + strconv.Itoa(r.checks.position(r.file.End).Line)
+		case a.origin.Implicit > 0:
+			a.label = "not:imp" + strconv.Itoa(a.origin.Implicit)
+		case plainKind(d) == check.Plain:
+			a.label = "check:" + strconv.Itoa(d.Line)
+		default:
+			a.label = strings.ToLower(d.Kind.Suffix()) + ":" + strconv.Itoa(d.Line)
+		}
+		if total[a.origin] > 1 {
+			a.label += "'" + strconv.Itoa(numbered[a.origin])
+			numbered[a.origin]++
+		}
+	}
+}
