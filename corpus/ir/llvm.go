@@ -3,10 +3,12 @@ package ir
 import "bytes"
 
 type llvmState struct {
-	inFunction bool
-	parameters int             // how many parentheses of a define's parameter list are open
-	types      map[string]bool // named types, which are spelt like values
-	typeFilter uint64          // spares most values a look in types
+	inFunction  bool
+	declaration bool            // the function ends with its parameters
+	parameters  int             // how many parentheses of a define's parameter list are open
+	shared      int             // how many statements came before on this line
+	types       map[string]bool // named types, which are spelt like values
+	typeFilter  uint64          // spares most values a look in types
 }
 
 func (s *llvmState) reset() {
@@ -89,9 +91,7 @@ func (l *Lexer) llvmStatement(text []byte, at int) {
 	if peek(text, first.next) == ':' {
 		if l.llvm.inFunction && !l.pattern {
 			l.emit(Value, Definition, first.start, first.end)
-			if at = skip(text, first.next+1, blank); peek(text, at) == '%' || isInstruction(readWord(text, at, letter).in(text)) {
-				l.llvmAfterLabel(text, at)
-			}
+			l.llvmSharedLine(text, first.next+1)
 			return
 		}
 		l.llvmOperands(text, first.next, Use)
@@ -114,13 +114,14 @@ func (l *Lexer) llvmStatement(text []byte, at int) {
 	l.llvmOperands(text, at, Use)
 }
 
-// llvmAfterLabel reads an instruction that shares its line with a label. No
-// other label can follow there, which also bounds the recursion.
-func (l *Lexer) llvmAfterLabel(text []byte, at int) {
-	inFunction := l.llvm.inFunction
-	l.llvm.inFunction = false
-	l.llvmLine(text, at)
-	l.llvm.inFunction = inFunction
+// llvmSharedLine reads what follows a label or a function's '{' on its line.
+func (l *Lexer) llvmSharedLine(text []byte, at int) {
+	if l.llvm.shared++; l.llvm.shared <= 3 { // a header, a label and an instruction; no endless recursion
+		l.llvmLine(text, at)
+	} else {
+		l.llvmOperands(text, at, Use)
+	}
+	l.llvm.shared--
 }
 
 func (l *Lexer) llvmHeader(text []byte, keyword word) {
@@ -136,9 +137,8 @@ func (l *Lexer) llvmHeader(text []byte, keyword word) {
 		l.emitFunc(name, true)
 		at = name.next
 	}
-	l.scope(Enter, at) // a declaration's ends with the next header
-	l.llvm.inFunction = true
-	l.llvm.parameters = 0
+	l.scope(Enter, at)
+	l.llvm.inFunction, l.llvm.declaration, l.llvm.parameters = true, string(keyword.in(text)) == "declare", 0
 	l.llvmParameters(text, at)
 }
 
@@ -155,11 +155,12 @@ func (l *Lexer) llvmParameters(text []byte, at int) {
 		}
 	}
 	l.llvmOperands(text[:end], at, Definition)
+	if l.llvm.declaration && l.llvm.parameters <= 0 {
+		l.leaveFunction(end)
+	}
 	if body := bytes.IndexByte(text[end:], '{'); body >= 0 && peek(text, end) == ')' {
 		l.llvmOperands(text[:end+body], end, Use)
-		if at = skip(text, end+body+1, blank); is(text, at, letter) && !has(text, at, "de") || peek(text, at) == '%' {
-			l.llvmLine(text, at) // a function in one line
-		}
+		l.llvmSharedLine(text, end+body+1)
 		return
 	}
 	l.llvmOperands(text, end, Use)

@@ -16,10 +16,10 @@ func (l *Lexer) mirLine(text []byte, start int) {
 	at := skip(text, start, blank)
 	switch c := peek(text, at); {
 	case c == '#' || c == ';' || at == len(text):
+	case l.pattern && has(text, at, "name:"):
+		l.emitFunc(mirName(text, at), false)
 	case l.pattern:
-		if !l.mirName(text, at) {
-			l.mirInstruction(text, at)
-		}
+		l.mirInstruction(text, at)
 	case at == start && (has(text, at, "---") || has(text, at, "...")):
 		l.leaveFunction(at)
 		l.mir = mirFields
@@ -32,21 +32,17 @@ func (l *Lexer) mirLine(text []byte, start int) {
 		l.mirInstruction(text, at)
 	case has(text, at, "body:"):
 		l.mir = mirBody
-	case at-start <= 2 && l.mirName(text, at):
+	case at-start <= 2 && has(text, at, "name:"):
 		l.leaveFunction(at)
-		l.scope(Enter, at)
+		name := mirName(text, at)
+		l.emitFunc(name, true)
+		l.scope(Enter, name.next)
 		l.mir, l.llvm.inFunction = mirFields, true
 	}
 }
 
-// mirName reads the field that names a function, if that is what stands here.
-func (l *Lexer) mirName(text []byte, at int) bool {
-	if !has(text, at, "name:") {
-		return false
-	}
-	l.emitFunc(readName(text, skip(text, at+len("name:"), blank)), true)
-	return true
-}
+// mirName reads the field that names a function.
+func mirName(text []byte, at int) word { return readName(text, skip(text, at+len("name:"), blank)) }
 
 func (l *Lexer) mirInstruction(text []byte, at int) {
 	if has(text, at, "bb.") {

@@ -1,0 +1,61 @@
+package symbol
+
+import (
+	"slices"
+	"strings"
+
+	"litscope/corpus"
+	"litscope/corpus/ir"
+)
+
+// unknownOutput stands for the output of a tool that no RUN line of the test shows.
+const unknownOutput = ir.Language(255)
+
+func irOf(language corpus.Language) ir.Language {
+	switch language {
+	case corpus.MLIR:
+		return ir.MLIR
+	case corpus.LLVM:
+		return ir.LLVM
+	case corpus.MIR:
+		return ir.MIR
+	}
+	return ir.None
+}
+
+// outputOf returns the IR that a call's patterns describe, in text of a language.
+// Tests of front ends and assemblers have none, whatever their tools print.
+func (s *Scanner) outputOf(call int, language corpus.Language) ir.Language {
+	own := irOf(language)
+	if call >= len(s.outputs) || s.outputs[call] == unknownOutput || own == ir.None && language != corpus.Text {
+		return own
+	}
+	return s.outputs[call]
+}
+
+// outputAfter returns the IR that a FileCheck call would see after a tool has run.
+// Assembly must not pass for IR: it too has "add" and "%eax".
+func outputAfter(before ir.Language, tool string, flags []flag) ir.Language {
+	has := func(test func(name string) bool) bool {
+		return slices.ContainsFunc(flags, func(f flag) bool { return test(f.name.Text) })
+	}
+	switch tool {
+	case "opt", "llvm-dis", "llvm-link", "llvm-extract", "llvm-reduce", "tco":
+		return ir.LLVM
+	case "", "cat", "cd", "cp", "count", "cut", "diff", "echo", "grep", "head", "mkdir", "mv", "rm", "sed", "sort", "split-file", "tail", "tee", "tr":
+		return before
+	}
+	switch {
+	case corpus.IsFileCheck(tool):
+		return before
+	case has(func(name string) bool { return name == "emit-llvm" || strings.HasSuffix(name, "-to-llvmir") }):
+		return ir.LLVM
+	case strings.HasPrefix(tool, "llc") && has(func(name string) bool { return stopsInMIR(name) || name == "passes" || name == "print-after" }):
+		return ir.MIR
+	case has(func(name string) bool { return strings.HasPrefix(name, "export-") || name == "mlir-to-cpp" }):
+		return ir.None
+	case isMLIROpt(tool) || strings.HasSuffix(tool, "-translate") || tool == "mlir-reduce":
+		return ir.MLIR
+	}
+	return ir.None
+}

@@ -1,0 +1,133 @@
+package symbol
+
+import (
+	"bytes"
+
+	"litscope/corpus"
+	"litscope/corpus/check"
+	"litscope/corpus/ir"
+	"litscope/corpus/source"
+)
+
+// scanPattern emits a directive's captures, and the IR around them.
+func (s *Scanner) scanPattern(d *check.Directive, language ir.Language, place corpus.Place) {
+	text := s.test.Text
+	pattern := d.Pattern.In(text)
+	if !d.Kind.Valid() {
+		return
+	}
+	s.place = place
+	if doubled(pattern, '[') || language != ir.None && doubled(pattern, '{') {
+		s.pattern.Parse(text, d)
+		s.queueCaptures()
+		if language != ir.None {
+			pattern = s.mask(d.Pattern)
+		}
+	}
+	if language != ir.None {
+		s.output.Pattern(language, pattern, d.Pattern.Start)
+	}
+	if s.captures.next < len(s.captures.symbols) {
+		s.flush(d.Pattern.End)
+	}
+}
+
+// doubled reports whether text holds c twice in a row. Most patterns do not, and need no parsing.
+func doubled(text []byte, c byte) bool {
+	for {
+		at := bytes.IndexByte(text, c) + 1
+		if at == 0 || at == len(text) {
+			return false
+		}
+		if text = text[at:]; text[0] == c {
+			return true
+		}
+	}
+}
+
+// scanDead reads a comment that is shaped like a directive as if it were one.
+func (s *Scanner) scanDead(comment source.Span, language corpus.Language) {
+	text := comment.In(s.test.Text)
+	prefix := max(bytes.IndexFunc(text, func(r rune) bool { return 'A' <= r && r <= 'Z' }), 0)
+	length := bytes.IndexAny(text[prefix:], ": \t")
+	if length < 0 {
+		return
+	}
+	pattern := bytes.TrimLeft(text[prefix+length:], ": \t")
+	d := check.Directive{
+		Pattern: source.Span{Start: comment.End - len(pattern), End: comment.End},
+		Literal: bytes.Contains(text[prefix:prefix+length], []byte("{LITERAL}")),
+	}
+	s.scanPattern(&d, s.outputOf(0, language), corpus.InDead)
+}
+
+func (s *Scanner) queueCaptures() {
+	s.captures.clear()
+	for i := range s.pattern.Parts {
+		switch part := &s.pattern.Parts[i]; part.Kind {
+		case check.Definition:
+			s.queueCapture(part.Name, Definition, 0)
+		case check.Use:
+			s.queueCapture(part.Name, Use, 0)
+		case check.Numeric:
+			s.queueCapture(part.Name, Definition, numeric)
+			for _, term := range part.Terms {
+				if term.Kind == check.Variable {
+					s.queueCapture(term.Span, Use, numeric)
+				}
+			}
+		}
+	}
+}
+
+func (s *Scanner) queueCapture(name source.Span, role Role, trait trait) {
+	if 0 < name.Len() && name.Len() <= ir.MaxLength {
+		s.captures.symbols = append(s.captures.symbols,
+			Symbol{Kind: Capture, Role: role, Place: s.place, trait: trait, Span: name, Name: name.In(s.test.Text)})
+	}
+}
+
+// mask returns a copy of the parsed pattern in which only what it spells is left.
+func (s *Scanner) mask(pattern source.Span) []byte {
+	text := s.test.Text
+	s.masked = append(s.masked[:0], pattern.In(text)...)
+	for i := range s.pattern.Parts {
+		part := &s.pattern.Parts[i]
+		if part.Kind == check.Text {
+			continue
+		}
+		block, filler := s.masked[part.Span.Start-pattern.Start:][:part.Span.Len()], byte(ir.Hole)
+		if part.Kind == check.Regex {
+			regex := part.Body.In(text)
+			if onlyEscapes(regex) {
+				copy(block, "  ")
+				copy(block[len(block)-2:], "  ")
+				for at := 2; at < len(block)-2; at += 2 {
+					block[at] = ' '
+				}
+				continue
+			}
+			if !mayContinueName(regex) {
+				filler = ir.Gap
+			}
+		}
+		for at := range block {
+			block[at] = filler
+		}
+	}
+	return s.masked
+}
+
+// onlyEscapes recognises {{\[\[}} and its like, which are there to spell brackets.
+func onlyEscapes(regex []byte) bool {
+	for ; len(regex) >= 2 && regex[0] == '\\' && bytes.IndexByte([]byte("[]{}()"), regex[1]) >= 0; regex = regex[2:] {
+	}
+	return len(regex) == 0
+}
+
+// mayContinueName tells {{[if]}} and {{32|64}} from {{.*}}, {{$}} and {{(tail )?}}.
+func mayContinueName(regex []byte) bool {
+	c := regex[0]
+	starts := c == '[' || c == '(' || c == '_' || c == '%' || c == '|' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+	return starts && bytes.IndexByte(regex, ' ') < 0 && !bytes.Contains(regex, []byte(":space:"))
+}
