@@ -35,6 +35,9 @@ type Command struct {
 	Stdin          io.Reader // nil for an empty one
 	Stdout, Stderr io.Writer
 
+	// ReadFile, if set, stands in for the file system and for Dir. It gets each path
+	// as written, and what it returns is not changed.
+	ReadFile func(path string) ([]byte, error)
 	// OnResult, if set, receives the story of the match, with every step. It is
 	// not called when the flags, the check file or the input are refused.
 	OnResult func(*Result)
@@ -125,7 +128,7 @@ func (c *Command) readInput(r *reporter) *Input {
 		return nil
 	}
 	var input *Input
-	if c.OnResult != nil {
+	if c.OnResult != nil || c.ReadFile != nil {
 		input = newInput(text, r.options.StrictWhitespace)
 	} else { // nobody will ask for the original
 		input = &Input{Text: check.AppendCanonical(text[:0], text, r.options.StrictWhitespace)}

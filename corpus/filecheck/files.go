@@ -17,7 +17,7 @@ import (
 // read returns a file, or for "-" standard input, and the name that messages give it.
 func (c *Command) read(path string) (text []byte, name string, err error) {
 	if path != "-" {
-		text, err = os.ReadFile(c.resolve(path))
+		text, err = c.readFile(path)
 		return text, path, err
 	}
 	var buffer bytes.Buffer
@@ -28,12 +28,14 @@ func (c *Command) read(path string) (text []byte, name string, err error) {
 	return buffer.Bytes(), "<stdin>", err
 }
 
-// resolve does not clean the path: "link/.." is for the system to follow.
-func (c *Command) resolve(path string) string {
-	if c.Dir == "" || path == "" || filepath.IsAbs(path) {
-		return path
+func (c *Command) readFile(path string) ([]byte, error) {
+	if c.ReadFile != nil {
+		return c.ReadFile(path)
 	}
-	return c.Dir + string(filepath.Separator) + path
+	if c.Dir != "" && path != "" && !filepath.IsAbs(path) {
+		path = c.Dir + string(filepath.Separator) + path // not cleaned: "link/.." is for the system to follow
+	}
+	return os.ReadFile(path)
 }
 
 // reason words an error as strerror does.
@@ -50,7 +52,7 @@ func reason(err error) string {
 func (c *Command) expandResponseFiles(args []string, reading ...string) (expanded []string) {
 	for _, arg := range args {
 		if path, ok := strings.CutPrefix(arg, "@"); ok && !slices.Contains(reading, path) {
-			if text, err := os.ReadFile(c.resolve(path)); err == nil {
+			if text, err := c.readFile(path); err == nil {
 				words := check.SplitWords(strings.TrimPrefix(string(text), "\uFEFF"))
 				expanded = append(expanded, c.expandResponseFiles(words, append(reading, path)...)...)
 				continue
