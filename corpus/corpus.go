@@ -64,6 +64,11 @@ func Within(path, folder string) bool {
 	return found && (folder == "" || rest == "" || rest[0] == '/')
 }
 
+// Parent returns the folder that holds a path in a corpus.
+func Parent(path string) string {
+	return path[:max(0, strings.LastIndexByte(path, '/'))]
+}
+
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil

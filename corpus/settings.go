@@ -62,22 +62,25 @@ func (s *Settings) For(path string) TestSettings {
 
 // admits reports whether the include and exclude globs let a file or folder in.
 func (s *Settings) admits(path string, isFolder bool) bool {
-	covers := func(glob string) bool { return coversPath(glob, path) }
-	if slices.ContainsFunc(s.Exclude, covers) {
+	if slices.ContainsFunc(s.Exclude, func(glob string) bool { return doublestar.MatchUnvalidated(rooted(glob), path) }) {
 		return false
 	}
-	return isFolder || len(s.Include) == 0 || slices.ContainsFunc(s.Include, covers)
+	return isFolder || len(s.Include) == 0 ||
+		slices.ContainsFunc(s.Include, func(glob string) bool { return coversPath(glob, path) })
 }
 
-// coversPath reports whether glob matches path or a folder above it. As in
-// ignore files, a glob with no slash inside it matches a name at any depth.
+// coversPath reports whether glob matches path or a folder above it.
 func coversPath(glob, path string) bool {
-	glob = strings.TrimSuffix(glob, "/")
-	if !strings.Contains(glob, "/") {
-		glob = "**/" + glob
-	}
-	glob = strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
+	glob = rooted(glob)
 	return doublestar.MatchUnvalidated(glob, path) || doublestar.MatchUnvalidated(glob+"/**", path)
+}
+
+// rooted makes a glob match whole paths. As in ignore files, one with no slash inside it matches a name at any depth.
+func rooted(glob string) string {
+	if glob = strings.TrimSuffix(glob, "/"); !strings.Contains(glob, "/") {
+		return "**/" + glob
+	}
+	return strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
 }
 
 // loadSettings reads the settings of the corpus at root; it need not have any.

@@ -1,0 +1,247 @@
+package corpus
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+)
+
+// File is a regular file as a walk found it.
+type File struct {
+	Path   string
+	Size   int64
+	Stamp  Stamp
+	Linked bool // it has other names, through which it can change unseen
+}
+
+// Problem is a file or folder that could not be read.
+type Problem struct {
+	Path  string
+	Cause string
+}
+
+// NewProblem keeps the cause of err and drops the path in it, since users see paths from their working folder.
+func NewProblem(path string, err error) Problem {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return Problem{path, err.Error()}
+}
+
+// Listing is the result of a walk.
+type Listing struct {
+	Files    []File   // sorted by path
+	Skipped  []string // hidden or ignored; a folder ends in a slash
+	Problems []Problem
+}
+
+// A Walker lists the files that ripgrep would search, less those that the
+// settings exclude. It keeps the ignore files that it has read.
+type Walker struct {
+	Corpus *Corpus
+	// Override, if set, overrules every other rule unless it returns Unmatched.
+	Override func(path string, isFolder bool) Verdict
+	// Limit, if positive, ends the walk once it has found more files than that.
+	Limit int
+	// OnFolder hears of each folder before it is read, and OnConsult of each
+	// absolute path, present or not, that shapes the walk. Calls are concurrent.
+	OnFolder, OnConsult func(path string)
+
+	above map[string]ignoreRules // by absolute folder
+	found atomic.Int64
+}
+
+// Reaches reports whether a walk from the root gets to a path, were it there.
+func (w *Walker) Reaches(target string, isFolder bool) bool {
+	if target == "" {
+		return true
+	}
+	folder := Parent(target)
+	if !w.Reaches(folder, true) {
+		return false
+	}
+	rules := w.rulesDownTo(w.Corpus.Abs(folder))
+	return w.admits(&rules, filepath.ToSlash(w.Corpus.Abs(target)), target, isFolder)
+}
+
+// Find lists the file, or the files in the folder, that a walk from the root would find at a path.
+func (w *Walker) Find(target string) Listing {
+	abs := w.Corpus.Abs(target)
+	info, err := os.Lstat(abs)
+	switch {
+	case Gone(err):
+		return Listing{}
+	case err != nil:
+		return Listing{Problems: []Problem{NewProblem(target, err)}}
+	case !info.IsDir() && !info.Mode().IsRegular(), target != "" && !isRealPath(filepath.Dir(abs)):
+		return Listing{}
+	case !w.Reaches(target, info.IsDir()):
+		return Listing{Skipped: []string{markFolder(target, info.IsDir())}}
+	case info.IsDir():
+		return w.Walk(target)
+	}
+	file, err := w.Corpus.Stat(target)
+	if err != nil {
+		return Listing{}
+	}
+	return Listing{Files: []File{file}}
+}
+
+// Walk lists the files in a folder, even one that is itself hidden or ignored.
+func (w *Walker) Walk(folder string) Listing {
+	var rules ignoreRules
+	if abs := w.Corpus.Abs(folder); filepath.Dir(abs) != abs {
+		rules = w.rulesDownTo(filepath.Dir(abs))
+	}
+	var top branch
+	var pending sync.WaitGroup
+	w.found.Store(0)
+	w.read(&top, folder, rules, &pending, make(chan struct{}, runtime.GOMAXPROCS(0)))
+	pending.Wait()
+	all := Listing{Files: make([]File, 0, w.found.Load())}
+	top.flatten(&all)
+	return all
+}
+
+// branch is the listing of one folder, with those of its folders set in between its files.
+type branch struct {
+	Listing
+	after    int // how many of the parent's files come first
+	branches []*branch
+}
+
+func (b *branch) flatten(all *Listing) {
+	all.Skipped = append(all.Skipped, b.Skipped...)
+	all.Problems = append(all.Problems, b.Problems...)
+	done := 0
+	for _, inner := range b.branches {
+		all.Files = append(all.Files, b.Files[done:inner.after]...)
+		done = inner.after
+		inner.flatten(all)
+	}
+	all.Files = append(all.Files, b.Files[done:]...)
+}
+
+func (w *Walker) read(into *branch, folder string, rules ignoreRules, pending *sync.WaitGroup, slots chan struct{}) {
+	slots <- struct{}{}
+	defer func() { <-slots }()
+	if w.Limit > 0 && w.found.Load() > int64(w.Limit) {
+		return
+	}
+	if w.OnFolder != nil {
+		w.OnFolder(folder)
+	}
+	abs := w.Corpus.Abs(folder)
+	dir, names, err := readFolder(abs)
+	if err != nil {
+		if !Gone(err) {
+			into.Problems = append(into.Problems, NewProblem(folder, err))
+		}
+		return
+	}
+	defer dir.Close()
+	rules = w.rulesIn(abs, rules, func(name string) bool {
+		_, isFile := slices.BinarySearch(names, name)
+		_, isFolder := slices.BinarySearch(names, name+"/")
+		return isFile || isFolder
+	})
+	prefix := strings.TrimSuffix(filepath.ToSlash(abs), "/") + "/"
+	rootLength := len(prefix) - len(markFolder(folder, folder != ""))
+	into.Files = make([]File, 0, len(names))
+	for _, name := range names {
+		name, isFolder := strings.CutSuffix(name, "/")
+		full := prefix + name
+		entry := full[rootLength:]
+		if !w.admits(&rules, full, entry, isFolder) {
+			into.Skipped = append(into.Skipped, markFolder(entry, isFolder))
+		} else if isFolder {
+			inner := &branch{after: len(into.Files)}
+			into.branches = append(into.branches, inner)
+			pending.Go(func() { w.read(inner, entry, rules, pending, slots) })
+		} else if file, err := statIn(dir, name); err == nil {
+			file.Path = entry
+			into.Files = append(into.Files, file)
+		} else if !Gone(err) {
+			into.Problems = append(into.Problems, NewProblem(entry, err))
+		}
+	}
+	w.found.Add(int64(len(into.Files)))
+}
+
+// readFolder returns the open folder and the names in it. A folder's name ends
+// in a slash, so that the names sort as the paths below them do.
+func readFolder(abs string) (*os.File, []string, error) {
+	dir, err := openFolder(abs)
+	if err != nil {
+		return nil, nil, err
+	}
+	entries, err := dir.ReadDir(-1)
+	if err != nil {
+		dir.Close()
+		return nil, nil, err
+	}
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = markFolder(entry.Name(), entry.IsDir())
+	}
+	slices.Sort(names)
+	return dir, names, nil
+}
+
+func (w *Walker) admits(rules *ignoreRules, abs, entry string, isFolder bool) bool {
+	if w.Override != nil {
+		if verdict := w.Override(entry, isFolder); verdict != Unmatched {
+			return verdict == Included
+		}
+	}
+	verdict := rules.judge(abs, isFolder)
+	hidden := entry[strings.LastIndexByte(entry, '/')+1] == '.'
+	return (verdict == Included || verdict == Unmatched && !hidden) && w.Corpus.Settings.admits(entry, isFolder)
+}
+
+// rulesDownTo returns the rules in force in an absolute folder that the walk has not read.
+func (w *Walker) rulesDownTo(folder string) ignoreRules {
+	rules, known := w.above[folder]
+	if known {
+		return rules
+	}
+	if parent := filepath.Dir(folder); parent != folder {
+		rules = w.rulesDownTo(parent)
+	}
+	rules = w.rulesIn(folder, rules, func(name string) bool {
+		file := filepath.Join(folder, name)
+		if _, inside := w.Corpus.Rel(folder); !inside {
+			w.consulting(file)
+		}
+		return exists(file)
+	})
+	if w.above == nil {
+		w.above = map[string]ignoreRules{}
+	}
+	w.above[folder] = rules
+	return rules
+}
+
+func markFolder(name string, isFolder bool) string {
+	if isFolder {
+		return name + "/"
+	}
+	return name
+}
+
+func isRealPath(abs string) bool {
+	resolved, err := filepath.EvalSymlinks(abs)
+	return err == nil && resolved == abs
+}
+
+// Gone reports whether err says that a path holds no regular file or folder any more.
+func Gone(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, errIrregular)
+}

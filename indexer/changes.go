@@ -1,0 +1,109 @@
+package indexer
+
+import (
+	"slices"
+	"strings"
+
+	"litscope/corpus"
+	"litscope/store"
+)
+
+// Changes is how a corpus differs from its index.
+type Changes struct {
+	// Listing's Files are those that are new or changed.
+	corpus.Listing
+	// Stale are the index's files that have changed or gone.
+	Stale []store.FileID
+	// linked are the files, changed or not, that have other names.
+	linked []string
+}
+
+// foldWeight is how much change queries read from the files themselves before it goes into the index.
+const foldWeight = 512 << 10
+
+func (c *Changes) weight() int64 {
+	return store.Weight(c.Files...) + int64(len(c.Stale))<<10
+}
+
+// newWalker returns a walker that leaves out the cache, should that lie in the corpus.
+func newWalker(c *corpus.Corpus) *corpus.Walker {
+	walker := &corpus.Walker{Corpus: c}
+	folder, _ := store.Folder(c.Root)
+	if cache, inside := c.Rel(folder); inside {
+		walker.Override = func(path string, _ bool) corpus.Verdict {
+			if path == cache {
+				return corpus.Excluded
+			}
+			return corpus.Unmatched
+		}
+	}
+	return walker
+}
+
+// sweep compares the files at and below some paths with the index.
+func sweep(walker *corpus.Walker, ix *store.Index, paths []string) (*Changes, error) {
+	changes := &Changes{}
+	for _, path := range outermost(paths) {
+		listed := make(chan corpus.Listing)
+		go func() { listed <- walker.Find(path) }()
+		known, err := ix.Under(path)
+		if byPath := func(a, b store.File) int { return strings.Compare(a.Path, b.Path) }; !slices.IsSortedFunc(known, byPath) {
+			slices.SortStableFunc(known, byPath) // quick on a few sorted runs
+		}
+		found := <-listed
+		if err != nil {
+			return nil, err
+		}
+		changes.compare(found, known)
+	}
+	slices.SortFunc(changes.Files, func(a, b corpus.File) int { return strings.Compare(a.Path, b.Path) })
+	return changes, nil
+}
+
+func (c *Changes) compare(found corpus.Listing, known []store.File) {
+	c.Skipped = append(c.Skipped, found.Skipped...)
+	c.Problems = append(c.Problems, found.Problems...)
+	for _, file := range found.Files {
+		if file.Linked {
+			c.linked = append(c.linked, file.Path)
+		}
+		unchanged := false
+		for ; len(known) > 0 && known[0].Path <= file.Path; known = known[1:] {
+			if unchanged = known[0].Path == file.Path && known[0].Stamp.Same(file.Stamp); !unchanged {
+				c.Stale = append(c.Stale, known[0].ID)
+			}
+		}
+		if !unchanged {
+			c.Files = append(c.Files, file)
+		}
+	}
+	for _, file := range known {
+		c.Stale = append(c.Stale, file.ID)
+	}
+}
+
+// outermost returns the paths that lie within no other, once each.
+func outermost(paths []string) []string {
+	set := pathSet(paths)
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(paths))), func(path string) bool {
+		return path != "" && covered(set, corpus.Parent(path))
+	})
+}
+
+func pathSet(paths []string) map[string]bool {
+	set := make(map[string]bool, len(paths))
+	for _, path := range paths {
+		set[path] = true
+	}
+	return set
+}
+
+// covered reports whether the set has path or a folder above it.
+func covered(set map[string]bool, path string) bool {
+	for ; !set[path]; path = corpus.Parent(path) {
+		if path == "" {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,165 @@
+package indexer
+
+import (
+	"errors"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"litscope/corpus"
+	"litscope/indexer/watch"
+	"litscope/store"
+)
+
+// maxSuspects is the number of paths from which one sweep of everything is quicker than a sweep of each.
+const maxSuspects = 1500
+
+// A tracker knows how a corpus differs from its index. Events only tell it where
+// to look: it then sweeps those paths, and on any doubt all of them.
+type tracker struct {
+	root, cache string
+	index       *store.Index
+	corpus      *corpus.Corpus
+	tree        *watch.Tree
+	changes     *Changes // nil when everything is in doubt
+	stalePaths  []string
+	failure     error // why this corpus cannot be watched
+
+	mutex     sync.Mutex
+	consulted map[string]fingerprint // files that shape the walk, which may lie outside the tree
+}
+
+// fingerprint tells when a path that shapes the walk has changed. Of a folder only its presence counts.
+type fingerprint struct {
+	present bool
+	stamp   corpus.Stamp
+}
+
+func fingerprintOf(abs string) fingerprint {
+	if _, err := os.Lstat(abs); err != nil {
+		return fingerprint{stamp: 1}
+	}
+	file, err := (&corpus.Corpus{Root: abs}).Stat("")
+	if err != nil {
+		file.Stamp = 1
+	}
+	return fingerprint{true, file.Stamp}
+}
+
+func newTracker(root, cache string) *tracker {
+	return &tracker{root: root, cache: cache, index: store.Open(cache)}
+}
+
+func (t *tracker) close() {
+	t.index.Close()
+	t.unwatch()
+}
+
+func (t *tracker) unwatch() {
+	if t.tree != nil {
+		t.tree.Close()
+	}
+	t.tree, t.changes = nil, nil
+}
+
+// reload turns to the index that is in the cache now.
+func (t *tracker) reload() {
+	old := t.index
+	if t.index = store.Open(t.cache); t.index.ID() != old.ID() {
+		t.changes = nil
+	}
+	old.Close()
+}
+
+// current returns the changes up to this moment. The result is not changed later.
+func (t *tracker) current() (*Changes, error) {
+	if t.failure != nil {
+		return nil, t.failure
+	}
+	var suspects []string
+	if t.tree != nil {
+		var lost bool
+		if suspects, lost = t.tree.Drain(); lost {
+			t.unwatch()
+		}
+	}
+	if t.tree == nil {
+		if t.tree, t.failure = watch.NewTree(t.root); t.failure != nil {
+			return nil, t.failure
+		}
+	}
+	var err error
+	if t.changes == nil || t.walkReshaped(suspects) {
+		err = t.sweepAll()
+	} else if len(suspects)+len(t.changes.linked) > 0 {
+		err = t.sweepSuspects(suspects)
+	}
+	if t.failure = t.tree.Err(); t.failure != nil {
+		t.unwatch() // gives the watches back to the user's other programs
+		return nil, t.failure
+	}
+	if err != nil {
+		if t.changes = nil; errors.Is(err, store.ErrDamaged) {
+			t.index.Discard()
+		}
+	}
+	return t.changes, err
+}
+
+func (t *tracker) walkReshaped(suspects []string) bool {
+	for abs, before := range t.consulted {
+		if now := fingerprintOf(abs); now.present != before.present || !now.stamp.Same(before.stamp) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(suspects, func(suspect string) bool { return corpus.ShapesWalk(path.Base(suspect)) })
+}
+
+func (t *tracker) consult(abs string) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if _, known := t.consulted[abs]; !known {
+		t.consulted[abs] = fingerprintOf(abs)
+	}
+}
+
+func (t *tracker) sweepAll() (err error) {
+	t.consulted = map[string]fingerprint{}
+	t.consult((&corpus.Corpus{Root: t.root}).Abs(corpus.SettingsFile))
+	if t.corpus, err = corpus.Open(t.root); err != nil {
+		return err
+	}
+	return t.sweep([]string{""}, nil)
+}
+
+// sweepSuspects looks again at the paths of events, and at all that differed before.
+func (t *tracker) sweepSuspects(suspects []string) error {
+	suspects = slices.Concat(suspects, t.changes.linked, t.stalePaths)
+	for _, file := range t.changes.Files {
+		suspects = append(suspects, file.Path)
+	}
+	for _, problem := range t.changes.Problems {
+		suspects = append(suspects, problem.Path)
+	}
+	set := pathSet(suspects)
+	if len(set) > maxSuspects {
+		return t.sweepAll()
+	}
+	return t.sweep(suspects, slices.DeleteFunc(slices.Clone(t.changes.Skipped), func(skipped string) bool {
+		return covered(set, strings.TrimSuffix(skipped, "/"))
+	}))
+}
+
+func (t *tracker) sweep(paths, skippedElsewhere []string) (err error) {
+	walker := newWalker(t.corpus)
+	walker.OnFolder, walker.OnConsult = t.tree.Add, t.consult
+	if t.changes, err = sweep(walker, t.index, paths); err != nil {
+		return err
+	}
+	t.changes.Skipped = append(t.changes.Skipped, skippedElsewhere...)
+	t.stalePaths = nil
+	slices.Sort(t.changes.Stale)
+	return t.index.Files(t.changes.Stale, func(file store.File) { t.stalePaths = append(t.stalePaths, file.Path) })
+}

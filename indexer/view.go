@@ -1,0 +1,209 @@
+// Package indexer keeps the index in step with a corpus. It finds what has
+// changed, by a sweep or from the watcher, and gives queries a View that is
+// exact whether or not those changes have been indexed yet.
+package indexer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"litscope/corpus"
+	"litscope/store"
+)
+
+const (
+	// smallWeight is how much text is read in the time that a person does not notice.
+	smallWeight = 64 << 20
+	// largeCount is the number of files from which a sweep costs more than the rest of a query.
+	largeCount = 4000
+)
+
+// Options says how to reach the index. The zero value never starts a process.
+type Options struct {
+	// NoWatcher sweeps even where a watcher runs.
+	NoWatcher bool
+	// StartWatcher starts a process that calls Watch for the corpus at root.
+	StartWatcher func(root string)
+	// Skipped asks for the hidden and ignored paths too.
+	Skipped bool
+	// Progress follows an update of the index.
+	Progress Progress
+	// Warn hears why the index could not be updated. The answer is exact all the same.
+	Warn func(error)
+}
+
+// A View is a corpus as it is now: the files of Index less Stale, and the changed Files.
+// It covers the folders that it was opened for, and serves one goroutine at a time.
+type View struct {
+	Corpus *corpus.Corpus
+	Index  *store.Index
+	*Changes
+
+	folders []string
+	options Options
+	repairs int
+}
+
+// Scope returns the files in a folder for which the index holds good.
+func (v *View) Scope(folder string) (store.Scope, error) {
+	scope, err := v.Index.Scope(folder)
+	if err == nil {
+		for _, id := range v.Stale {
+			scope.Remove(id)
+		}
+	}
+	return scope, err
+}
+
+// Use calls read, which looks things up in the view. If read meets damage, Use
+// replaces the index and calls it again, in the end with no index at all.
+func (v *View) Use(ctx context.Context, read func() error) error {
+	for {
+		if err := read(); !errors.Is(err, store.ErrDamaged) {
+			return err
+		}
+		v.discard()
+		if err := v.load(ctx); err != nil {
+			return err
+		}
+	}
+}
+
+func (v *View) discard() {
+	v.Index.Discard()
+	v.repairs++
+}
+
+// unindexedView holds just the given files.
+func unindexedView(c *corpus.Corpus, listing corpus.Listing) *View {
+	return &View{Corpus: c, Index: store.Open(""), Changes: &Changes{Listing: listing}}
+}
+
+func (v *View) load(ctx context.Context) error {
+	for {
+		err := v.tryLoad(ctx)
+		if !errors.Is(err, store.ErrDamaged) {
+			return err
+		}
+		v.discard()
+	}
+}
+
+func (v *View) tryLoad(ctx context.Context) (err error) {
+	cache, err := store.Folder(v.Corpus.Root)
+	if err != nil || v.repairs > 1 {
+		v.warn(err)
+		v.Index = store.Open("")
+		return v.sweep()
+	}
+	watcher := v.openWithWatcher(cache)
+	if watcher == answered {
+		return nil
+	}
+	if err := v.sweep(); err != nil {
+		return err
+	}
+	whole, first := slices.Contains(v.folders, ""), v.Index.ID() == 0
+	leftToWatcher := first && !whole && v.weight() < smallWeight && !isSmall(v.Corpus)
+	if !leftToWatcher && (first || v.weight() > foldWeight) {
+		if first {
+			v.folders, whole = []string{""}, true
+		}
+		if err := v.update(ctx, false); errors.Is(err, store.ErrDamaged) || ctx.Err() != nil {
+			return err
+		} else if err != nil && !errors.Is(err, store.ErrBusy) {
+			v.warn(err)
+			return nil
+		}
+	}
+	if watcher == absent && (leftToWatcher || v.Index.Len() >= largeCount) {
+		v.startWatcher()
+	}
+	return nil
+}
+
+func (v *View) startWatcher() {
+	if v.options.StartWatcher != nil && !v.options.NoWatcher && CanWatch {
+		v.options.StartWatcher(v.Corpus.Root)
+	}
+}
+
+func (v *View) warn(err error) {
+	if err != nil && v.options.Warn != nil {
+		v.options.Warn(fmt.Errorf("reading the files instead of an index: %w", err))
+	}
+}
+
+func isSmall(c *corpus.Corpus) bool {
+	walker := newWalker(c)
+	walker.Limit = largeCount
+	files := walker.Walk("").Files
+	return len(files) <= largeCount && store.Weight(files...) < smallWeight
+}
+
+func (v *View) sweep() error {
+	changes, err := sweep(newWalker(v.Corpus), v.Index, v.folders)
+	if err == nil {
+		v.Changes = changes
+	}
+	return err
+}
+
+// update puts the changes in the view's folders into the index. A query does
+// not wait for another writer, since it can read the files in less time.
+func (v *View) update(ctx context.Context, wait bool) error {
+	cache, err := store.MakeFolder(v.Corpus.Root)
+	if err != nil {
+		return err
+	}
+	unlock, err := store.Lock(cache, wait)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	// What is swept is swept against the index beside it, even if this fails half way.
+	reopen := func() error {
+		v.Index.Close()
+		v.Index = store.Open(cache)
+		return v.sweep()
+	}
+	if err := reopen(); err != nil {
+		return err
+	}
+	if v.Index.ID() != 0 && v.weight() == 0 {
+		return nil
+	}
+	limit := int64(math.MaxInt64)
+	if !slices.Contains(v.folders, "") {
+		if limit = smallWeight; v.Index.ID() == 0 {
+			return nil // removed meanwhile, and these are not all the files
+		}
+	}
+	if err := writeLayer(ctx, v.Corpus, v.Index, v.Changes, limit, v.options.Progress); err != nil {
+		return err
+	}
+	return reopen()
+}
+
+// Update brings the index of a whole corpus up to date now, and returns a view of it.
+func Update(ctx context.Context, c *corpus.Corpus, options Options) (*View, error) {
+	v := &View{Corpus: c, Index: store.Open(""), folders: []string{""}, options: options}
+	err := v.update(ctx, true)
+	if errors.Is(err, store.ErrDamaged) {
+		v.discard()
+		err = v.update(ctx, true)
+	}
+	if err != nil {
+		v.Index.Close()
+		return nil, err
+	}
+	if v.Index.Len() >= largeCount {
+		if _, running := WatcherStatus(c.Root); !running {
+			v.startWatcher()
+		}
+	}
+	return v, nil
+}

@@ -1,0 +1,160 @@
+package indexer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"litscope/corpus"
+	"litscope/indexer/watch"
+	"litscope/store"
+)
+
+// WatcherArgument, with a root after it, is how a command starts itself as a watcher.
+const WatcherArgument = "--watcher-of"
+
+// ErrWatched says that the corpus has a watcher already.
+var ErrWatched = errors.New("another watcher has just started for this corpus")
+
+// watcher answers queries from a tracker, and keeps the index up to date between them.
+type watcher struct {
+	root, cache string
+	stop        context.CancelFunc
+
+	mutex    sync.Mutex
+	tracker  *tracker
+	lastUsed time.Time
+}
+
+// Watch serves the corpus at root until ctx ends, it is told to stop, the corpus
+// or its cache is gone, or no query has come for the idle time, if that is not 0.
+// It calls listening once queries can reach it.
+func Watch(ctx context.Context, root string, idle time.Duration, listening func()) error {
+	cache, err := store.MakeFolder(root)
+	if err != nil {
+		return err
+	}
+	lock := watcherLock(filepath.Join(cache, strings.TrimSuffix(socketName, ".sock")))
+	if !waitForLock(lock, 20*time.Millisecond) {
+		return ErrWatched
+	}
+	defer lock.Close()
+	listener, err := watch.Listen(cache, socketName)
+	if err != nil {
+		return err
+	}
+	var tasks sync.WaitGroup
+	ctx, stop := context.WithCancel(ctx)
+	w := &watcher{root: root, cache: cache, stop: stop, tracker: newTracker(root, cache), lastUsed: time.Now()}
+	defer w.tracker.close()
+	defer tasks.Wait()
+	defer listener.Close()
+	defer stop()
+	tasks.Go(func() { listener.Serve(w.answer) })
+	tasks.Go(func() { w.maintain(ctx) })
+	listening()
+	for tick := time.Tick(time.Second); ; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-tick:
+		}
+		w.mutex.Lock()
+		unused := idle > 0 && time.Since(w.lastUsed) > idle
+		w.mutex.Unlock()
+		if _, err := os.Stat(root); unused || err != nil || !listener.Reachable() {
+			return nil
+		}
+	}
+}
+
+func (w *watcher) answer(request string) []byte {
+	verb, _, _ := strings.Cut(request, "\x00")
+	if verb == verbStop {
+		w.stop()
+		return nil
+	}
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if verb == verbStatus {
+		if _, err := w.tracker.current(); err != nil {
+			return fmt.Appendf(nil, "process %d, but queries sweep: %v", os.Getpid(), err)
+		}
+		return fmt.Appendf(nil, "process %d", os.Getpid())
+	}
+	skipped := request == changesRequest(verb, true)
+	if !skipped && request != changesRequest(verb, false) {
+		return nil
+	}
+	if w.lastUsed = time.Now(); verb == verbReload {
+		w.tracker.reload()
+	}
+	changes, err := w.tracker.current()
+	if err != nil || w.tracker.index.ID() == 0 {
+		return nil
+	}
+	return encodeChanges(w.tracker.index.ID(), changes, skipped)
+}
+
+// maintain empties the event queue as it fills, and indexes what has changed once that has settled.
+func (w *watcher) maintain(ctx context.Context) {
+	const pause, pauseAfterFailure = 500 * time.Millisecond, time.Minute
+	var before *Changes
+	var notBefore time.Time
+	for ctx.Err() == nil {
+		w.mutex.Lock()
+		changes, _ := w.tracker.current()
+		unbuilt := w.tracker.index.ID() == 0
+		w.mutex.Unlock()
+		if (unbuilt || changes != nil && changes.weight() > foldWeight && before != nil && before.weight() == changes.weight()) &&
+			time.Now().After(notBefore) {
+			if err := w.update(ctx); err != nil && !errors.Is(err, store.ErrBusy) {
+				notBefore = time.Now().Add(pauseAfterFailure)
+			}
+		}
+		before = changes
+		select {
+		case <-ctx.Done():
+		case <-time.After(pause):
+		}
+	}
+}
+
+func (w *watcher) update(ctx context.Context) error {
+	if _, err := os.Stat(filepath.Join(w.cache, socketName)); err != nil {
+		return err // the cache was removed, and must not come back
+	}
+	c, err := corpus.Open(w.root)
+	if err != nil {
+		return err
+	}
+	view := &View{Corpus: c, Index: store.Open(""), folders: []string{""}}
+	if err = view.update(ctx, false); errors.Is(err, store.ErrDamaged) {
+		view.discard()
+	}
+	view.Index.Close()
+	w.mutex.Lock()
+	w.tracker.reload()
+	w.mutex.Unlock()
+	debug.FreeOSMemory()
+	return err
+}
+
+func watcherLock(base string) *flock.Flock {
+	return flock.New(base+".lock", flock.SetPermissions(0o600))
+}
+
+func waitForLock(lock *flock.Flock, patience time.Duration) bool {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	held, _ := lock.TryLockContext(ctx, 2*time.Millisecond)
+	return held
+}

@@ -1,0 +1,205 @@
+package store
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// newFile is the low bit of a posting's first number. If set, the rest of that
+// number steps to another file and a position follows; if not, it steps the position.
+const newFile = 1
+
+// A Batch gathers the postings of a stretch of files in memory. It belongs to one goroutine.
+type Batch struct {
+	words, others termTable
+	terms         []batchTerm
+	keys          []byte
+	spare         []byte // small first buffers are cut from this
+	run           []byte // kept between drains
+	file          uint32
+	block         uint32
+	visit         uint32 // counts blocks across files
+}
+
+type batchTerm struct {
+	postings           []byte
+	keyStart, keyEnd   uint32
+	count, files       uint32
+	lastFile, lastAt   uint32
+	nameStart, nameEnd uint32 // in Batch.keys
+}
+
+// termTable is a hash table with open addressing. It is the indexer's inner
+// loop, and a slot holds all that is needed to pass over a repeated word.
+type termTable struct {
+	slots []slot
+	used  int
+}
+
+type slot struct {
+	tag   uint64 // a short word's own bytes, or hashed with a name's hash
+	term  uint32
+	visit uint32 // the block that last posted it
+}
+
+const hashed = 1 << 63
+
+// NewBatch returns an empty batch.
+func NewBatch() *Batch {
+	return &Batch{words: termTable{slots: make([]slot, 1<<10)}, others: termTable{slots: make([]slot, 1<<10)}}
+}
+
+// StartFile turns to the next file, which has the given place in the layer.
+func (b *Batch) StartFile(place int) { b.file = uint32(place) }
+
+// StartBlock turns to a block of the current file.
+func (b *Batch) StartBlock(number int) { b.block, b.visit = uint32(number), b.visit+1 }
+
+// AddWord posts text[start:end], a word of the current block.
+func (b *Batch) AddWord(text []byte, start, end int) {
+	var s *slot
+	if length := end - start; length <= 8 && start+8 <= len(text) {
+		tag := binary.LittleEndian.Uint64(text[start:]) & (^uint64(0) >> ((64 - 8*uint(length)) & 63))
+		if s = b.words.home(tag); s.tag != tag {
+			s = b.find(&b.words, tag, Word, text[start:end])
+		}
+	} else {
+		s = b.findWord(text[start:end])
+	}
+	if s.visit != b.visit {
+		s.visit = b.visit
+		b.post(&b.terms[s.term], b.block)
+	}
+}
+
+func (b *Batch) findWord(word []byte) *slot {
+	if len(word) > 8 {
+		word = word[:min(len(word), MaxName)]
+		return b.find(&b.words, xxhash.Sum64(word)|hashed, Word, word)
+	}
+	var padded [8]byte
+	copy(padded[:], word)
+	return b.find(&b.words, binary.LittleEndian.Uint64(padded[:]), Word, word)
+}
+
+// Add posts a term of any other kind in the current file. A name holds no NUL.
+func (b *Batch) Add(kind Kind, name []byte, at, detail uint32) {
+	name = name[:min(len(name), MaxName)]
+	term := &b.terms[b.find(&b.others, (xxhash.Sum64(name)+uint64(kind))|hashed, kind, name).term]
+	b.post(term, at)
+	if kind >= FirstSymbolKind {
+		term.postings = appendNumber(term.postings, detail)
+	}
+}
+
+func (b *Batch) post(term *batchTerm, at uint32) {
+	if term.count > 0 && term.lastFile == b.file && at >= term.lastAt {
+		term.postings = appendNumber(term.postings, (at-term.lastAt)<<1)
+	} else {
+		if term.count == 0 || term.lastFile != b.file {
+			term.files++
+		}
+		term.postings = appendNumber(appendNumber(term.postings, (b.file-term.lastFile)<<1|newFile), at)
+	}
+	term.lastFile, term.lastAt = b.file, at
+	term.count++
+}
+
+func (t *termTable) home(tag uint64) *slot { return &t.slots[t.place(tag)] }
+
+func (t *termTable) place(tag uint64) int {
+	return int((tag^tag>>29)*0x9E3779B97F4A7C15>>32) & (len(t.slots) - 1)
+}
+
+// find returns the slot of a term, which it adds if need be.
+func (b *Batch) find(table *termTable, tag uint64, kind Kind, name []byte) *slot {
+	for i := table.place(tag); ; i = (i + 1) & (len(table.slots) - 1) {
+		s := &table.slots[i]
+		switch {
+		case s.tag == tag && (tag&hashed == 0 || b.names(s.term, kind, name)):
+			return s
+		case s.tag != 0:
+		case table.used*2 > len(table.slots):
+			table.grow()
+			return b.find(table, tag, kind, name)
+		default:
+			table.used++
+			*s = slot{tag: tag, term: b.newTerm(kind, name)}
+			return s
+		}
+	}
+}
+
+func (b *Batch) names(term uint32, kind Kind, name []byte) bool {
+	t := &b.terms[term]
+	return Kind(b.keys[t.keyStart]) == kind && bytes.Equal(b.keys[t.nameStart:t.nameEnd], name)
+}
+
+func (b *Batch) newTerm(kind Kind, name []byte) uint32 {
+	const firstBuffer = 16
+	if len(b.spare) < firstBuffer {
+		b.spare = make([]byte, 4096*firstBuffer)
+	}
+	term := batchTerm{postings: b.spare[:0:firstBuffer], keyStart: uint32(len(b.keys))}
+	b.spare = b.spare[firstBuffer:]
+	b.keys = appendKey(b.keys, kind, name)
+	term.keyEnd = uint32(len(b.keys))
+	term.nameStart = term.keyStart + 1
+	if b.keys[term.keyEnd-1] != 0 {
+		term.nameStart = term.keyEnd - uint32(len(name))
+	}
+	term.nameEnd = term.nameStart + uint32(len(name))
+	b.terms = append(b.terms, term)
+	return uint32(len(b.terms) - 1)
+}
+
+func (t *termTable) grow() {
+	old := t.slots
+	t.slots = make([]slot, 2*len(old))
+	for _, s := range old {
+		if s.tag != 0 {
+			i := t.place(s.tag)
+			for t.slots[i].tag != 0 {
+				i = (i + 1) & (len(t.slots) - 1)
+			}
+			t.slots[i] = s
+		}
+	}
+}
+
+// drain appends the batch to run as records in the order of their keys, and empties it.
+func (b *Batch) drain(run []byte) []byte {
+	type ranked struct {
+		start [2]uint64 // the key's first bytes decide most comparisons without a cache miss
+		term  *batchTerm
+	}
+	key := func(t *batchTerm) []byte { return b.keys[t.keyStart:t.keyEnd] }
+	order := make([]ranked, len(b.terms))
+	for i := range b.terms {
+		var padded [16]byte
+		copy(padded[:], key(&b.terms[i]))
+		order[i] = ranked{[2]uint64{binary.BigEndian.Uint64(padded[:]), binary.BigEndian.Uint64(padded[8:])}, &b.terms[i]}
+	}
+	slices.SortFunc(order, func(x, y ranked) int {
+		if x.start[0] != y.start[0] {
+			return cmp.Compare(x.start[0], y.start[0])
+		} else if x.start[1] != y.start[1] {
+			return cmp.Compare(x.start[1], y.start[1])
+		}
+		return bytes.Compare(key(x.term), key(y.term))
+	})
+	for _, o := range order {
+		run = record{key(o.term), int(o.term.count), int(o.term.files), int(o.term.lastFile), o.term.postings}.append(run)
+	}
+	clear(b.terms)
+	b.terms, b.keys = b.terms[:0], b.keys[:0]
+	for _, table := range []*termTable{&b.words, &b.others} {
+		clear(table.slots)
+		table.used = 0
+	}
+	return run
+}

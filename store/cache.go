@@ -1,0 +1,109 @@
+// Package store keeps the index of a corpus in the user's cache, as a short
+// stack of SQLite files. Each is written once, put in place by a rename and
+// never changed, so readers take no lock and a killed writer harms nothing.
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// Format names the layout of the index and the meaning of its terms. It is part
+// of each file's name, so releases that differ in it share a cache in peace.
+const Format = "v1"
+
+// rootFile, in each corpus's cache folder, holds the corpus's path.
+const rootFile = "root"
+
+// CacheHome returns the folder that holds the cache folders of all corpora.
+func CacheHome() (string, error) {
+	if home := os.Getenv("LITSCOPE_CACHE"); home != "" {
+		return filepath.Abs(home)
+	}
+	home, err := os.UserCacheDir()
+	if err != nil {
+		return "", fmt.Errorf("no cache folder (%w); set LITSCOPE_CACHE", err)
+	}
+	return filepath.Join(home, "litscope"), nil
+}
+
+// Folder returns the cache folder of the corpus at root, whether or not it exists.
+func Folder(root string) (string, error) {
+	home, err := CacheHome()
+	return filepath.Join(home, fmt.Sprintf("%016x", xxhash.Sum64String(root))), err
+}
+
+// MakeFolder returns the cache folder of the corpus at root, and creates it for this user alone.
+func MakeFolder(root string) (string, error) {
+	folder, err := Folder(root)
+	if err != nil {
+		return "", err
+	}
+	marker := filepath.Join(folder, rootFile)
+	if known, _ := os.ReadFile(marker); string(known) == root {
+		return folder, nil
+	}
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return "", err
+	}
+	return folder, os.WriteFile(marker, []byte(root), 0o600)
+}
+
+// Indexed reports whether the corpus at root has an index.
+func Indexed(root string) bool {
+	folder, err := Folder(root)
+	if err == nil {
+		_, err = os.Stat(layerPath(folder, 0))
+	}
+	return err == nil
+}
+
+// Cached is one corpus's cache folder.
+type Cached struct {
+	Root, Folder string
+	Bytes        int64
+}
+
+// List finds the cache folders of all corpora. Other things in the cache's home are not ours.
+func List() ([]Cached, error) {
+	home, err := CacheHome()
+	if err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(home)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	ours := regexp.MustCompile(`^[0-9a-f]{16}$`)
+	var all []Cached
+	for _, entry := range entries {
+		folder := filepath.Join(home, entry.Name())
+		if root, err := os.ReadFile(filepath.Join(folder, rootFile)); err == nil && ours.MatchString(entry.Name()) {
+			all = append(all, Cached{string(root), folder, folderSize(folder)})
+		}
+	}
+	return all, err
+}
+
+func folderSize(folder string) (size int64) {
+	// A file that a writer removes meanwhile just does not count.
+	_ = filepath.WalkDir(folder, func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			if info, err := entry.Info(); err == nil {
+				size += info.Size()
+			}
+		}
+		return nil
+	})
+	return size
+}
+
+func layerPath(folder string, level int) string {
+	return filepath.Join(folder, fmt.Sprintf("index-%s-%d.db", Format, level))
+}

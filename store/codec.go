@@ -1,0 +1,62 @@
+package store
+
+import (
+	"encoding/binary"
+	"errors"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// ErrDamaged says that the index cannot be trusted. Discard it and build another.
+var ErrDamaged = errors.New("the index is damaged")
+
+// seal ends a blob with a checksum that also covers the row it belongs in. The
+// files are not synced to disk, so after a power cut they can hold anything.
+func seal(blob []byte, row int) []byte {
+	return binary.LittleEndian.AppendUint32(blob, checksum(blob, row))
+}
+
+func unseal(blob []byte, row int) ([]byte, error) {
+	end := len(blob) - 4
+	if end < 0 || binary.LittleEndian.Uint32(blob[end:]) != checksum(blob[:end], row) {
+		return nil, ErrDamaged
+	}
+	return blob[:end], nil
+}
+
+func checksum(blob []byte, row int) uint32 {
+	return uint32(xxhash.Sum64(blob)) + uint32(row)
+}
+
+func appendNumber[N int | int64 | uint32 | uint64](blob []byte, number N) []byte {
+	return binary.AppendUvarint(blob, uint64(number))
+}
+
+func appendText[T string | []byte](blob []byte, text T) []byte {
+	return append(appendNumber(blob, len(text)), text...)
+}
+
+// decoder reads back what the functions above wrote. Only blobs that passed their checksum get here.
+type decoder []byte
+
+func (d *decoder) number() int {
+	if first := (*d)[0]; first < 0x80 {
+		*d = (*d)[1:]
+		return int(first)
+	}
+	return int(d.large())
+}
+
+func (d *decoder) large() uint64 {
+	number, length := binary.Uvarint(*d)
+	*d = (*d)[length:]
+	return number
+}
+
+func (d *decoder) take(length int) []byte {
+	taken := (*d)[:length:length]
+	*d = (*d)[length:]
+	return taken
+}
+
+func (d *decoder) text() []byte { return d.take(d.number()) }

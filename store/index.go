@@ -1,0 +1,115 @@
+package store
+
+import (
+	"os"
+	"slices"
+)
+
+// FileID numbers a file in one Index. Within a layer, ids follow the order of paths.
+type FileID uint32
+
+// Index is the stack of layers as it stood when opened. A layer lists the files
+// that changed since those below it, so the stack up to any height describes the
+// corpus as it once was. An Index serves one goroutine at a time.
+type Index struct {
+	folder string
+	layers []*layer
+}
+
+// Open opens the index in a cache folder, as far as it is there and sound. It may be empty.
+func Open(folder string) *Index {
+	ix := &Index{folder: folder}
+	for folder != "" {
+		path := layerPath(folder, len(ix.layers))
+		if _, err := os.Stat(path); err != nil {
+			break // far cheaper than SQLite's own failure
+		}
+		l, err := openLayer(path)
+		if err != nil {
+			break
+		}
+		if l.parent != ix.ID() {
+			l.close()
+			break
+		}
+		l.first = ix.end()
+		ix.layers = append(ix.layers, l)
+	}
+	return ix
+}
+
+// Close releases the index's files.
+func (ix *Index) Close() {
+	for _, l := range ix.layers {
+		l.close()
+	}
+	ix.layers = nil
+}
+
+// Discard closes a damaged index and removes it.
+func (ix *Index) Discard() {
+	levels := len(ix.layers)
+	ix.Close()
+	for level := range levels {
+		os.Remove(layerPath(ix.folder, level))
+	}
+}
+
+// ID tells this state of the index from every other. It is 0 for an empty index.
+func (ix *Index) ID() uint64 { return ix.top().id }
+
+// Len is the number of files in the index.
+func (ix *Index) Len() int { return int(ix.end()) - len(ix.top().dead) }
+
+func (ix *Index) top() *layer {
+	if len(ix.layers) == 0 {
+		return &layer{}
+	}
+	return ix.layers[len(ix.layers)-1]
+}
+
+func (ix *Index) end() FileID { return ix.top().first + FileID(ix.top().files) }
+
+func (ix *Index) isDead(id FileID) bool {
+	_, found := slices.BinarySearch(ix.top().dead, id)
+	return found
+}
+
+// A Scope is a set of files of one Index.
+type Scope []uint64
+
+func (s Scope) add(id FileID) { s[id/64] |= 1 << (id % 64) }
+
+// Remove takes a file out of the set.
+func (s Scope) Remove(id FileID) { s[id/64] &^= 1 << (id % 64) }
+
+// Has reports whether the file is in the set.
+func (s Scope) Has(id FileID) bool { return s[id/64]&(1<<(id%64)) != 0 }
+
+// Scope returns the live files in a folder, at any depth.
+func (ix *Index) Scope(folder string) (Scope, error) {
+	scope := make(Scope, ix.end()/64+1)
+	for _, l := range ix.layers {
+		start, end := l.first, l.first+FileID(l.files)
+		if folder != "" {
+			var err error
+			if start, err = l.firstFrom(folder + "/"); err != nil {
+				return nil, err
+			}
+			if end, err = l.firstFrom(folder + string('/'+1)); err != nil {
+				return nil, err
+			}
+		}
+		for id := start; id < end; id++ {
+			if id%64 == 0 && id+64 <= end {
+				scope[id/64], id = ^uint64(0), id+63
+			} else {
+				scope.add(id)
+			}
+		}
+	}
+	for _, id := range ix.top().dead {
+		scope.Remove(id)
+	}
+	return scope, nil
+}

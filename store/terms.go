@@ -1,0 +1,129 @@
+package store
+
+import (
+	"bytes"
+	"iter"
+)
+
+// Kind sorts terms apart: the word "add" is not the op "add". Kinds from
+// FirstSymbolKind up belong to the indexer's symbols.
+type Kind byte
+
+// The kinds that every index has.
+const (
+	// Word terms are runs of ASCII letters, digits and underscores, and are posted by block.
+	Word Kind = 1 + iota
+	// Mark terms flag a file or block for the indexer's own use.
+	Mark
+	// FirstSymbolKind and later terms are posted by offset, with a detail.
+	FirstSymbolKind
+)
+
+// MaxName is the length at which the name of a term is cut.
+const MaxName = 250
+
+// A Posting says where a term occurs.
+type Posting struct {
+	File   FileID
+	At     uint32 // a block's number, or a symbol's offset
+	Detail uint32 // for symbols only
+}
+
+// appendKey makes keys that sort without regard to case, so that all the spellings of a name lie together.
+func appendKey(key []byte, kind Kind, name []byte) []byte {
+	key = append(key, byte(kind))
+	start := len(key)
+	key = append(appendLower(key, name), 0)
+	if !bytes.Equal(key[start:len(key)-1], name) {
+		key = append(key, name...)
+	}
+	return key
+}
+
+func appendLower(to, name []byte) []byte {
+	for _, c := range name {
+		if 'A' <= c && c <= 'Z' {
+			c += 'a' - 'A'
+		}
+		to = append(to, c)
+	}
+	return to
+}
+
+func nameIn(key []byte) []byte {
+	lower, exact, _ := bytes.Cut(key[1:], []byte{0})
+	if len(exact) > 0 {
+		return exact
+	}
+	return lower
+}
+
+// Names selects terms of one kind by the start of their names, in any case.
+type Names struct {
+	Kind   Kind
+	Prefix string
+	Whole  bool // the prefix is all of the name
+}
+
+// A Term is a name in one layer. It is valid during the call that receives it.
+type Term struct {
+	Name []byte
+	// Count and Files count its postings and their files, dead ones included.
+	Count, Files int
+
+	layer *layer
+	page  *page
+	err   error
+}
+
+// Terms calls visit with each of the selected terms of each layer, until it returns false.
+func (ix *Index) Terms(names Names, visit func(*Term) bool) error {
+	prefix := appendLower([]byte{byte(names.Kind)}, []byte(names.Prefix[:min(len(names.Prefix), MaxName)]))
+	if names.Whole {
+		prefix = append(prefix, 0)
+	}
+	term, more := Term{}, true
+	for _, l := range ix.layers {
+		err := l.seek(prefix, func(p *page) bool {
+			if !bytes.HasPrefix(p.key, prefix) {
+				return false
+			}
+			term = Term{Name: nameIn(p.key), Count: p.facts.number(), Files: p.facts.number(), layer: l, page: p}
+			more = visit(&term)
+			return more && term.err == nil
+		})
+		if err != nil {
+			return err
+		} else if term.err != nil || !more {
+			break
+		}
+	}
+	return term.err
+}
+
+// Postings yields the term's postings in the files of scope, in order. Terms reports a failure to load them.
+func (t *Term) Postings(scope Scope) iter.Seq[Posting] {
+	return func(yield func(Posting) bool) {
+		if t.page.body == nil {
+			if t.page.body, t.err = t.layer.body(t.page.row); t.err != nil {
+				return
+			}
+		}
+		detailed := Kind(t.page.key[0]) >= FirstSymbolKind
+		posting, wanted := Posting{File: t.layer.first}, false
+		for d := decoder(t.page.bulk()); len(d) > 0; {
+			if step := d.number(); step&newFile != 0 {
+				posting.File += FileID(step >> 1)
+				posting.At, wanted = uint32(d.number()), scope.Has(posting.File)
+			} else {
+				posting.At += uint32(step >> 1)
+			}
+			if detailed {
+				posting.Detail = uint32(d.number())
+			}
+			if wanted && !yield(posting) {
+				return
+			}
+		}
+	}
+}
