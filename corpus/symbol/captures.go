@@ -152,6 +152,9 @@ func (r *replay) defineFlags(call *corpus.Call) {
 			continue
 		}
 		variable, definition := variableOf(name, trait), int32(Outside)
+		if trait != numeric && r.values[variable] != Undefined {
+			continue // of two strings, FileCheck keeps the first
+		}
 		if written && isOwn(r.file.Test, call) {
 			first, end := r.file.Within(word.Span)
 			for i, _ := slices.BinarySearch(r.symbols, int32(first)); i < len(r.symbols) && int(r.symbols[i]) < end; i++ {
