@@ -26,7 +26,7 @@ func (l *Lexer) mirLine(text []byte, start int) {
 		if peek(text, skip(text, at+3, blank)) == '|' {
 			l.mir = mirModule
 		}
-	case l.mir == mirModule:
+	case l.mir == mirModule && at > start:
 		l.llvmLine(text, at)
 	case l.mir == mirBody && at > start:
 		l.mirInstruction(text, at)
@@ -60,7 +60,7 @@ func (l *Lexer) mirInstruction(text []byte, at int) {
 		if !name.known || !is(text, name.start, letter) || peek(text, name.next) == ':' {
 			break
 		}
-		if at = name.next; isOpcode(name.in(text), l.pattern) {
+		if at = name.next; isOpcode(name.in(text), l.pattern && !is(text, skip(text, at, blank), digit|mark)) {
 			l.emit(Op, Use, name.start, name.end)
 			break
 		}
@@ -69,10 +69,10 @@ func (l *Lexer) mirInstruction(text []byte, at int) {
 }
 
 // isOpcode goes by capitals, which every target's opcodes have and no flag has.
-// In a pattern, a word whose only capital comes first is more likely prose.
-func isOpcode(name []byte, pattern bool) bool {
+// Where there may be prose, one capital that comes first is not enough.
+func isOpcode(name []byte, prose bool) bool {
 	for i, c := range name {
-		if 'A' <= c && c <= 'Z' && (i > 0 || !pattern || len(name) <= 3) || i > 0 && name[0] <= 'Z' && (c == '_' || classes[c] == digit) {
+		if 'A' <= c && c <= 'Z' && (i > 0 || !prose) || i > 0 && name[0] <= 'Z' && (c == '_' || classes[c] == digit) {
 			return true
 		}
 	}
@@ -85,7 +85,11 @@ func (l *Lexer) mirOperands(text []byte, at int, role Role) {
 		case c == ';' || c == ':' && peek(text, at+1) == ':': // memory operands describe, and use nothing
 			return
 		case c == '%':
-			at = l.mirValue(text, at+1, role)
+			if endsWith(text[:at], "-def ", "-def dead ", "-def undef ", " def ") {
+				at = l.mirValue(text, at+1, Definition)
+			} else {
+				at = l.mirValue(text, at+1, role)
+			}
 		case c == '@':
 			at = l.global(text, at)
 		case c == '"':

@@ -144,7 +144,7 @@ func (l *Lexer) parenthesis(at int) bracket {
 	if after := skipSpace(text, end+1); peek(text, end) == ')' && (assigns(text, after) || has(text, after, "in ")) {
 		return inductions
 	}
-	if last := l.mlir.last; last == 'w' || last == '"' || last == '%' {
+	if last := l.mlir.last; last == 'w' && !endsWith(l.mlir.op, ".func") || last == '"' || last == '%' {
 		return operands
 	}
 	return parameters
@@ -193,8 +193,8 @@ func (l *Lexer) mlirValue(at int, statement bool) int {
 	name := readWord(text, at+1, sigilName)
 	role := Use
 	switch bracket := s.top().bracket; {
-	case bracket == inductions, assigns(text, name.next),
-		bracket == parameters && peek(text, skip(text, name.next, blank)) == ':':
+	case bracket == inductions, assigns(text, name.next), endsWith(text[:at], "-> ", " as ") && !l.pattern && endsInBrace(text, name.next),
+		bracket == parameters && peek(text, skipSpace(text, name.next)) == ':':
 		role = Parameter
 		if s.block {
 			role = Definition

@@ -55,10 +55,14 @@ func (l *Lexer) mlirString(at int, statement bool) int {
 // isKey reports whether a word names an attribute.
 func (l *Lexer) isKey(w word) bool {
 	s := &l.mlir
+	after := skipSpace(l.text, w.next)
+	if l.pattern && bytes.IndexByte(l.text[w.next:after], Gap) >= 0 {
+		return false
+	}
 	if assigns(l.text, w.next) {
 		return true
 	}
-	next := peek(l.text, skipSpace(l.text, w.next))
+	next := peek(l.text, after)
 	if next != ',' && next != '}' {
 		return false
 	}
@@ -118,16 +122,21 @@ func (l *Lexer) mlirShortOp(w word) {
 }
 
 // mlirSymbol reads an @name. It is a definition when it is the first thing in
-// an op that has no results and that stands in a module or is named like one.
+// an op without results that stands in a module, is named like a function, or has a body.
 func (l *Lexer) mlirSymbol(at int) int {
 	s := &l.mlir
 	name := readName(l.text, at+1)
 	owner := s.top().owner
-	defines := s.namable && (len(owner) == 0 || mentions(owner, "odule") || endsWith(s.op, "func", "module", "global")) &&
-		!mentions(s.op, "call") && !mentions(s.op, "launch")
+	defines := s.namable && !mentions(s.op, "call") && !mentions(s.op, "launch") &&
+		(len(owner) == 0 || mentions(owner, "odule") || endsWith(s.op, "func", "module", "global") || endsInBrace(l.text, name.next))
 	l.emitFunc(name, defines)
 	s.namable = false
 	return name.next
+}
+
+func endsInBrace(text []byte, at int) bool {
+	text = text[:min(len(text), at+MaxLength)]
+	return endsWith(bytes.TrimRight(text[at:lineEnd(text, at)], " \t\r"), "{")
 }
 
 func mentions(name []byte, part string) bool { return bytes.Contains(name, []byte(part)) }

@@ -124,8 +124,10 @@ func readName(text []byte, at int) word {
 	return readWord(text, at, sigilName)
 }
 
+// dotted reports whether a name is like "dialect.op", and unlike "v1.0" and "end.".
 func dotted(name []byte) bool {
-	return bytes.IndexByte(name, '.') > 0 && name[len(name)-1] != '.'
+	dot := bytes.IndexByte(name, '.')
+	return dot > 0 && is(name, dot+1, letter) && name[len(name)-1] != '.'
 }
 
 // sized reports whether name is prefix and then a number, as i32 is.

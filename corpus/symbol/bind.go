@@ -13,9 +13,13 @@ type bindings struct {
 	symbols []int32 // their numbers in the File, in order; all else here counts in this list
 	group   []int32 // for each, another of its group, or itself for one of them
 
+	// For each, the next of its group and the next definition there, or none.
+	next, nextDefinition []int32
+
 	// The definitions that each capture takes its value from: nearly always one.
 	source      []int32
 	moreSources map[int32][]int32
+	twins       map[int32][]int32 // for a -D flag, the same flag in calls that read the same directives
 }
 
 func (b *bindings) root(i int32) int32 {
@@ -77,7 +81,7 @@ func (f *File) bind(kind Kind) *bindings {
 	}
 	if kind == Func {
 		f.bindMentions(b, names)
-		return b.flatten()
+		return f.finish(b)
 	}
 	// All else goes by its name, within some stretch of the file.
 	type key struct {
@@ -98,7 +102,7 @@ func (f *File) bind(kind Kind) *bindings {
 		}
 		joinFirst(b, first, k, i)
 	}
-	return b.flatten()
+	return f.finish(b)
 }
 
 func newBindings(symbols []int32) *bindings {
@@ -109,10 +113,18 @@ func newBindings(symbols []int32) *bindings {
 	return b
 }
 
-// flatten makes each symbol point at the first of its group, so that reading changes nothing.
-func (b *bindings) flatten() *bindings {
-	for i := range b.group {
-		b.group[i] = b.root(int32(i))
+// finish makes each symbol point at the first of its group, and chains each group.
+func (f *File) finish(b *bindings) *bindings {
+	b.next, b.nextDefinition = filled(len(b.group)), filled(len(b.group))
+	for i := int32(len(b.group)) - 1; i >= 0; i-- {
+		first := b.root(i)
+		if b.group[i] = first; i == first {
+			continue
+		}
+		b.next[i], b.nextDefinition[i], b.next[first] = b.next[first], b.nextDefinition[first], i
+		if f.records[b.symbols[i]].role == Definition {
+			b.nextDefinition[first] = i
+		}
 	}
 	return b
 }
@@ -134,11 +146,8 @@ func (f *File) Binding(i int) int {
 // those are all of its name in the file.
 func (f *File) Occurrences(i int) (symbols []int) {
 	b, member := f.bindingOf(i)
-	first := b.group[member]
-	for j := int(first); j < len(b.group); j++ {
-		if b.group[j] == first {
-			symbols = append(symbols, int(b.symbols[j]))
-		}
+	for j := b.group[member]; j != none; j = b.next[j] {
+		symbols = append(symbols, int(b.symbols[j]))
 	}
 	return symbols
 }
@@ -160,9 +169,15 @@ func (f *File) Definitions(i int) (symbols []int) {
 			symbols = append(symbols, int(b.symbols[definition]))
 		}
 		slices.Sort(symbols)
-		return symbols
+		return slices.Compact(symbols)
 	}
-	return slices.DeleteFunc(f.Occurrences(i), func(j int) bool { return f.records[j].role != Definition })
+	b, member := f.bindingOf(i)
+	for j := b.group[member]; j != none; j = b.nextDefinition[j] {
+		if f.records[b.symbols[j]].role == Definition {
+			symbols = append(symbols, int(b.symbols[j]))
+		}
+	}
+	return symbols
 }
 
 func (f *File) prefixDefinitions(use *record) (symbols []int) {

@@ -101,7 +101,11 @@ type replay struct {
 func (f *File) replay(call int, scoped bool, yield func(use, definition int32)) {
 	c := f.captures()
 	r := replay{captures: c, file: f, yield: yield, values: filled(2 * len(c.names))}
-	r.defineFlags(&f.Test.Calls[call])
+	for _, flag := range f.flagsOf(&f.Test.Calls[call]) {
+		if isNumber := flag.variable%2 == 1; isNumber || r.values[flag.variable] == Undefined { // of two strings, the first holds
+			r.define(flag.variable, flag.definition, flag.initial)
+		}
+	}
 	// A -NOT is tried only once the match that ends its range is known: the next
 	// positive directive, or the whole group of -DAGs. It sees their definitions.
 	var nots []capturesIn
@@ -144,27 +148,33 @@ func (f *File) replay(call int, scoped bool, yield func(use, definition int32)) 
 	tryNots()
 }
 
-func (r *replay) defineFlags(call *corpus.Call) {
+// A flagged is a variable that a -D flag defines.
+type flagged struct {
+	variable, definition int32
+	initial              byte
+}
+
+// flagsOf returns what a call's flags define, of the variables that the file mentions.
+func (f *File) flagsOf(call *corpus.Call) (flags []flagged) {
+	c := f.captures()
 	for _, define := range call.Options.Defines {
 		word, trait, written := definedName(call, define)
-		name, used := r.names[word.Text]
-		if !used {
+		name, mentioned := c.names[word.Text]
+		if !mentioned {
 			continue
 		}
-		variable, definition := variableOf(name, trait), int32(Outside)
-		if trait != numeric && r.values[variable] != Undefined {
-			continue // of two strings, FileCheck keeps the first
-		}
-		if written && isOwn(r.file.Test, call) {
-			first, end := r.file.Within(word.Span)
-			for i, _ := slices.BinarySearch(r.symbols, int32(first)); i < len(r.symbols) && int(r.symbols[i]) < end; i++ {
-				if r.variables[i] == variable {
-					definition = int32(i)
+		flag := flagged{variableOf(name, trait), Outside, word.Text[0]}
+		if written && isOwn(f.Test, call) {
+			first, end := f.Within(word.Span)
+			for i, _ := slices.BinarySearch(c.symbols, int32(first)); i < len(c.symbols) && int(c.symbols[i]) < end; i++ {
+				if c.variables[i] == flag.variable {
+					flag.definition = int32(i)
 				}
 			}
 		}
-		r.define(variable, definition, word.Text[0])
+		flags = append(flags, flag)
 	}
+	return flags
 }
 
 func (r *replay) define(variable, definition int32, initial byte) {
@@ -195,38 +205,55 @@ func (r *replay) match(pattern capturesIn) {
 	}
 }
 
-// bindCaptures joins each use to its definition under every call. Where scoping
-// leaves a use undefined, it joins the definition that its author meant.
+// bindCaptures joins each use to its definition under every call. Scoping only
+// ever takes a definition away, and then this is the one that the author meant.
 func (f *File) bindCaptures() *bindings {
-	c, t := f.captures(), f.Test
-	b := newBindings(c.symbols)
-	b.source, b.moreSources = filled(len(c.symbols)), map[int32][]int32{}
-	link := func(use, definition int32) {
-		switch {
-		case definition < 0 || b.source[use] == definition:
-			return
-		case b.source[use] == none:
-			b.source[use] = definition
-		case !slices.Contains(b.moreSources[use], definition):
-			b.moreSources[use] = append(b.moreSources[use], definition)
+	b := newBindings(f.captures().symbols)
+	b.source, b.moreSources, b.twins = filled(len(b.symbols)), map[int32][]int32{}, map[int32][]int32{}
+	replayed := map[string][]flagged{}
+	for i := range f.Test.Calls {
+		call := &f.Test.Calls[i]
+		if !f.Test.Reads(call) {
+			continue
 		}
-		b.join(use, definition)
-	}
-	replayed := map[string]bool{}
-	for i := range t.Calls {
-		call := &t.Calls[i]
-		key := fmt.Sprint(call.Part, call.Options.PrefixNames(), call.Options.CommentNames())
-		if t.Reads(call) && (!replayed[key] || len(call.Options.Defines) > 0) {
-			replayed[key] = true
-			f.replay(i, false, link) // scoping only ever takes a definition away
+		flags := f.flagsOf(call)
+		key := fmt.Appendln(nil, call.Part, call.Options.PrefixNames(), call.Options.CommentNames())
+		for _, flag := range flags {
+			key = fmt.Appendln(key, flag.variable, flag.definition == Outside)
+		}
+		earlier, found := replayed[string(key)]
+		if !found {
+			replayed[string(key)] = flags
+			f.replay(i, false, b.link)
+		}
+		for j, flag := range earlier {
+			if flag.definition != Outside {
+				b.twins[flag.definition] = append(b.twins[flag.definition], flags[j].definition)
+				b.join(flag.definition, flags[j].definition)
+			}
 		}
 	}
-	return b.flatten()
+	return f.finish(b)
 }
 
-func (b *bindings) sourcesOf(use int32) []int32 {
+func (b *bindings) link(use, definition int32) {
+	if definition < 0 || b.source[use] == definition {
+		return
+	}
+	if b.join(use, definition); b.source[use] == none {
+		b.source[use] = definition
+	} else if more := b.moreSources[use]; len(more) == 0 || more[len(more)-1] != definition {
+		b.moreSources[use] = append(more, definition)
+	}
+}
+
+// sourcesOf may list a definition twice.
+func (b *bindings) sourcesOf(use int32) (sources []int32) {
 	if b.source[use] == none {
 		return nil
 	}
-	return append([]int32{b.source[use]}, b.moreSources[use]...)
+	for _, definition := range append([]int32{b.source[use]}, b.moreSources[use]...) {
+		sources = append(append(sources, definition), b.twins[definition]...)
+	}
+	return sources
 }

@@ -88,7 +88,7 @@ func pipeline(word lit.Word, yield func(lit.Word)) {
 			length = len(text) - at
 		}
 		end := optionsEnd(text, at+length)
-		if length > 0 && (text[at] < '0' || text[at] > '9') && !strings.HasPrefix(strings.TrimLeft(text[end:], " \t"), "(") {
+		if length > 0 && text[at:end] != "none" && (text[at] < '0' || text[at] > '9') && !strings.HasPrefix(strings.TrimLeft(text[end:], " \t"), "(") {
 			yield(word.Slice(at, at+length))
 			if options := text[at+length : end]; strings.HasPrefix(options, "<") && !strings.ContainsAny(options, "=;") {
 				yield(word.Slice(at, end)) // print<loops> says more than print

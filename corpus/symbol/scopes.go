@@ -61,23 +61,21 @@ func (f *File) bindScoped(b *bindings, names []int32, count int) {
 	}
 	visible := slices.Repeat([]shadow{{none, none}}, count)
 	hidden := make([]shadow, len(b.symbols))
-	unbound := map[[2]int32]int32{}
-	var left []int32
+	var shown []int32 // the definitions in force, innermost last
+	show := func(d int32, scope int) {
+		hidden[d], visible[names[d]], shown = visible[names[d]], shadow{d, scope}, append(shown, d)
+	}
 	f.walk(b, scopeWalk{
 		enter: func(scope int) {
 			for d := last[scope]; d != none; d = before[d] {
-				if hidden[d], visible[names[d]] = visible[names[d]], (shadow{d, scope}); hidden[d].scope == scope {
+				if show(d, scope); hidden[d].scope == scope {
 					b.join(d, hidden[d].definition) // MIR out of SSA form, or a declaration and its definition
 				}
 			}
 		},
 		leave: func(scope int) {
-			left = left[:0]
-			for d := last[scope]; d != none; d = before[d] {
-				left = append(left, d)
-			}
-			for _, d := range slices.Backward(left) {
-				visible[names[d]] = hidden[d]
+			for n := len(shown) - 1; n >= 0 && visible[names[shown[n]]].scope == scope; n-- {
+				visible[names[shown[n]]], shown = hidden[shown[n]], shown[:n]
 			}
 		},
 		symbol: func(member int32, scope int) {
@@ -87,7 +85,7 @@ func (f *File) bindScoped(b *bindings, names []int32, count int) {
 			if d := visible[names[member]].definition; d != none {
 				b.join(d, member)
 			} else {
-				joinFirst(b, unbound, [2]int32{names[member], int32(scope)}, member)
+				show(member, scope) // it is implicit, or defined by syntax that only its dialect knows
 			}
 		},
 	})
