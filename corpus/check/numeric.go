@@ -38,8 +38,10 @@ func (t Term) Value(text []byte) *big.Int {
 	if t.base == 10 {
 		base = 10
 	}
-	value, _ := new(big.Int).SetString(string(t.Span.In(text)), base)
-	return value
+	if value, ok := new(big.Int).SetString(string(t.Span.In(text)), base); ok {
+		return value
+	}
+	return new(big.Int) // FileCheck takes a "0x" without digits for 0
 }
 
 // maxNesting keeps the parser's recursion within reason.
@@ -236,7 +238,7 @@ func (r *reader) number(decimal bool, ifInvalid string) {
 		r.eat("0")
 	}
 	end := digitsEnd(r.text[:r.rest.End], r.rest.Start, base)
-	if end == r.rest.Start {
+	if r.rest.Len() == 0 || end == r.rest.Start && base == 10 {
 		r.fail(r.part, whole, ifInvalid)
 		return
 	}

@@ -76,6 +76,7 @@ func (v *validator) parts(d *Directive) (hasVariable bool) {
 		case Text:
 			continue
 		case Invalid:
+			v.useNumbers(part, d.Line) // those before the fault
 			*v.faults, syntax = append(*v.faults, syntax[0]), syntax[1:]
 		case Definition:
 			if groups >= 9 {
@@ -126,11 +127,7 @@ func (v *validator) declare(part *Part, line int) {
 			v.fail(part.Name, "numeric variable with name '"+string(name)+"' already exists")
 		}
 	case Numeric:
-		for _, term := range part.Terms {
-			if term.Kind == Variable {
-				v.useNumber(term.Span, line)
-			}
-		}
+		v.useNumbers(part, line)
 		format, conflict := v.resolve(v.text, part)
 		if conflict != nil {
 			conflict.report(v)
@@ -149,12 +146,17 @@ func (v *validator) lookUp(name []byte) (variable, bool) {
 	return known, found
 }
 
-func (v *validator) useNumber(at source.Span, line int) {
-	name := at.In(v.text)
-	if known, found := v.lookUp(name); !found {
-		v.variables[string(name)] = variable{format: Format{Verb: 'u'}}
-	} else if line > 0 && known.line == line {
-		v.failNumber(at, "numeric variable '"+string(name)+"' defined earlier in the same CHECK directive")
+func (v *validator) useNumbers(part *Part, line int) {
+	for _, term := range part.Terms {
+		if term.Kind != Variable {
+			continue
+		}
+		name := term.Span.In(v.text)
+		if known, found := v.lookUp(name); !found {
+			v.variables[string(name)] = variable{format: Format{Verb: 'u'}}
+		} else if line > 0 && known.line == line {
+			v.failNumber(term.Span, "numeric variable '"+string(name)+"' defined earlier in the same CHECK directive")
+		}
 	}
 }
 

@@ -52,12 +52,13 @@ func (r *reporter) annotate(steps []Step) (list []annotation) {
 			continue
 		}
 		add := func(m marker, at source.Span, note string) {
+			from, to := r.input.position(at.Start), r.input.position(at.End)
 			if note != "" {
-				if m.note = note; at.Len() == 0 {
+				if m.note = note; from == to {
 					m.lead = ' '
 				}
 			}
-			list = append(list, annotation{m, step.Origin, "", step.Outcome == Matched, r.input.position(at.Start), r.input.position(at.End)})
+			list = append(list, annotation{m, step.Origin, "", step.Outcome == Matched, from, to})
 		}
 		m := markers[step.Outcome]
 		add(m, step.subject(), "")

@@ -28,12 +28,11 @@ type dumper struct {
 // dump prints the lines that the filter and the context call for, and an ellipsis for the rest.
 func (r *reporter) dump(steps []Step) {
 	r.print("\nInput file: ", r.input.name, "\nCheck file: ", r.options.CheckFile.Value,
-		"\n\n-dump-input=help explains the following input dump.\n\nInput was:\n<<<<<<\n")
+		"\n\n-dump-input=help explains the following input dump.\n\nInput was:\n<<<<<<\n", r.colour(bold), r.colour(reset))
 	d := dumper{reporter: r, annotations: r.annotate(steps)}
-	end := r.input.position(len(r.input.text))
-	lines := end.Line
-	if end.Column == 1 {
-		lines--
+	lines := r.input.position(max(len(r.input.text)-1, 0)).Line
+	if len(r.input.text) == 0 {
+		lines = 0
 	}
 	d.width = len(strconv.Itoa(lines))
 	for i, a := range d.annotations {
@@ -109,9 +108,6 @@ func (d *dumper) line(line int) {
 		text = append(text, ' ') // for the newline
 	}
 	number := strconv.Itoa(line)
-	if line == 1 {
-		d.print(d.colour(bold), d.colour(reset))
-	}
 	d.print(d.colour(grey), spaces(d.width-len(number)), number, ": ", d.colour(reset), d.colour(bold))
 	if d.colours && d.verbose() {
 		d.highlight(line, text)

@@ -35,14 +35,21 @@ type document struct {
 	name    string
 	text    []byte
 	squeeze bool // show, and count, a run of blanks as one space
-	lines   *source.Lines
+
+	lines     *source.Lines
+	hasReturn bool
 }
 
+// position counts a column from a lone "\r" too, though not a line, as LLVM does.
 func (d *document) position(offset int) source.Position {
 	if d.lines == nil {
-		d.lines = source.NewLines(d.text)
+		d.lines, d.hasReturn = source.NewLines(d.text), bytes.IndexByte(d.text, '\r') >= 0
 	}
-	return d.lines.Position(offset)
+	position := d.lines.Position(offset)
+	if d.hasReturn {
+		position.Column = offset - bytes.LastIndexAny(d.text[:offset], "\r\n")
+	}
+	return position
 }
 
 // A printer writes messages as LLVM's tools do.

@@ -167,6 +167,9 @@ func (s *searcher) addBlock(part *check.Part) {
 		s.flush()
 		group = s.pattern.Open()
 	}
+	if part.Kind == check.Use || len(part.Terms) > 0 {
+		s.line = cmp.Or(s.step.Directive.Line, s.line)
+	}
 	switch {
 	case part.Kind == check.Use:
 		s.addUse(part.Name)
@@ -175,7 +178,6 @@ func (s *searcher) addBlock(part *check.Part) {
 	case len(part.Terms) == 0:
 		s.addRegexp([]byte(s.file.Format(s.text, part).Regex()))
 	default:
-		s.line = cmp.Or(s.step.Directive.Line, s.line)
 		value, faults := s.number(part)
 		s.literals, s.step.Faults = append(s.literals, value...), append(s.step.Faults, faults...)
 		for _, term := range part.Terms {
@@ -205,7 +207,6 @@ func (s *searcher) addUse(name source.Span) {
 		s.pattern.Backref(v.group)
 		s.noteUse(name, nil)
 	case s.hasValue(v) && v.number == nil:
-		s.line = cmp.Or(s.step.Directive.Line, s.line)
 		s.literals = append(s.literals, v.text...)
 		s.noteUse(name, v)
 	default:
