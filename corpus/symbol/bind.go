@@ -153,9 +153,9 @@ func (f *File) Occurrences(i int) (symbols []int) {
 }
 
 // Definitions returns, in order, the definitions that symbol i resolves to. A
-// capture can have one for each call. A definition resolves to itself. A
-// directive's prefix resolves to the flags that name it, and the default prefix
-// to the word FileCheck.
+// capture can have one for each call, under that call's own scoping. A definition
+// resolves to itself, a directive's prefix to the flags that name it, and the
+// default prefix to the word FileCheck.
 func (f *File) Definitions(i int) (symbols []int) {
 	r := &f.records[i]
 	switch {

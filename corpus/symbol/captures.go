@@ -205,8 +205,7 @@ func (r *replay) match(pattern capturesIn) {
 	}
 }
 
-// bindCaptures joins each use to its definition under every call. Scoping only
-// ever takes a definition away, and then this is the one that the author meant.
+// bindCaptures joins each use to its definition under every call.
 func (f *File) bindCaptures() *bindings {
 	b := newBindings(f.captures().symbols)
 	b.source, b.moreSources, b.twins = filled(len(b.symbols)), map[int32][]int32{}, map[int32][]int32{}
@@ -217,14 +216,14 @@ func (f *File) bindCaptures() *bindings {
 			continue
 		}
 		flags := f.flagsOf(call)
-		key := fmt.Appendln(nil, call.Part, call.Options.PrefixNames(), call.Options.CommentNames())
+		key := fmt.Appendln(nil, call.Part, call.Options.EnableVarScope, call.Options.PrefixNames(), call.Options.CommentNames())
 		for _, flag := range flags {
 			key = fmt.Appendln(key, flag.variable, flag.definition == Outside)
 		}
 		earlier, found := replayed[string(key)]
 		if !found {
 			replayed[string(key)] = flags
-			f.replay(i, false, b.link)
+			f.replay(i, call.Options.EnableVarScope, b.link)
 		}
 		for j, flag := range earlier {
 			if flag.definition != Outside {

@@ -120,7 +120,8 @@ func (s *Scanner) mask(pattern source.Span) []byte {
 
 // onlyEscapes recognises {{\[\[}} and its like, which are there to spell brackets.
 func onlyEscapes(regex []byte) bool {
-	for ; len(regex) >= 2 && regex[0] == '\\' && bytes.IndexByte([]byte("[]{}()"), regex[1]) >= 0; regex = regex[2:] {
+	for len(regex) >= 2 && regex[0] == '\\' && bytes.IndexByte([]byte("[]{}()"), regex[1]) >= 0 {
+		regex = regex[2:]
 	}
 	return len(regex) == 0
 }
