@@ -18,14 +18,21 @@ func (p *Pattern) findWithBackrefs() (source.Span, bool, error) {
 	b := backtracker{Pattern: p}
 	b.compile()
 	for from := 0; ; from = b.lineEnd + 1 {
-		rough, found := p.findFrom(from)
+		p.forget()
+		rough, found := p.scanFrom(from)
 		if !found {
 			return rough, false, nil
 		}
 		b.lineEnd = rough.Start + notNewline.span(p.text[rough.Start:])
 		b.stepsLeft = StepLimit + eagerWork*rough.Len()
-		b.seen = visited{pages: map[pageKey]*page{}}
+		b.seen = visited{}
+		required := -1
 		for start, longest := rough.Start, rough.End; start <= b.lineEnd; start, longest = start+1, len(p.text) {
+			if p.required > 0 && required < start {
+				if required = p.index(start, p.steps[p.required-1].text); required < 0 || required > b.lineEnd && !p.crossesLines {
+					break
+				}
+			}
 			end := b.longestFrom(start, longest)
 			if b.stepsLeft < 0 {
 				return rough, false, ErrTooCostly
@@ -126,7 +133,7 @@ func (b *backtracker) follow(path choicePoint) int {
 // charged as steps, so the step limit bounds that too.
 func (b *backtracker) meets(epoch, state, at int) bool {
 	pages := len(b.seen.pages)
-	met := b.seen.add(epoch, state, at)
+	met := b.seen.add(epoch*len(b.program)+state, at)
 	b.stepsLeft -= 32 * (len(b.seen.pages) - pages)
 	return met
 }

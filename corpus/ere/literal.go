@@ -19,8 +19,8 @@ func (p *Pattern) hasPrefix(text, literal []byte) bool {
 // index returns the first offset from at on where the text has literal, or -1.
 func (p *Pattern) index(at int, literal []byte) int {
 	if !p.fold {
-		if i := bytes.Index(p.text[at:], literal); i >= 0 {
-			return at + i
+		if i := p.whole.index(p.base+at, p.base+len(p.text), literal); i >= 0 {
+			return i - p.base
 		}
 		return -1
 	}

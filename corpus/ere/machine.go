@@ -160,7 +160,9 @@ func (p *Pattern) walkMachine(i, at int) (found bool) {
 	first := len(p.threads.ends)
 	p.findEnds(i, at)
 	for _, end := range slices.Backward(p.threads.ends[first:]) {
-		found = p.walk(i+1, end) || found
+		if found = p.walk(i+1, end) || found; p.unbeatable() {
+			break
+		}
 	}
 	p.threads.ends = p.threads.ends[:first]
 	return found
@@ -169,9 +171,10 @@ func (p *Pattern) walkMachine(i, at int) (found bool) {
 func (p *Pattern) findEnds(i, at int) {
 	t := &p.threads
 	t.begin(p.steps[i].machine.program)
+	states := len(t.program) + 1
 	passes := func(assertion op) bool { return holds(assertion, p.text, at) }
 	for ended := t.follow(0, passes); ; {
-		if ended && !p.visited.add(i, len(t.program), at) {
+		if ended && !p.revisits(i, at*states+states-1) {
 			t.ends = append(t.ends, at)
 		}
 		if p.spend(len(t.next), at); len(t.next) == 0 || at == len(p.text) {
@@ -185,7 +188,7 @@ func (p *Pattern) findEnds(i, at int) {
 			if in.op == opBackref {
 				in, target = &instruction{op: opSet, set: p.anyMatched()}, state
 			}
-			if in.takes(c, p.fold) && !p.visited.add(i, state, at) {
+			if in.takes(c, p.fold) && !p.revisits(i, at*states+state) {
 				ended = t.follow(target, passes) || ended
 			}
 		}

@@ -102,7 +102,7 @@ func (p *Pattern) Backref(group int) { p.add(&step{op: opBackref, group: group})
 
 // Group returns what a group made by Open matched in the last successful Find.
 func (p *Pattern) Group(group int) source.Span {
-	return source.Span{Start: p.best[2*group], End: p.best[2*group+1]}
+	return p.span(p.best[2*group], p.best[2*group+1])
 }
 
 func (p *Pattern) add(s *step) *step {

@@ -12,36 +12,49 @@ import (
 // POSIX prefers. No step is tried twice at one place once that has proved costly,
 // which keeps the time linear in the text.
 type search struct {
+	whole       *Text
+	base        int // of text in whole
 	text        []byte
 	end         int   // of the best match at the current start, or -1
 	marks, best []int // the bounds of each group: on the current way, and in the best match
 	work        int
-	visited     visited
+	visited     []visited // for each step, or nil
 	threads     threads
 }
 
-// Find returns the leftmost and longest match in text, whose ends count as ends
-// of lines. Its only error is ErrTooCostly.
-func (p *Pattern) Find(text []byte) (match source.Span, found bool, err error) {
-	p.text = text
+// Find returns the leftmost and longest match in a region of text, whose ends
+// count as ends of lines. Its only error is ErrTooCostly.
+func (p *Pattern) Find(text *Text, region source.Span) (match source.Span, found bool, err error) {
+	p.whole, p.base, p.text = text, region.Start, region.In(text.Bytes)
 	if len(p.steps) == 1 && p.required == 1 {
 		start := p.index(0, p.steps[0].text)
-		return source.Span{Start: start, End: start + len(p.steps[0].text)}, start >= 0, nil
+		return p.span(start, start+len(p.steps[0].text)), start >= 0, nil
 	}
 	p.marks = slices.Grow(p.marks[:0], 2*p.groups+2)[:2*p.groups+2]
 	if p.hasBackref {
-		return p.findWithBackrefs()
+		match, found, err = p.findWithBackrefs()
+	} else {
+		p.forget()
+		match, found = p.scanFrom(0)
 	}
-	match, found = p.findFrom(0)
-	return match, found, nil
+	return p.span(match.Start, match.End), found, err
 }
 
-// findFrom lets a back-reference match anything.
-func (p *Pattern) findFrom(start int) (source.Span, bool) {
-	p.end, p.work, p.visited = -1, 0, visited{}
+// span turns offsets in the region into a span of the whole text.
+func (p *Pattern) span(start, end int) source.Span {
+	return source.Span{Start: p.base + start, End: p.base + end}
+}
+
+// forget drops what an earlier search has learnt.
+func (p *Pattern) forget() {
+	p.end, p.work, p.visited = -1, 0, nil
 	for i := range p.steps {
 		p.steps[i].tried = source.Span{}
 	}
+}
+
+// scanFrom tries each start that the literals allow. It lets a back-reference match anything.
+func (p *Pattern) scanFrom(start int) (source.Span, bool) {
 	lead := 0
 	for lead < len(p.steps) && p.steps[lead].op == opOpen {
 		lead++
@@ -160,11 +173,11 @@ func (p *Pattern) walkRun(i, at int, of *set, most int) (found bool) {
 				break
 			}
 		}
-		if most <= MaxCount && p.visited.add(i, 0, end) || !p.walk(i+1, end) {
+		if most <= MaxCount && p.revisits(i, end) || !p.walk(i+1, end) {
 			continue
 		}
 		// Among literals and runs, a longer run never makes the match shorter.
-		if found = true; i >= p.lastMachine {
+		if found = true; i >= p.lastMachine || p.unbeatable() {
 			break
 		}
 	}
@@ -177,8 +190,8 @@ func (p *Pattern) untriedEnd(i, at int, of *set) int {
 	if tried.Holds(at) {
 		return at - 1
 	}
-	if p.visited.on() {
-		for ; !p.visited.add(i, 0, at); at++ {
+	if p.visited != nil {
+		for ; !p.revisits(i, at); at++ {
 			if at == len(p.text) || !of.has(p.text[at]) {
 				return at
 			}
@@ -210,41 +223,18 @@ func (p *Pattern) literalAfter(i int) []byte {
 
 // spend counts work done up to an offset, and starts to remember places once it outgrows the text.
 func (p *Pattern) spend(work, upTo int) {
-	if p.work += work + 1; p.work > eagerWork*(256+upTo) && !p.visited.on() {
-		p.visited.pages = map[pageKey]*page{}
+	if p.work += work + 1; p.work > eagerWork*(256+upTo) && p.visited == nil {
+		p.visited = make([]visited, len(p.steps))
 	}
 }
 
+// eagerWork is how many steps a search may spend on each byte without remembering them.
 const eagerWork = 16
 
-// visited is a sparse set of places in the pattern and the text. It stays empty until it has pages.
-type visited struct {
-	pages   map[pageKey]*page
-	lastKey pageKey
-	last    *page
-}
+// revisits reports whether the i-th step has been at a place, since the search began to remember.
+func (p *Pattern) revisits(i, place int) bool { return p.visited != nil && p.visited[i].add(0, place) }
 
-type (
-	pageKey struct{ step, state, block int }
-	page    [8]uint64
-)
-
-func (v *visited) on() bool { return v.pages != nil }
-
-// add reports whether the place was there already.
-func (v *visited) add(step, state, at int) bool {
-	return v.on() && v.set(pageKey{step, state, at / 512}, at%512)
-}
-
-func (v *visited) set(key pageKey, bit int) bool {
-	if v.last == nil || key != v.lastKey {
-		if v.lastKey, v.last = key, v.pages[key]; v.last == nil {
-			v.last = new(page)
-			v.pages[key] = v.last
-		}
-	}
-	word, mask := &v.last[bit/64], uint64(1)<<(bit%64)
-	was := *word&mask != 0
-	*word |= mask
-	return was
+// unbeatable reports whether no longer match can start where the best one does.
+func (p *Pattern) unbeatable() bool {
+	return p.end == len(p.text) || p.end >= 0 && !p.crossesLines && p.text[p.end] == '\n'
 }

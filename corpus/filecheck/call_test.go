@@ -28,9 +28,9 @@ type verdict struct {
 }
 
 // diff is empty if the verdicts are the same.
-func (want verdict) diff(got verdict) string {
+func (v verdict) diff(got verdict) string {
 	text := func(v verdict) string { return fmt.Sprintf("status %d\n%s", v.Status, v.Stderr) }
-	return udiff.Unified("want", "got", text(want), text(got))
+	return udiff.Unified("want", "got", text(v), text(got))
 }
 
 func (c call) args() []string { return append([]string{"check"}, c.flags...) }

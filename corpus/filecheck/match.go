@@ -35,8 +35,9 @@ func (e *CostError) Error() string { return "gave up on the pattern: " + e.Err.E
 // A matcher decides where each directive searches.
 type matcher struct {
 	searcher
-	nots  []Origin      // those that wait for the end of their range
-	taken []source.Span // by the current group of -DAG, in order
+	nots   []Origin      // those that wait for the end of their range
+	taken  []source.Span // by the current group of -DAG, in order
+	resume int           // where the last -DAG's last search began
 }
 
 func newMatcher(ctx context.Context, file *check.File) *matcher {
@@ -45,9 +46,9 @@ func newMatcher(ctx context.Context, file *check.File) *matcher {
 
 // run keeps the steps that fail or, with keepAll, every step.
 func (m *matcher) run(input *Input, keepAll bool) (*Result, error) {
-	m.input, m.keepAll = input.Text, keepAll
+	m.input.Bytes, m.keepAll = input.Text, keepAll
 	passed, directives := true, m.file.Directives
-	rest := source.Span{End: len(m.input)}
+	rest := source.Span{End: len(m.input.Bytes)}
 	for first := 0; m.err == nil; {
 		// A block runs up to and including a label, which is found first and bounds the others.
 		label, region := first, rest
@@ -143,7 +144,7 @@ func (m *matcher) ordered(origin Origin, region source.Span) (end int, ok bool) 
 	for repetition := 1; repetition <= times; repetition++ {
 		step := m.find(origin, region)
 		if step.Repetition = repetition; repetition == 1 && step.Outcome == Matched {
-			if skipped.End = step.Match.Start; !onRightLine(origin.kind(), skipped.In(m.input)) {
+			if skipped.End = step.Match.Start; !onRightLine(origin.kind(), skipped.In(m.input.Bytes)) {
 				step.Outcome = WrongLine
 			}
 		}
@@ -181,7 +182,11 @@ func afterLineBreak(text []byte) int {
 
 // unordered runs a -DAG, which takes the first match that no other of its group has touched.
 func (m *matcher) unordered(origin Origin, region source.Span) bool {
+	if len(m.taken) > 0 && !m.keepAll && m.repeatsLast(origin) {
+		region.Start = m.resume // it would discard the same matches on the way there
+	}
 	for {
+		m.resume = region.Start
 		step := m.find(origin, region)
 		if step.Outcome.Failed() {
 			m.keep(step)
@@ -202,4 +207,11 @@ func (m *matcher) unordered(origin Origin, region source.Span) bool {
 			return true
 		}
 	}
+}
+
+// repeatsLast reports whether a directive has the pattern of the one before it, and no variables.
+func (m *matcher) repeatsLast(origin Origin) bool {
+	this, last := origin.Directive, &m.file.Directives[origin.Index-1]
+	pattern := this.Pattern.In(m.file.Text)
+	return this.Literal == last.Literal && bytes.Equal(pattern, last.Pattern.In(m.file.Text)) && !bytes.Contains(pattern, []byte("[["))
 }

@@ -12,12 +12,11 @@ import (
 // a failed pattern meant: plain text as it is, else the pattern spelt as one regex.
 func (s *searcher) example() []byte {
 	d := s.step.Directive
-	canonical := func(span source.Span) []byte { return check.AppendCanonical(nil, span.In(s.text), !s.squeezes()) }
 	switch {
 	case d.Kind == check.Empty:
 		return []byte("(\n$)")
 	case d.Literal || !s.fullLine() && !slices.ContainsFunc(s.parsed.Parts, isBlock):
-		return canonical(d.Pattern)
+		return s.canonical(d.Pattern)
 	}
 	var regex []byte
 	groups, definitions := map[*variable]int{}, s.definitions
@@ -26,9 +25,9 @@ func (s *searcher) example() []byte {
 		var piece []byte
 		switch part.Kind {
 		case check.Text:
-			piece = escape(canonical(part.Body))
+			piece = escape(s.canonical(part.Body))
 		case check.Regex, check.Definition:
-			piece = canonical(part.Body)
+			piece = s.canonical(part.Body)
 		case check.Use:
 			if group := groups[s.variable(part.Name)]; group > 0 {
 				piece = []byte{'\\', byte('0' + group)}

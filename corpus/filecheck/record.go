@@ -1,9 +1,8 @@
 package filecheck
 
 import (
-	"slices"
-
 	"litscope/corpus/check"
+	"litscope/corpus/source"
 )
 
 // keep completes the step of the last search and adds it to the result, if it is wanted.
@@ -18,7 +17,7 @@ func (s *searcher) keep(step *Step) {
 		}
 		s.recordSubstitutions(step)
 		if step.Outcome.Failed() && !step.Outcome.Found() && step.Directive.Kind != check.Not {
-			if at := nearest(s.example(), step.Searched.In(s.input)); at > 0 {
+			if at := nearest(s.example(), step.Searched.In(s.input.Bytes)); at > 0 {
 				step.Intended = step.Searched.Start + at
 			}
 		}
@@ -30,8 +29,8 @@ func (s *searcher) recordCaptures(step *Step) {
 	uses := step.Uses
 	for _, d := range s.definitions {
 		uses = s.resolveUses(uses, d.part.Name.Start)
-		matched := shift(s.pattern.Group(d.group), step.Searched.Start)
-		d.variable.capture = &Capture{step.Origin, string(d.part.Name.In(s.text)), d.part.Name, matched.In(s.input), matched}
+		matched := s.pattern.Group(d.group)
+		d.variable.capture = &Capture{step.Origin, string(d.part.Name.In(s.text)), d.part.Name, matched.In(s.input.Bytes), matched}
 		step.Captures = append(step.Captures, d.variable.capture)
 	}
 	s.resolveUses(uses, len(s.text))
@@ -52,51 +51,25 @@ func (s *searcher) recordSubstitutions(step *Step) {
 	defined := map[*variable]bool{}
 	for i := range s.parsed.Parts {
 		part := &s.parsed.Parts[i]
-		written, value := part.Name, ""
+		add := func(written source.Span, value []byte) {
+			step.Substitutions = append(step.Substitutions, Substitution{part.Span, string(s.canonical(written)), value})
+		}
 		switch {
 		case part.Kind == check.Definition:
 			defined[s.variable(part.Name)] = true
 		case part.Kind == check.Use:
 			if v := s.variable(part.Name); !defined[v] && s.hasValue(v) && v.number == nil {
-				value = quoteValue(v.text)
+				add(part.Name, v.text)
 			}
 		case len(part.Terms) > 0:
 			if text, faults := s.number(part); len(faults) == 0 {
-				written, value = part.Body, `"`+text+`"`
+				add(part.Body, []byte(text))
 			}
 		}
-		if value != "" {
-			name := check.AppendCanonical(nil, written.In(s.text), !s.squeezes())
-			step.substitutions = append(step.substitutions, "with "+quote(name)+" equal to "+value)
-		}
 	}
 }
 
-// quoteValue leaves backslashes alone where it can, for the sake of Windows paths.
-func quoteValue(value []byte) string {
-	if slices.ContainsFunc(value, func(c byte) bool { return !isPrintable(c) || c == '"' }) {
-		return quote(value) + " (escaped value)"
-	}
-	return `"` + string(value) + `"`
-}
-
-func isPrintable(c byte) bool { return ' ' <= c && c <= '~' }
-
-func quote(text []byte) string {
-	quoted := []byte{'"'}
-	for _, c := range text {
-		switch {
-		case c == '\\' || c == '"':
-			quoted = append(quoted, '\\', c)
-		case c == '\t':
-			quoted = append(quoted, `\t`...)
-		case c == '\n':
-			quoted = append(quoted, `\n`...)
-		case isPrintable(c):
-			quoted = append(quoted, c)
-		default:
-			quoted = append(quoted, '\\', '0'+c>>6, '0'+c>>3&7, '0'+c&7)
-		}
-	}
-	return string(quoted) + `"`
+// canonical returns a span of the directive with its blanks as they count.
+func (s *searcher) canonical(span source.Span) []byte {
+	return check.AppendCanonical(nil, span.In(s.text), !s.squeezes())
 }

@@ -1,7 +1,6 @@
 package filecheck
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -193,33 +192,4 @@ func (r *reporter) wrongLine(step *Step) {
 	if between >= 0 {
 		r.note(point(skipped.Start+between), "non-matching line after previous match is here")
 	}
-}
-
-type note struct {
-	at   source.Span
-	text string
-}
-
-// notes tells the values that a step used, and the last that it gave to each variable.
-func notes(step *Step) (list []note) {
-	for _, text := range step.substitutions {
-		list = append(list, note{point(step.subject().Start), text})
-	}
-	var captures []note
-	seen := map[string]bool{}
-	for _, c := range slices.Backward(step.Captures) {
-		if !seen[c.Name] {
-			seen[c.Name], captures = true, append(captures, note{c.Matched, `captured var "` + c.Name + `"`})
-		}
-	}
-	slices.SortStableFunc(captures, func(a, b note) int { return cmp.Compare(a.at.Start, b.at.Start) })
-	return append(list, captures...)
-}
-
-// subject is the input that a step is about.
-func (s *Step) subject() source.Span {
-	if s.Outcome.Found() {
-		return s.Match
-	}
-	return s.Searched
 }

@@ -74,8 +74,16 @@ type Step struct {
 	Captures   []*Capture  // in the order of the pattern
 	Uses       []Use
 	Faults     []check.Diagnostic // in the directive's text
+	// Substitutions are the blocks that stood for a known text. As in FileCheck's
+	// notes, a variable that the match itself redefined shows its new value.
+	Substitutions []Substitution
+}
 
-	substitutions []string // FileCheck's notes on them
+// Substitution is the text that a [[NAME]], [[#N+1]] or [[@LINE]] stood for.
+type Substitution struct {
+	Part    source.Span // the block with its brackets, in the directive's text
+	Written string      // the name or the expression
+	Value   []byte
 }
 
 // Capture is a value that a variable took.

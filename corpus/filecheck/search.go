@@ -13,7 +13,7 @@ import (
 type searcher struct {
 	ctx   context.Context
 	file  *check.File
-	input []byte
+	input ere.Text
 	err   error // once set, every search fails
 
 	variables map[string]*variable
@@ -44,22 +44,28 @@ type definition struct {
 
 // find searches a region and sets the variables that the pattern defines. Its answer lasts until the next call.
 func (s *searcher) find(origin Origin, region source.Span) *Step {
-	if origin.Directive != s.step.Directive {
+	again := origin.Directive == s.step.Directive
+	if !again {
 		s.text = origin.text(s.file)
 		s.parsed.Parse(s.text, origin.Directive)
 		if origin.Implicit > 0 {
 			s.dropFaultyParts(s.file.ImplicitNots[origin.Implicit-1].Diagnostics)
 		}
 	}
+	// A -COUNT or a -DAG that goes on needs a new pattern only if its match has changed a variable.
+	built := again && origin.Implicit == 0 && len(s.definitions) == 0 && !s.keepAll
 	s.step = Step{Origin: origin, Outcome: Unusable, Repetition: 1, Searched: region, Intended: -1}
 	step := &s.step
 	if s.err == nil {
 		s.err = s.ctx.Err()
 	}
-	if s.build(); s.err != nil || len(step.Faults) > 0 {
+	if !built {
+		s.build()
+	}
+	if s.err != nil || len(step.Faults) > 0 {
 		return step
 	}
-	match, found, err := s.pattern.Find(region.In(s.input))
+	match, found, err := s.pattern.Find(&s.input, region)
 	found = found && !s.pattern.Empty() // to FileCheck, that is an invalid regex
 	forbidden := origin.Directive.Kind == check.Not
 	switch {
@@ -79,9 +85,9 @@ func (s *searcher) find(origin Origin, region source.Span) *Step {
 		if origin.Directive.Kind == check.Empty {
 			match.Start++ // its pattern takes the newline before the empty line
 		}
-		step.Match = shift(match, region.Start)
+		step.Match = match
 		for _, d := range s.definitions {
-			s.assign(d, shift(s.pattern.Group(d.group), region.Start))
+			s.assign(d, s.pattern.Group(d.group))
 		}
 	}
 	return step
@@ -99,10 +105,6 @@ func (s *searcher) dropFaultyParts(faults []check.Diagnostic) {
 			return
 		}
 	}
-}
-
-func shift(s source.Span, by int) source.Span {
-	return source.Span{Start: s.Start + by, End: s.End + by}
 }
 
 // fullLine reports whether the directive's pattern must match a whole line.

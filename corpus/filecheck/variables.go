@@ -54,7 +54,7 @@ func (s *searcher) noteUse(name source.Span, v *variable) {
 
 func (s *searcher) assign(d definition, matched source.Span) {
 	v := d.variable
-	v.set, v.scope, v.text = true, s.scope, matched.In(s.input)
+	v.set, v.scope, v.text = true, s.scope, matched.In(s.input.Bytes)
 	if d.part.Kind == check.Numeric {
 		v.number = s.file.Format(s.text, d.part).Read(v.text)
 	}

@@ -1,0 +1,88 @@
+package filecheck
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/google/go-cmp/cmp"
+
+	"litscope/corpus/check"
+)
+
+func TestMatchTellsWhatEachDirectiveDid(t *testing.T) {
+	checks := []byte("CHECK: def  [[R:%[a-z]]] [[R]]\nCHECK-NOT: oops\nCHECK-NEXT: use [[R]], [[#N:]]\nCHECK: ret [[R]] [[#N+1]]\nCHECK: never\n")
+	input := []byte("def \t %a %a\r\n\tuse   %a, 4\r\nret %b 5\r\n")
+	result, err := Match(t.Context(), check.Parse(checks, &check.Options{}), input)
+	if err != nil || result.Passed {
+		t.Fatalf("got %+v, %v", result, err)
+	}
+	var got []string
+	for _, step := range result.Last() {
+		if step == nil {
+			got = append(got, "not run")
+			continue
+		}
+		line := fmt.Sprintf("%v %q", step.Outcome, result.Input.Original(step.subject()).In(input))
+		for _, c := range step.Captures {
+			line += fmt.Sprintf(", %s=%s at %d", c.Place.In(checks), c.Value, result.Input.OriginalOffset(c.Matched.Start))
+		}
+		for _, use := range step.Uses {
+			line += fmt.Sprintf(", %s from line %d", use.Place.In(checks), use.From.Directive.Line)
+		}
+		for _, s := range step.Substitutions {
+			line += fmt.Sprintf(", %s was %s", s.Part.In(checks), s.Value)
+		}
+		if step.Intended >= 0 {
+			line += fmt.Sprintf(", meant %.3s", input[result.Input.OriginalOffset(step.Intended):])
+		}
+		got = append(got, line)
+	}
+	want := []string{
+		`matched "def \t %a %a", R=%a at 6, R from line 1`,
+		`absent "\r\n\t"`,
+		`matched "use   %a, 4", N=4 at 24, R from line 1, [[R]] was %a`,
+		`missing "\r\nret %b 5\r\n", R from line 1, N from line 3, [[R]] was %a, [[#N+1]] was 5, meant ret`,
+		"not run",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestMatchErrors(t *testing.T) {
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	match := func(ctx context.Context, checks string) error {
+		_, err := Match(ctx, check.Parse([]byte(checks), &check.Options{}), []byte("a"))
+		return err
+	}
+	if err := match(ended, "CHECK-COUNT-2000000000: {{^}}"); !errors.Is(err, context.Canceled) {
+		t.Errorf("after cancelling: %v", err)
+	}
+	if err := match(t.Context(), "CHECK: {{(}}"); !errors.Is(err, ErrInvalid) {
+		t.Errorf("with an invalid regex: %v", err)
+	}
+}
+
+func TestCostlyPatternIsAnErrorAndNoVerdict(t *testing.T) {
+	got := call{check: "CHECK-NOT: [[A:a+]]{{a*}}[[A]]c\n", input: strings.Repeat("a", 100_000) + "bc"}.ours(t)
+	if got.Status != 2 || !strings.HasPrefix(got.Stderr, "check:1:12: error: CHECK-NOT: gave up on the pattern") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestRulerMeasuresEditDistance(t *testing.T) {
+	g := generator{rand.New(rand.NewPCG(1, 1))}
+	for range 300 {
+		long := g.soup(1, 200, "a", "b", "c")
+		short := g.soup(0, len(long), "a", "b", "d")
+		if got, want := newRuler([]byte(long)).to([]byte(short)), levenshtein.ComputeDistance(long, short); got != want {
+			t.Fatalf("from %s to %s: got %d, want %d", long, short, got, want)
+		}
+	}
+}
