@@ -126,8 +126,8 @@ func readName(text []byte, at int) word {
 
 // dotted reports whether a name is like "dialect.op", and unlike "v1.0" and "end.".
 func dotted(name []byte) bool {
-	dot := bytes.IndexByte(name, '.')
-	return dot > 0 && is(name, dot+1, letter) && name[len(name)-1] != '.'
+	first := bytes.IndexByte(name, '.')
+	return first > 0 && skip(name, first, digit|dot) < len(name) && name[len(name)-1] != '.'
 }
 
 // sized reports whether name is prefix and then a number, as i32 is.
