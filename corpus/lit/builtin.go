@@ -10,6 +10,7 @@ import (
 // Paths are the absolute paths behind lit's own substitutions.
 type Paths struct {
 	Source string // %s
+	Folder string // %S
 	Temp   string // %t, which ends in ".tmp"
 	// Real resolves symbolic links, for %{s:real} and its kin.
 	Real func(path string) string
@@ -23,7 +24,9 @@ func (e *expander) substituteBuiltins(text traced, unknown *[]Word) traced {
 		if name == "" && (length == 0 || value == rest.text[:length]) {
 			return 0, traced{}
 		} else if name == "" {
-			return length, standingFor(rest.cut(0, length).span(), value)
+			with := standingFor(rest.cut(0, length).span(), value)
+			with.origins[0].literal = len(value) > 1 && strings.ContainsAny(value, " \t'\"\\|&;<>*?")
+			return length, with
 		}
 		word := newWord(rest.cut(0, len(name)))
 		word.Unknown = true
@@ -103,7 +106,7 @@ func (p *Paths) path(letter byte) string {
 	case (letter == 'S' || letter == 'p') && static:
 		return "%S"
 	case letter == 'S' || letter == 'p':
-		return filepath.Dir(p.Source)
+		return p.Folder
 	case letter == 't' && static:
 		return "%t"
 	case letter == 't':

@@ -25,7 +25,7 @@ type Env struct {
 type Substitution struct {
 	Name, Value string
 	// Find, if set, finds the matches of a Name that is a regex.
-	Find func(text string) []Replacement
+	Find func(text string) []Replacement `json:"-"`
 }
 
 // A Replacement is one match of a regex substitution, and the text to put there.
@@ -115,7 +115,7 @@ func (e *expander) define(step *Step) error {
 	case step.Keyword == Define && (defined || configured >= 0):
 		return fmt.Errorf("%s is already defined; use REDEFINE: to change it", name)
 	case step.Keyword == Redefine && !defined && e.Paths != nil: // static reading can't see lit's configuration
-		return fmt.Errorf("%s is not defined yet; use DEFINE:", name)
+		return fmt.Errorf("%s is not defined yet; use DEFINE: to add it", name)
 	}
 	return nil
 }

@@ -55,7 +55,7 @@ func TestCommandsOfARun(t *testing.T) {
 		t.Skip("spells Unix paths")
 	}
 	env := lit.Env{
-		Paths:    &lit.Paths{Source: "/src/a@b.ll", Temp: "/out/a.ll.tmp", Real: func(path string) string { return "/real" + path }},
+		Paths:    &lit.Paths{Source: "/src/a@b.ll", Folder: "/src", Temp: "/out/a.ll.tmp", Real: func(path string) string { return "/real" + path }},
 		Features: []string{"asserts", "target=x86_64-linux"},
 	}
 	for text, want := range map[string]string{
@@ -73,6 +73,14 @@ func TestCommandsOfARun(t *testing.T) {
 	env.Recursion = 2
 	if got, _ := commandsOf("DEFINE: %{a} = %{b}\nDEFINE: %{b} = %if asserts %{x%}\nRUN: %{a}", env); !slices.Equal(got, []string{"x"}) {
 		t.Errorf("with recursion: got %q", got)
+	}
+}
+
+func TestAPathWithBlanksStaysOneWord(t *testing.T) {
+	paths := &lit.Paths{Source: "/Tom's tests/a&b.ll", Temp: "/t.tmp"}
+	commands, _ := lit.Parse([]byte(`RUN: opt %s "-I%s" x`)).Expand(lit.Env{Paths: paths})
+	if got := lit.Texts(commands[0].Pipelines[0].Stages[0].Args); !slices.Equal(got, []string{"opt", paths.Source, "-I" + paths.Source, "x"}) {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -179,7 +187,7 @@ func TestWordsKeepTheirPlaces(t *testing.T) {
 func TestUnwrap(t *testing.T) {
 	program := lit.Unwrap(firstCommand("RUN: not env A=b -u C not --crash tool D=e").Pipelines[0].Stages[0].Args)
 	got := fmt.Sprint(lit.Texts(program.Args), program.Negations, program.Env)
-	if want := "[tool D=e] [0 2] [{A b false} {C  true}]"; got != want {
+	if want := "[tool D=e] [1 2] [{A b false} {C  true}]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

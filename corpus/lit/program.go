@@ -14,8 +14,8 @@ type Negation uint8
 
 // The negations.
 const (
-	AnyFailure   Negation = iota // lit's own "not" and "!", for which a crash will do
-	CleanFailure                 // the program "not", named by its path, for which it won't
+	AnyFailure   Negation = iota // "!", for which a crash will do
+	CleanFailure                 // "not", for which it won't
 	Crash                        // "not --crash"
 )
 
@@ -33,7 +33,7 @@ func Unwrap(args []Word) (p Program) {
 			negation := AnyFailure
 			if len(args) > 1 && args[1].Text == "--crash" {
 				negation, args = Crash, args[1:]
-			} else if len(args[0].Text) > len("not") {
+			} else if args[0].Text != "!" {
 				negation = CleanFailure
 			}
 			p.Negations, args = append(p.Negations, negation), args[1:]

@@ -59,7 +59,7 @@ func parseShell(text traced) (pipelines []Pipeline, malformed string) {
 			malformed = fmt.Sprintf(format, operator)
 		}
 	}
-	lexer := lexer{command: text}
+	lexer := lexer{command: text, literal: literalBytes(text)}
 	words := make([]Word, 0, strings.Count(text.text, " ")+1) // the arguments of all stages share it
 	var pipeline Pipeline
 	var redirects []Redirect
@@ -107,7 +107,28 @@ const (
 
 type lexer struct {
 	command traced
+	literal []bool // for each byte, or nil if none is
 	at      int
+}
+
+func literalBytes(text traced) (literal []bool) {
+	used := text.used()
+	for i, o := range used {
+		if !o.literal {
+			continue
+		}
+		if literal == nil {
+			literal = make([]bool, len(text.text))
+		}
+		end := len(text.text)
+		if i+1 < len(used) {
+			end = used[i+1].at - text.base
+		}
+		for at := max(o.at-text.base, 0); at < end; at++ {
+			literal[at] = true
+		}
+	}
+	return literal
 }
 
 func isBlank(c byte) bool { return c == ' ' || '\t' <= c && c <= '\r' }
@@ -155,7 +176,7 @@ func (l *lexer) word() Word {
 	}
 	for ; l.at < len(text); l.at++ {
 		c := text[l.at]
-		if c >= 'a' && c != '|' {
+		if c >= 'a' && c != '|' || l.literal != nil && l.literal[l.at] {
 			continue
 		}
 		if quote == 0 && (isBlank(c) || isOperator(c)) {

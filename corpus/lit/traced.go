@@ -21,6 +21,7 @@ type origin struct {
 	span    source.Span
 	spelled bool // the bytes are the test's own, one for one; else they stand for the whole span
 	unknown bool // they came from what looks like a substitution that nobody defines
+	literal bool // they are a path, whose blanks and quotes must mean nothing to the shell
 }
 
 func spelledAt(file []byte, span source.Span) traced {

@@ -1,0 +1,124 @@
+package run
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"litscope/corpus"
+	"litscope/corpus/check"
+	"litscope/corpus/lit"
+)
+
+// recorder stands between a script and the suite's own FileCheck, and leaves in
+// a numbered folder what the call was given. The verbs are its name and the parent folder.
+const recorder = `function %[1]s {
+  local kept=1 status=0
+  until mkdir %[2]s/$kept 2>/dev/null; do kept=$((kept + 1)); [ $kept -lt 100000 ] || return 2; done
+  cat >%[2]s/$kept/input
+  command %[1]s "$@" <%[2]s/$kept/input || status=$?
+  printf '%%s\0' "$litscope_command" $status "$PWD" "$FILECHECK_OPTS" "$@" >%[2]s/$kept/call
+  return $status
+}
+`
+
+// runExternally gives all the commands to one bash, as lit does for a suite that asks for the external shell.
+func (sh *shell) runExternally(ctx context.Context, commands []lit.Command) *Failure {
+	notes, err := os.MkdirTemp(sh.scratch, "bash")
+	path := filepath.Join(notes, "script")
+	if err == nil {
+		err = os.WriteFile(path, []byte(sh.bashScript(commands, notes)), 0o666)
+	}
+	if err != nil {
+		return &Failure{Cause: CommandFailed, Message: err.Error()}
+	}
+	bash := lit.Pipeline{Stages: []lit.Stage{{Args: []lit.Word{{Text: "bash"}, {Text: path}}}}}
+	failure, _ := sh.runPipeline(ctx, 0, bash)
+	sh.collectCalls(commands, notes)
+	reached, _ := os.ReadFile(filepath.Join(notes, "reached"))
+	last, err := strconv.Atoi(strings.TrimSpace(string(reached)))
+	if failure == nil || err != nil || last >= len(commands) {
+		return failure
+	}
+	if n := len(sh.Calls) - 1; failure.Cause == CommandFailed {
+		if name := missingFrom(failure.Output); name != "" {
+			failure.Cause, failure.Name, failure.Message = MissingTool, name, name+": no such tool"
+		} else if n >= 0 && sh.Calls[n].Line == commands[last].Line && !sh.Calls[n].Passed && len(sh.Calls[n].Input) > 0 {
+			failure.Cause, failure.Message, failure.Call = CheckFailed, "a check failed", n
+		}
+	}
+	blame(failure, &commands[last])
+	return failure
+}
+
+// missingFrom reads bash's complaint, "script: line 3: opt: command not found".
+func missingFrom(output string) string {
+	before, _, found := strings.Cut(output, ": command not found")
+	if !found {
+		return ""
+	}
+	return before[strings.LastIndexByte(before, ' ')+1:]
+}
+
+func (sh *shell) bashScript(commands []lit.Command, notes string) string {
+	notes = "'" + strings.ReplaceAll(notes, "'", `'\''`) + "'"
+	var script strings.Builder
+	if sh.Config.Pipefail {
+		script.WriteString("set -o pipefail\n")
+	}
+	for i, command := range commands {
+		// lit's parser understands enough of most bash to find the tools and the files.
+		for _, pipeline := range command.Pipelines {
+			for _, stage := range pipeline.Stages {
+				if name := sh.dependOnStage(stage); corpus.IsFileCheck(name) && !strings.ContainsAny(name, " \t'\"\\$`(){}") {
+					fmt.Fprintf(&script, recorder, name, notes)
+				}
+			}
+		}
+		fmt.Fprintf(&script, "litscope_command=%d; echo %[1]d >%s/reached\n{ %s\n} || exit\n", i, notes, command.Text)
+	}
+	return script.String()
+}
+
+// dependOnStage returns the name of the stage's program.
+func (sh *shell) dependOnStage(stage lit.Stage) string {
+	args := lit.Texts(lit.Unwrap(stage.Args).Args)
+	for _, redirect := range stage.Redirects {
+		sh.dependOnArguments([]string{redirect.Target.Text})
+	}
+	if len(args) == 0 {
+		return ""
+	}
+	sh.findTool(args[0], sh.env)
+	sh.dependOnArguments(args[1:])
+	return args[0]
+}
+
+func (sh *shell) collectCalls(commands []lit.Command, notes string) {
+	for number := 1; ; number++ {
+		folder := filepath.Join(notes, strconv.Itoa(number))
+		record, err := os.ReadFile(filepath.Join(folder, "call"))
+		fields := strings.Split(string(record), "\x00")
+		command, _ := strconv.Atoi(fields[0])
+		if err != nil || len(fields) < 5 || command >= len(commands) {
+			return
+		}
+		sh.dir = fields[2]
+		call := Call{Line: commands[command].Line, Passed: fields[1] == "0", Options: fields[3], Args: fields[4 : len(fields)-1]}
+		options, err := check.ParseOptions(call.Options, call.Args)
+		checkFile, inputFile := filesOf(&options)
+		if inputFile == "-" {
+			inputFile = filepath.Join(folder, "input")
+		}
+		checks, checksErr := sh.readFile(sh.abs(checkFile))
+		if err == nil && checksErr == nil {
+			call.Input, err = sh.readFile(sh.abs(inputFile))
+			call.Dropped = err != nil
+			sh.placeChecks(&call, sh.abs(checkFile), checks)
+			sh.keep(call)
+		}
+	}
+}

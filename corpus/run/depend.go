@@ -1,0 +1,83 @@
+package run
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// A Dependency is a tool, a file or a folder, as it was before a test used it.
+type Dependency struct {
+	Path   string // absolute, or a tool's name
+	Tool   bool
+	Search string // the PATH in which the tool was sought
+	State  State
+}
+
+func (r *runner) record(d Dependency) {
+	if r.Stamper == nil || r.named[d] || r.isTemporary(d.Path) {
+		return
+	}
+	r.named[d] = true
+	d.State = r.Stamper.current(d)
+	r.Dependencies = append(r.Dependencies, d)
+}
+
+func (r *runner) dependOn(abs string) { r.record(Dependency{Path: abs}) }
+
+// dependOnInput takes any path in the corpus, even one with nothing there yet,
+// but elsewhere only a file: a system folder would take too long to look through.
+func (r *runner) dependOnInput(abs string) {
+	if r.Stamper == nil || abs == r.source || r.isTemporary(abs) {
+		return
+	}
+	if _, inside := r.Corpus.Rel(abs); !inside {
+		if info, err := os.Stat(abs); err != nil || !info.Mode().IsRegular() {
+			return
+		}
+	}
+	r.dependOn(filepath.Clean(abs))
+}
+
+// dependOnArguments finds the paths in arguments such as -I%S/Inputs or --libs=/a.so,/b.so.
+func (r *runner) dependOnArguments(args []string) {
+	isSeparator := func(c rune) bool { return c == '=' || c == ',' || c == ';' || c == os.PathListSeparator }
+	for _, arg := range args {
+		if _, err := os.Lstat(arg); filepath.IsAbs(arg) && err == nil { // its name may hold a separator
+			r.dependOnInput(arg)
+			continue
+		}
+		for piece := range strings.FieldsFuncSeq(arg, isSeparator) {
+			if at := strings.Index(piece, r.Corpus.Root); at >= 0 {
+				r.dependOnInput(piece[at:])
+			} else if piece = strings.TrimPrefix(piece, "@"); filepath.IsAbs(piece) {
+				r.dependOnInput(piece)
+			}
+		}
+	}
+}
+
+// dependOnIncludes follows the quoted includes of C, TableGen and assembly, which no command names.
+func (r *runner) dependOnIncludes(file string, text []byte) {
+	if r.Stamper == nil {
+		return
+	}
+	for _, keyword := range []string{`include "`, `import "`} {
+		for rest, found := text, true; found; {
+			_, rest, found = bytes.Cut(rest, []byte(keyword))
+			length := bytes.IndexAny(rest[:min(len(rest), 1024)], "\"\n")
+			if length <= 0 {
+				continue
+			}
+			path := filepath.Join(filepath.Dir(file), string(rest[:length]))
+			if r.named[Dependency{Path: path}] {
+				continue
+			}
+			if included, err := r.readFile(path); err == nil {
+				r.dependOn(path)
+				r.dependOnIncludes(path, included)
+			}
+		}
+	}
+}

@@ -1,0 +1,21 @@
+//go:build unix
+
+package run
+
+import (
+	"os"
+	"syscall"
+)
+
+func ownGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+
+func killGroup(leader *os.Process) { _ = syscall.Kill(-leader.Pid, syscall.SIGKILL) }
+
+func groupLives(leader *os.Process) bool { return syscall.Kill(-leader.Pid, 0) == nil }
+
+func crashOf(state *os.ProcessState) string {
+	if status := state.Sys().(syscall.WaitStatus); status.Signaled() {
+		return status.Signal().String()
+	}
+	return ""
+}

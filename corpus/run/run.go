@@ -1,0 +1,223 @@
+// Package run runs one test as lit would: its RUN lines through lit's internal
+// shell, with FileCheck and the small helpers of LLVM's tests in process.
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"litscope/corpus"
+	"litscope/corpus/lit"
+	"litscope/corpus/source"
+)
+
+// A Job is one test to run.
+type Job struct {
+	Corpus  *corpus.Corpus
+	Path    string
+	Config  *Config
+	Timeout time.Duration // for each attempt; 0 for none
+
+	// Replaced gives files of the corpus, by path, another text for this run. The
+	// script and all that runs in process read it. To add a FileCheck call, edit the RUN line.
+	Replaced map[string][]byte
+	// Unsaved makes the tools too read the test's replaced text: %s is then a copy.
+	Unsaved bool
+	// KeepGoing goes on after a failing FileCheck call, so that later ones get their input.
+	KeepGoing bool
+	KeepTemp  bool
+	// Stamper, if set, records the result's Dependencies.
+	Stamper *Stamper
+}
+
+// Run runs a test in a temporary folder of its own. The error is the
+// context's, or says why that folder can't be made.
+func Run(ctx context.Context, job Job) (*Result, error) {
+	started := time.Now()
+	r := runner{Job: job, source: job.Corpus.Abs(job.Path), named: map[Dependency]bool{}}
+	r.dependOn(r.source)
+	for _, file := range job.Config.Files {
+		r.dependOn(file)
+	}
+	err := r.run(ctx)
+	r.Duration = time.Since(started)
+	return &r.Result, errors.Join(err, ctx.Err())
+}
+
+type runner struct {
+	Job
+	Result
+	source  string // %s
+	scratch string
+	named   map[Dependency]bool // the dependencies so far, less their State
+}
+
+func (r *runner) run(ctx context.Context) error {
+	raw, err := r.readFile(r.source)
+	if err != nil {
+		r.stop(Unresolved, Failure{Cause: BadScript, Message: err.Error()})
+		return nil
+	}
+	test := r.Corpus.NewTest(r.Path, corpus.Decode(raw), nil)
+	r.Shape = ShapeOf(test)
+	expectsFailure, runnable := r.admit(test)
+	if !runnable {
+		return nil
+	}
+	r.dependOnIncludes(r.source, test.Text)
+	paths, err := r.makeScratch(raw)
+	if r.KeepTemp {
+		r.Temp = r.scratch
+	} else {
+		defer removeAll(r.scratch)
+	}
+	if err != nil {
+		return fmt.Errorf("can't make a temporary folder (%w); set TMPDIR", err)
+	}
+	commands, problems := test.Script.Expand(lit.Env{
+		Paths: paths, Features: r.Config.Features, Substitutions: r.Config.Substitutions, Recursion: r.Config.Recursion,
+	})
+	for _, command := range commands {
+		if command.Malformed != "" && !r.Config.ExternalShell {
+			problems = append(problems, lit.Problem{Span: command.Span, Message: command.Malformed})
+		}
+	}
+	if len(problems) > 0 {
+		r.refuse(test, problems[0])
+		return nil
+	}
+	for r.Attempts = 1; ; r.Attempts++ {
+		r.attempt(ctx, commands, filepath.Dir(filepath.Dir(paths.Temp)))
+		if r.Status != Fail || r.Attempts > test.Script.Retries || ctx.Err() != nil {
+			break
+		}
+	}
+	if expectsFailure && r.Status == Pass {
+		r.Status = XPass
+	} else if expectsFailure && r.Status == Fail {
+		r.Status = XFail
+	}
+	return nil
+}
+
+func (r *runner) stop(status Status, failure Failure) { r.Status, r.Failure = status, &failure }
+
+func (r *runner) refuse(test *corpus.Test, problem lit.Problem) {
+	line := source.NewLines(test.Text).Position(problem.Span.Start).Line
+	r.stop(Unresolved, Failure{Cause: BadScript, Line: line, Message: problem.Message})
+}
+
+// admit gives a verdict at once to a test that is not to run.
+func (r *runner) admit(test *corpus.Test) (expectsFailure, runnable bool) {
+	script := test.Script
+	problems := slices.Clone(script.Problems)
+	those := func(conditions []lit.Condition, want bool) (texts []string) {
+		for _, condition := range conditions {
+			if holds, err := condition.Holds(r.Config.Features); err != nil {
+				problems = append(problems, lit.Problem{Span: condition.Span, Message: err.Error()})
+			} else if holds == want {
+				texts = append(texts, condition.Text)
+			}
+		}
+		return texts
+	}
+	lacking, excluding, failing := those(script.Requires, false), those(script.Unsupported, true), those(script.XFails, true)
+	switch {
+	case r.Config.Unsupported:
+		r.stop(Unsupported, Failure{Cause: Features, Message: "lit's configuration turns its folder off"})
+	case len(problems) > 0:
+		r.refuse(test, problems[0])
+	case !script.Runs():
+		r.stop(Unresolved, Failure{Cause: BadScript, Message: "the file has no RUN: line"})
+	case len(lacking) > 0:
+		r.stop(Unsupported, Failure{Cause: Features, Message: "requires " + strings.Join(lacking, ", ")})
+	case len(excluding) > 0:
+		r.stop(Unsupported, Failure{Cause: Features, Message: "is unsupported with " + strings.Join(excluding, ", ")})
+	}
+	return len(failing) > 0, r.Status == ""
+}
+
+// makeScratch lays the temporary files out as lit does, since tests match those names.
+func (r *runner) makeScratch(raw []byte) (paths *lit.Paths, err error) {
+	if r.scratch, err = os.MkdirTemp(realPath(os.TempDir()), "litscope-"); err != nil {
+		return nil, err
+	}
+	folder, name := filepath.Split(filepath.Join(r.scratch, filepath.FromSlash(r.Path)))
+	paths = &lit.Paths{Source: r.source, Folder: filepath.Dir(r.source), Temp: filepath.Join(folder, "Output", name+".tmp"), Real: realPath}
+	if err = os.MkdirAll(filepath.Dir(paths.Temp), 0o777); err == nil && r.Unsaved {
+		r.source = folder + name
+		paths.Source, err = r.source, os.WriteFile(r.source, raw, 0o666)
+	}
+	return paths, err
+}
+
+// realPath resolves the links in a path, whose end need not exist yet.
+func realPath(path string) string {
+	path, _ = filepath.Abs(path)
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		return real
+	} else if filepath.Dir(path) == path {
+		return path
+	}
+	return filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path))
+}
+
+func (r *runner) attempt(ctx context.Context, commands []lit.Command, folder string) {
+	if r.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, r.Timeout)
+		defer cancel()
+	}
+	r.Calls = nil
+	sh := shell{runner: r, dir: folder, env: r.Config.Env, parts: map[string]madePart{}}
+	defer sh.groups.kill()
+	if r.Config.ExternalShell {
+		r.Failure = sh.runExternally(ctx, commands)
+	} else {
+		r.Failure = sh.runScript(ctx, commands)
+	}
+	switch {
+	case r.Failure == nil:
+		r.Status = Pass
+	case r.Failure.Cause == TimedOut:
+		r.Status = Timeout
+	case r.Failure.Cause == MissingTool || r.Failure.Cause == UnknownSubstitution || r.Failure.Cause == BadScript:
+		r.Status = Unresolved
+	default:
+		r.Status = Fail
+	}
+}
+
+// corpusPath returns the path in the corpus of a file that a command names, or "".
+func (r *runner) corpusPath(abs string) string {
+	if abs == r.source {
+		return r.Path
+	} else if r.isTemporary(abs) {
+		return ""
+	}
+	path, _ := r.Corpus.Rel(abs)
+	return path
+}
+
+func (r *runner) isTemporary(abs string) bool {
+	return r.scratch != "" && corpus.Within(filepath.ToSlash(abs), filepath.ToSlash(r.scratch))
+}
+
+// readFile reads a file for the script or for a built-in program.
+func (r *runner) readFile(abs string) ([]byte, error) {
+	if text, replaced := r.Replaced[r.corpusPath(abs)]; replaced {
+		return text, nil
+	}
+	file, err := os.Open(abs)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return readBounded(file)
+}

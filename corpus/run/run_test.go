@@ -1,0 +1,220 @@
+package run_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"litscope/corpus"
+	"litscope/corpus/run"
+	"litscope/corpus/testenv"
+)
+
+// corpusOf writes the files of a txtar archive. Those that start with "#!" can be run.
+func corpusOf(t *testing.T, name, archive string) *corpus.Corpus {
+	t.Helper()
+	testenv.Program(t, "sh")
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := &corpus.Corpus{Root: filepath.Join(root, name)}
+	for _, file := range txtar.Parse([]byte(archive)).Files {
+		write(t, c, file.Name, string(file.Data))
+	}
+	return c
+}
+
+func write(t *testing.T, c *corpus.Corpus, path, text string) {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(c.Abs(path)), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(c.Abs(path), []byte(text), 0o777); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func jobOf(c *corpus.Corpus, path string) run.Job {
+	setup := run.Setup{Bin: []string{c.Abs("bin")}, Features: []string{"here"}, Substitutions: map[string]string{"%greet": "echo hello"}}
+	return run.Job{Corpus: c, Path: path, Config: setup.Configure(corpus.TestSettings{})}
+}
+
+func mustRun(t *testing.T, job run.Job) *run.Result {
+	t.Helper()
+	result, err := run.Run(t.Context(), job)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func suite(t *testing.T) (archive string, tests []string) {
+	text, err := os.ReadFile("testdata/suite.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range txtar.Parse(text).Files {
+		if strings.HasSuffix(file.Name, ".test") {
+			tests = append(tests, file.Name)
+		}
+	}
+	return string(text), tests
+}
+
+func TestVerdicts(t *testing.T) {
+	archive, tests := suite(t)
+	c := corpusOf(t, "Zoë's tests", archive)
+	for _, path := range tests {
+		if result := mustRun(t, jobOf(c, path)); !strings.HasPrefix(path, string(result.Status)+"/") {
+			t.Errorf("%s: got %s: %+v", path, result.Status, result.Failure)
+		}
+	}
+}
+
+func TestLitAgrees(t *testing.T) {
+	bin := testenv.LLVM(t, "22")
+	archive, tests := suite(t)
+	c := corpusOf(t, "tests", archive)
+	write(t, c, "lit.cfg.py", fmt.Sprintf(`import lit.formats
+config.name, config.suffixes, config.test_format = "s", [".test"], lit.formats.ShTest()
+config.test_exec_root = %q
+config.available_features.add("here")
+config.substitutions.append(("%%greet", "echo hello"))
+`, t.TempDir()))
+	out, _ := exec.Command(testenv.Program(t, filepath.Join(bin, "lit")), "--path", bin, c.Root).Output() // some fail on purpose
+	said := strings.ReplaceAll(string(out), "FLAKYPASS", "PASS")
+	for _, path := range tests {
+		status, _, _ := strings.Cut(path, "/")
+		if !strings.Contains(path, "/ours/") && !strings.Contains(said, "\n"+status+": s :: "+path) {
+			t.Errorf("lit has another verdict on %s", path)
+		}
+	}
+}
+
+func TestTheFirstStageToFailIsBlamed(t *testing.T) {
+	c := corpusOf(t, "c", `
+-- a.test --
+RUN: true
+RUN: sh -c 'echo boom >&2; kill -SEGV $$' | FileCheck %s
+CHECK: x
+`)
+	failure := mustRun(t, jobOf(c, "a.test")).Failure
+	if failure.Cause != run.Crashed || failure.Line != 2 || failure.Output != "boom\n" {
+		t.Errorf("got %+v", failure)
+	}
+}
+
+func TestReplacedText(t *testing.T) {
+	const saved = "RUN: sed -n 's/^say //p' %s | FileCheck %s\nsay old\nCHECK: old\n"
+	c := corpusOf(t, "c", "-- a.test --\n"+saved)
+	job := jobOf(c, "a.test")
+	job.Replaced = map[string][]byte{"a.test": []byte(strings.ReplaceAll(saved, "old", "new"))}
+	if result := mustRun(t, job); result.Status != run.Fail || string(result.Calls[0].Input) != "old\n" {
+		t.Errorf("the tool should read the saved text: got %+v", result)
+	}
+	job.Unsaved = true
+	if result := mustRun(t, job); result.Status != run.Pass || result.Calls[0].File != "a.test" {
+		t.Errorf("the tool should read the new text: got %+v", result)
+	}
+	if text, _ := c.Read("a.test"); string(text) != saved {
+		t.Error("the test was overwritten")
+	}
+}
+
+func TestCallsMatchAgainWithNoTool(t *testing.T) {
+	const text = "RUN: split-file %s %t\nRUN: echo one | FileCheck %s --check-prefix=A\nRUN: echo 1 | FileCheck %t/p\nA: two\n#--- p\nCHECK: [[@LINE]]\n"
+	job := jobOf(corpusOf(t, "c", "-- a.test --\n"+text), "a.test")
+	job.KeepGoing = true
+	result := mustRun(t, job)
+	if result.Status != run.Fail || len(result.Calls) != 2 || result.Calls[1].Part != "p" {
+		t.Fatalf("got %+v", result)
+	}
+	mended := []byte(strings.Replace(text, "two", "one", 1))
+	for _, call := range result.Calls {
+		if match, err := call.Match(t.Context(), mended); err != nil || !match.Passed {
+			t.Errorf("the call on line %d fails: %v", call.Line, err)
+		}
+	}
+}
+
+func TestShape(t *testing.T) {
+	shape := func(text string) uint64 {
+		return run.ShapeOf(new(corpus.Corpus).NewTest("a.mlir", []byte("// RUN: x | FileCheck %s\n"+text), nil))
+	}
+	for _, test := range []struct {
+		before, after string
+		same          bool
+	}{
+		{"a // CHECK: x\nb\n", "// why\na\n// CHECK: y\n\n// CHEC\nb\n", true},
+		{"a\n", "b\n", false},
+		{"a\n", "a\n// RUN: y\n", false},
+		{"a\nb\n", "a\n// -----\nb\n", false},
+		{"a\n", "a // expected-error {{x}}\n", false},
+		{"// CHECK: [[@LINE+1]]\na\n", "// CHECK: [[@LINE+2]]\n\na\n", false},
+	} {
+		if same := shape(test.before) == shape(test.after); same != test.same {
+			t.Errorf("%q and %q: same shape is %t", test.before, test.after, same)
+		}
+	}
+}
+
+func TestDependencies(t *testing.T) {
+	for changed, want := range map[string]bool{
+		"t/a.test": true, "bin/tool": true, "t/Inputs/named": true, "t/Inputs/folder/new": true, "t/Inputs/absent": true,
+		"t/included.h": true, "t/nested.h": true, "t/Inputs/other": false, "t/b.test": false,
+	} {
+		c := corpusOf(t, "c", `
+-- t/a.test --
+RUN: tool --in=%S/Inputs/named -I%S/Inputs/folder %S/Inputs/absent > %t
+#include "included.h"
+-- t/included.h --
+#include "nested.h"
+-- t/nested.h --
+-- t/Inputs/named --
+-- t/Inputs/folder/old --
+-- bin/tool --
+#!/bin/sh
+`)
+		job := jobOf(c, "t/a.test")
+		job.Stamper = new(run.Stamper)
+		result := mustRun(t, job)
+		write(t, c, "t/Inputs/named", "") // written again, but the same
+		write(t, c, changed, "#!/bin/sh\n# changed\n")
+		got, stamper := false, new(run.Stamper)
+		for _, d := range result.Dependencies {
+			got = got || stamper.Changed(d)
+		}
+		if got != want {
+			t.Errorf("after a change to %s, outdated is %t", changed, got)
+		}
+	}
+}
+
+func TestTemporaryFilesAreRemoved(t *testing.T) {
+	c := corpusOf(t, "c", "-- a.test --\nRUN: mkdir -p %t/d && touch here %t/d/f && chmod 500 %t/d\n")
+	temp := t.TempDir()
+	t.Setenv("TMPDIR", temp)
+	if result := mustRun(t, jobOf(c, "a.test")); result.Status != run.Pass {
+		t.Fatal(result.Failure)
+	}
+	left, _ := os.ReadDir(temp)
+	inCorpus, _ := os.ReadDir(c.Root)
+	if len(left) != 0 || len(inCorpus) != 1 {
+		t.Errorf("left %v and %v", left, inCorpus)
+	}
+}
+
+func TestACancelledRunHasNoVerdict(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := run.Run(ctx, jobOf(corpusOf(t, "c", "-- a.test --\nRUN: sleep 60\n"), "a.test")); err == nil {
+		t.Error("got no error")
+	}
+}

@@ -1,0 +1,180 @@
+package run
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"litscope/corpus/lit"
+)
+
+// A shell is the state that lasts from one RUN line to the next.
+type shell struct {
+	*runner
+	dir    string
+	pushed []string
+	env    Environment
+	groups groups
+	parts  map[string]madePart // by the path that split-file gave each
+	held   int                 // bytes of input in Calls
+}
+
+func (sh *shell) runScript(ctx context.Context, commands []lit.Command) (first *Failure) {
+	for i := range commands {
+		failure := sh.runCommand(ctx, &commands[i])
+		if failure == nil {
+			continue
+		}
+		blame(failure, &commands[i])
+		if first == nil || failure.Cause == TimedOut {
+			first = failure
+		}
+		if !sh.KeepGoing || failure.Cause != CheckFailed {
+			break
+		}
+	}
+	return first
+}
+
+// blame ties a failure to its command. Many a passing
+// command holds a stray "%name", so only a failure makes it an unknown substitution.
+func blame(failure *Failure, command *lit.Command) {
+	failure.Line, failure.Command = command.Line, command.Text
+	if name := suspectSubstitution(command); name != "" && failure.Cause != TimedOut {
+		*failure = Failure{
+			Cause: UnknownSubstitution, Name: name, Message: "unknown substitution " + name,
+			Line: command.Line, Command: command.Text, Output: failure.Output,
+		}
+	}
+}
+
+// suspectSubstitution passes over the likes of printf's %d, and IR values in the patterns of grep, sed and FileCheck.
+func suspectSubstitution(command *lit.Command) string {
+	for _, unknown := range command.Unknown {
+		if len(unknown.Text) > len("%d") && !inPattern(command, unknown) {
+			return unknown.Text
+		}
+	}
+	return ""
+}
+
+func inPattern(command *lit.Command, unknown lit.Word) bool {
+	for _, pipeline := range command.Pipelines {
+		for _, stage := range pipeline.Stages {
+			args := lit.Unwrap(stage.Args).Args
+			for i := 1; i < len(args); i++ {
+				isPattern := slices.Contains([]string{"grep", "egrep", "sed", "awk", "echo", "printf"}, lit.ToolName(args[0].Text)) ||
+					strings.Contains(args[i].Text, "-implicit-check-not") || strings.HasSuffix(args[i-1].Text, "-implicit-check-not")
+				if isPattern && args[i].Span.Holds(unknown.Span.Start) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+func (sh *shell) runCommand(ctx context.Context, command *lit.Command) (failure *Failure) {
+	for _, pipeline := range command.Pipelines {
+		if pipeline.After == "&" {
+			return &Failure{Cause: BadScript, Message: "lit's internal shell can't run a command in the background with &"}
+		}
+		if pipeline.After == "&&" && failure != nil || pipeline.After == "||" && failure == nil {
+			continue
+		}
+		var fatal bool
+		if failure, fatal = sh.runPipeline(ctx, command.Line, pipeline); fatal {
+			break
+		}
+	}
+	return failure
+}
+
+// runPipeline returns nil for success. No "not", "||" or ";" gets past a fatal failure.
+func (sh *shell) runPipeline(ctx context.Context, line int, pipeline lit.Pipeline) (failure *Failure, fatal bool) {
+	var stages []*stage
+	defer func() {
+		for _, s := range stages {
+			s.closeOutputs()
+			s.closeInput()
+		}
+	}()
+	var pipe *os.File
+	for i := range pipeline.Stages {
+		s := &stage{shell: sh, line: line, upstream: pipe}
+		stages = append(stages, s)
+		if pipe, failure = s.prepare(pipeline.Stages[i], i == len(pipeline.Stages)-1, len(pipeline.Stages) == 1); failure != nil {
+			pipe.Close()
+			return failure, true
+		}
+	}
+	if !sh.await(ctx, stages) {
+		return sh.timedOut(stages), true
+	}
+	// The first stage to fail is at fault: FileCheck only complains of the output that a crash cut off.
+	for i, s := range stages {
+		if s.fatal != nil {
+			return &Failure{Cause: CommandFailed, Message: s.args[0] + ": " + s.fatal.Error()}, true
+		}
+		for path, part := range s.made {
+			sh.parts[path] = part
+		}
+		if s.call != nil {
+			sh.keep(*s.call)
+		}
+		if failure == nil && (sh.Config.Pipefail || i == len(stages)-1) {
+			failure = s.failure()
+		}
+	}
+	return failure, false
+}
+
+// await runs the stages side by side, and reports whether they ended in time.
+func (sh *shell) await(ctx context.Context, stages []*stage) bool {
+	var running sync.WaitGroup
+	for _, s := range stages {
+		running.Go(func() {
+			s.exit = s.program(ctx, s)
+			s.closeOutputs()
+			if s.upstream != nil && s.fatal == nil { // under lit, no SIGPIPE ends a program whose reader has left
+				_, _ = io.CopyN(io.Discard, s.upstream, MaxInput)
+			}
+			s.closeInput()
+		})
+	}
+	done := make(chan struct{})
+	go func() { running.Wait(); close(done) }()
+	select {
+	case <-done:
+	case <-ctx.Done():
+		sh.groups.kill()
+		select {
+		case <-done:
+		case <-time.After(time.Second): // something that left its group holds a pipe open
+		}
+	}
+	return ctx.Err() == nil
+}
+
+func (sh *shell) timedOut(stages []*stage) *Failure {
+	failure := &Failure{Cause: TimedOut, Message: fmt.Sprintf("still running after %v", sh.Timeout)}
+	for _, s := range stages {
+		failure.Output += s.output.String()
+	}
+	return failure
+}
+
+// keep adds a call to the result, without its texts once those of the test's calls fill MaxInput.
+func (sh *shell) keep(call Call) {
+	if size := len(call.Input) + len(call.Checks); sh.held+size > MaxInput {
+		call.Input, call.Checks, call.Dropped = nil, nil, true
+	} else {
+		sh.held += size
+	}
+	sh.Calls = append(sh.Calls, call)
+}

@@ -1,0 +1,89 @@
+package run_test
+
+import (
+	"maps"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"litscope/corpus/run"
+	"litscope/corpus/testenv"
+)
+
+const builtSuite = `
+-- build/test/lit.site.cfg.py --
+import os
+config.tools = os.path.join(os.path.dirname(__file__), "..", "tools")
+lit_config.load_config(config, os.path.join(os.path.dirname(__file__), "../../src/lit.cfg.py"))
+-- build/tools/greet --
+#!/bin/sh
+echo hello $WHO "$@"
+-- src/lit.cfg.py --
+import os, lit.formats
+config.name, config.suffixes, config.excludes = "built", [".test"], ["excluded.test"]
+config.test_format = lit.formats.ShTest()
+config.test_source_root = os.path.dirname(__file__)
+config.available_features.add("built")
+config.environment["WHO"] = "world"
+config.substitutions.append((r"%twice\((\w+)\)", r"\1\1"))
+config.substitutions.append((r"(?<!(\.|\-|/))\bgreet\b(?!(\-|\.))", os.path.abspath(config.tools) + "/greet"))
+-- src/tool.test --
+REQUIRES: built
+RUN: greet -greet greet.o %twice(ab) | FileCheck %s
+CHECK: hello world -greet greet.o abab
+-- src/excluded.test --
+RUN: false
+-- src/other.suffix --
+RUN: false
+-- src/off/lit.local.cfg --
+config.unsupported = True
+-- src/off/a.test --
+RUN: false
+-- src/bash/lit.local.cfg --
+import lit.formats
+config.test_format, config.suffixes = lit.formats.ShTest(execute_external=True), [".sh"]
+-- src/bash/pass.sh --
+# RUN: X=$(greet)
+# RUN: for i in 1 2; do echo $i $X; done | FileCheck %s
+# CHECK: 2 hello world
+-- src/bash/fail.sh --
+# RUN: true
+# RUN: greet | FileCheck %s
+# RUN: true
+# CHECK: goodbye
+-- src/bash/missing.sh --
+# RUN: no-such-tool
+`
+
+func TestBuildTree(t *testing.T) {
+	bin := testenv.LLVM(t, "22")
+	c := corpusOf(t, "c", builtSuite)
+	setup := run.Setup{Build: c.Abs("build"), Bin: []string{bin}, Lit: testenv.Program(t, filepath.Join(bin, "lit"))}
+	suites, err := setup.LoadSuites(t.Context(), []string{c.Root})
+	if err != nil {
+		t.Fatal(err)
+	}
+	results, got := map[string]*run.Result{}, map[string]run.Status{}
+	for abs, config := range suites.Tests {
+		path, _ := c.Rel(abs)
+		results[path] = mustRun(t, run.Job{Corpus: c, Path: path, Config: config})
+		got[path] = results[path].Status
+	}
+	want := map[string]run.Status{
+		"src/tool.test": run.Pass, "src/off/a.test": run.Unsupported,
+		"src/bash/pass.sh": run.Pass, "src/bash/fail.sh": run.Fail, "src/bash/missing.sh": run.Unresolved,
+	}
+	if !maps.Equal(got, want) {
+		t.Fatal(cmp.Diff(want, got))
+	}
+	if failed := results["src/bash/fail.sh"]; failed.Failure.Line != 2 || failed.Failure.Cause != run.CheckFailed || string(failed.Calls[0].Input) != "hello world\n" {
+		t.Errorf("under bash: got %+v and %+v", failed.Failure, failed.Calls)
+	}
+
+	write(t, c, "src/lit.cfg.py", `lit_config.fatal("out of order")`)
+	if _, err := setup.LoadSuites(t.Context(), []string{c.Root}); err == nil || !strings.Contains(err.Error(), "out of order") {
+		t.Errorf("with a broken configuration: got %v", err)
+	}
+}
