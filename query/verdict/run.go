@@ -1,0 +1,120 @@
+package verdict
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"litscope/corpus"
+	"litscope/corpus/run"
+	"litscope/store/results"
+)
+
+// DefaultTimeout ends a test that hangs, and is far more than any sound one needs.
+const DefaultTimeout = 10 * time.Minute
+
+// Options say how to run a plan.
+type Options struct {
+	Jobs        int           // 0 for one a CPU
+	Timeout     time.Duration // for each test; 0 for none
+	MaxFailures int           // stop after this many; 0 never to
+	Budget      int64         // for kept output, in bytes; 0 for the default
+	KeepGoing   bool          // see run.Job
+	KeepTemp    bool
+}
+
+type finished struct {
+	record *results.Record
+	packed results.Packed
+}
+
+// Run runs the tests, and calls report for each, one at a time, once its
+// result is safely kept. If ctx ends, so do the tests that are running, with no result.
+func (p *Plan) Run(ctx context.Context, options Options, report func(*results.Record)) error {
+	stoppable, stop := context.WithCancel(ctx)
+	defer stop()
+	jobs := cmp.Or(options.Jobs, runtime.NumCPU())
+	done := make(chan finished, jobs)
+	var runErr error
+	go func() {
+		runErr = p.runAll(stoppable, jobs, options, done)
+		close(done)
+	}()
+	keepErr := p.keepAll(options, done, report) // it opens the database while the first tests run
+	stop()
+	for range done {
+	}
+	if errors.Is(runErr, context.Canceled) {
+		runErr = nil
+	}
+	return cmp.Or(keepErr, ctx.Err(), runErr)
+}
+
+func (p *Plan) runAll(ctx context.Context, jobs int, options Options, done chan<- finished) error {
+	var stamper run.Stamper
+	workers, ctx := errgroup.WithContext(ctx)
+	workers.SetLimit(jobs)
+	for _, test := range p.Tests {
+		if ctx.Err() != nil {
+			break
+		}
+		workers.Go(func() error {
+			job := p.Job(test)
+			job.Timeout, job.KeepGoing, job.KeepTemp, job.Stamper = options.Timeout, options.KeepGoing, options.KeepTemp, &stamper
+			result, err := run.Run(ctx, job)
+			if err == nil {
+				record := &results.Record{Path: test.Path, Conditions: p.conditions(test), Setup: p.Setup, Result: result}
+				done <- finished{record, results.Pack(record)}
+			}
+			return err
+		})
+	}
+	return workers.Wait()
+}
+
+func (p *Plan) keepAll(options Options, done <-chan finished, report func(*results.Record)) error {
+	db, err := results.Create(p.Corpus.Root)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	db.Budget = cmp.Or(options.Budget, db.Budget)
+	if len(p.gone) > 0 {
+		if err := db.Forget(p.gone); err != nil {
+			return err
+		}
+	}
+	failures := 0
+	for test := range done {
+		if err := db.Put(test.packed); err != nil {
+			return err
+		}
+		report(test.record)
+		if test.record.Result.Status.Failed() {
+			if failures++; failures == options.MaxFailures {
+				break
+			}
+		}
+	}
+	return nil
+}
+
+// Rerun runs one test, going on past failing checks, and keeps the result.
+func Rerun(ctx context.Context, c *corpus.Corpus, path string, setup run.Setup, timeout time.Duration) (*Kept, error) {
+	plan, err := Select(ctx, c, Selection{Setup: setup, Targets: []string{path}})
+	if err != nil {
+		return nil, err
+	} else if len(plan.Tests) != 1 || plan.Tests[0].Path != path {
+		return nil, fmt.Errorf("%s is no test of the suite", path)
+	}
+	var kept *Kept
+	err = plan.Run(ctx, Options{Timeout: timeout, KeepGoing: true}, func(record *results.Record) {
+		kept = &Kept{Record: record, State: stateOf(record.Result.Status, false), toolsStand: true}
+	})
+	return kept, err
+}

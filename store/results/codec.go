@@ -1,0 +1,84 @@
+package results
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+
+	"litscope/corpus"
+	"litscope/corpus/run"
+)
+
+// Packed is a record made ready for Put.
+type Packed struct {
+	summary          Summary
+	details, outputs []byte
+}
+
+// Pack compresses a record. It needs no database, so each worker can do its own.
+func Pack(r *Record) Packed {
+	result := r.Result
+	details, _ := json.Marshal(r) // it holds nothing that JSON can't
+	return Packed{Summary{r.Path, result.Status, result.Duration, result.Dependencies, r.Conditions}, details, packOutputs(result.Calls)}
+}
+
+// Only an invalid option makes NewWriter or NewReader fail.
+var encoders = sync.Pool{New: func() any {
+	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20))
+	return encoder
+}}
+
+// packOutputs compresses a test's outputs together, since they resemble each other.
+func packOutputs(calls []run.Call) []byte {
+	var joined []byte
+	for _, call := range calls {
+		for _, text := range [][]byte{call.Input, call.Checks} {
+			joined = append(binary.AppendUvarint(joined, uint64(len(text))), text...)
+		}
+	}
+	encoder := encoders.Get().(*zstd.Encoder)
+	defer encoders.Put(encoder)
+	return encoder.EncodeAll(joined, nil)
+}
+
+// unpackOutputs takes what is damaged for dropped, which makes the test run again.
+func unpackOutputs(packed []byte, calls []run.Call) {
+	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(2*run.MaxInput))
+	defer decoder.Close()
+	joined, err := decoder.DecodeAll(packed, nil)
+	for i := range calls {
+		for _, text := range []*[]byte{&calls[i].Input, &calls[i].Checks} {
+			length, used := binary.Uvarint(joined)
+			if err != nil || used <= 0 || length > uint64(len(joined)-used) {
+				calls[i].Dropped, joined = true, nil
+				break
+			}
+			end := used + int(length)
+			*text, joined = joined[used:end:end], joined[end:]
+		}
+	}
+}
+
+// Dependencies are fields that end in a NUL, as no path holds one. JSON would
+// be slow to list, and would mangle a name that is not UTF-8.
+func encodeDependencies(dependencies []run.Dependency) (encoded []byte) {
+	for _, d := range dependencies {
+		encoded = fmt.Appendf(encoded, "%s\x00%t\x00%s\x00%x\x00%x\x00", d.Path, d.Tool, d.Search, d.State.Stamp, d.State.Content)
+	}
+	return encoded
+}
+
+func decodeDependencies(encoded string) (dependencies []run.Dependency) {
+	for fields := strings.Split(encoded, "\x00"); len(fields) > 5; fields = fields[5:] {
+		stamp, _ := strconv.ParseUint(fields[3], 16, 64) // a damaged one just differs from the file's
+		content, _ := strconv.ParseUint(fields[4], 16, 64)
+		state := run.State{Stamp: corpus.Stamp(stamp), Content: content}
+		dependencies = append(dependencies, run.Dependency{Path: fields[0], Tool: fields[1] == "true", Search: fields[2], State: state})
+	}
+	return dependencies
+}

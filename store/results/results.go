@@ -1,0 +1,250 @@
+// Package results keeps the last run of each test of a corpus: its verdict, and
+// the tool output that each of its FileCheck calls read. The database is a file
+// of its own in the cache folder, so a new index does not cost the results.
+package results
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"litscope/corpus/run"
+	"litscope/store"
+)
+
+// fileName changes with the layout, so releases that differ in it share a cache in peace.
+const fileName = "results-v1.db"
+
+// What questions about many tests need is in one narrow table. An output's rowid tells its age.
+const schema = `
+CREATE TABLE IF NOT EXISTS verdicts (
+	path TEXT PRIMARY KEY, status TEXT, duration INTEGER, config INTEGER, settings INTEGER, dependencies BLOB) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS details (path TEXT PRIMARY KEY, json BLOB);
+CREATE TABLE IF NOT EXISTS outputs (path TEXT UNIQUE, packed BLOB);`
+
+// DefaultBudget is the size in bytes past which the oldest tool output is dropped.
+const DefaultBudget = 256 << 20
+
+// Conditions are digests of what a test was run under.
+type Conditions struct {
+	Config   uint64 // its run.Config
+	Settings uint64 // what the corpus's settings say of it
+}
+
+// A Summary is the part of a record that is cheap to list.
+type Summary struct {
+	Path         string
+	Status       run.Status
+	Duration     time.Duration
+	Dependencies []run.Dependency
+	Conditions
+}
+
+// A Record is all that is kept of a run.
+type Record struct {
+	Path       string `json:"-"`
+	Conditions `json:"-"`
+	Setup      run.Setup
+	Result     *run.Result
+}
+
+// DB is the results of one corpus, for one goroutine at a time. Any number of processes may have it open.
+type DB struct {
+	Budget int64
+	db     *store.Database // nil for reading where nothing was kept
+	path   string
+}
+
+// Open opens the results of the corpus at root to read them. It creates nothing.
+func Open(root string) (*DB, error) {
+	folder, err := store.Folder(root)
+	if err != nil {
+		return nil, err
+	}
+	d := &DB{path: filepath.Join(folder, fileName)}
+	if _, err := os.Stat(d.path); err != nil {
+		return d, nil
+	}
+	if err := d.connect(); err != nil && !isDamage(err) {
+		return nil, d.explain(err)
+	}
+	return d, nil
+}
+
+// Create opens the results of the corpus at root to add to them. It replaces a damaged file.
+func Create(root string) (*DB, error) {
+	folder, err := store.MakeFolder(root)
+	if err != nil {
+		return nil, fmt.Errorf("can't keep results (%w); set LITSCOPE_CACHE to a folder that you can write", err)
+	}
+	d := &DB{Budget: DefaultBudget, path: filepath.Join(folder, fileName)}
+	if err = d.connect(); isDamage(err) && os.Remove(d.path) == nil {
+		err = d.connect()
+	}
+	return d, d.explain(err)
+}
+
+// The journal makes a commit safe from a kill. Syncing, against power cuts, would cost more than a quick test.
+func (d *DB) connect() (err error) {
+	d.db, err = store.OpenDatabase(d.path, "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=synchronous(off)")
+	if err != nil {
+		return err
+	}
+	if _, err = d.db.ExecContext(context.Background(), schema); err != nil {
+		d.Close()
+	}
+	return err
+}
+
+func isDamage(err error) bool {
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	return ok && (failure.Code()&0xFF == sqlite3.SQLITE_CORRUPT || failure.Code()&0xFF == sqlite3.SQLITE_NOTADB)
+}
+
+func (d *DB) explain(err error) error {
+	if isDamage(err) {
+		return fmt.Errorf("%s: %w; remove that file and run the tests again", d.path, err)
+	} else if err != nil {
+		return fmt.Errorf("%s: %w", d.path, err)
+	}
+	return nil
+}
+
+// Close releases the database.
+func (d *DB) Close() {
+	if d.db != nil {
+		d.db.Close()
+		d.db = nil
+	}
+}
+
+// Summaries lists, by path, what is kept of the test at a path or of those below it.
+func (d *DB) Summaries(path string) (summaries []Summary, err error) {
+	if d.db == nil {
+		return nil, nil
+	}
+	rows, err := d.db.QueryContext(context.Background(), `SELECT path, status, duration, config, settings, dependencies FROM verdicts
+		WHERE path >= ?1 AND path < ?2 AND (?1 = '' OR path = ?1 OR path >= ?1 || '/')`, path, pastFolder(path))
+	if err != nil {
+		return nil, d.explain(err)
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var s Summary
+		var config, settings int64
+		var dependencies string
+		if err := rows.Scan(&s.Path, &s.Status, &s.Duration, &config, &settings, &dependencies); err != nil {
+			return nil, d.explain(err)
+		}
+		s.Conditions, s.Dependencies = Conditions{uint64(config), uint64(settings)}, decodeDependencies(dependencies)
+		summaries = append(summaries, s)
+	}
+	return summaries, d.explain(rows.Err())
+}
+
+// pastFolder sorts after every path in a folder.
+func pastFolder(path string) string {
+	if path == "" {
+		return "\xff\xff"
+	}
+	return path + string('/'+1)
+}
+
+// Get returns the record of a test, or nil. Its calls are Dropped if the budget took their output.
+func (d *DB) Get(path string) (*Record, error) {
+	if d.db == nil {
+		return nil, nil
+	}
+	var details, packed []byte
+	var config, settings int64
+	var dependencies string
+	err := d.db.QueryRowContext(context.Background(), `SELECT config, settings, dependencies, json, packed
+		FROM verdicts JOIN details USING (path) LEFT JOIN outputs USING (path) WHERE path = ?`, path).
+		Scan(&config, &settings, &dependencies, &details, &packed)
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil, nil
+	} else if err != nil {
+		return nil, d.explain(err)
+	}
+	record := &Record{Path: path, Conditions: Conditions{uint64(config), uint64(settings)}, Result: &run.Result{}}
+	if err := json.Unmarshal(details, record); err != nil {
+		return nil, d.explain(err)
+	}
+	record.Result.Dependencies = decodeDependencies(dependencies)
+	unpackOutputs(packed, record.Result.Calls)
+	return record, nil
+}
+
+// Put replaces the record of a test, then drops the oldest output that is over the budget.
+func (d *DB) Put(r Packed) error {
+	return d.change(func(tx *transaction) {
+		s := r.summary
+		tx.exec("REPLACE INTO verdicts VALUES (?, ?, ?, ?, ?, ?)",
+			s.Path, string(s.Status), int64(s.Duration), int64(s.Config), int64(s.Settings), encodeDependencies(s.Dependencies))
+		tx.exec("REPLACE INTO details VALUES (?, ?)", s.Path, r.details)
+		tx.exec("REPLACE INTO outputs VALUES (?, ?)", s.Path, r.outputs)
+		for tx.size() > d.Budget && tx.exec("DELETE FROM outputs WHERE rowid = (SELECT min(rowid) FROM outputs)") {
+		}
+	})
+}
+
+// Forget drops the records of some tests.
+func (d *DB) Forget(paths []string) error {
+	return d.change(func(tx *transaction) {
+		for _, path := range paths {
+			for _, table := range []string{"verdicts", "details", "outputs"} {
+				tx.exec("DELETE FROM "+table+" WHERE path = ?", path)
+			}
+		}
+	})
+}
+
+// A transaction does nothing after its first error.
+type transaction struct {
+	*sql.Tx
+	err error
+}
+
+func (d *DB) change(do func(*transaction)) error {
+	begun, err := d.db.BeginTx(context.Background(), nil)
+	if err != nil {
+		return d.explain(err)
+	}
+	tx := transaction{Tx: begun}
+	if do(&tx); tx.err != nil {
+		_ = tx.Rollback() // the first error is the one to tell
+		return d.explain(tx.err)
+	}
+	return d.explain(tx.Commit())
+}
+
+// exec reports whether it changed a row.
+func (tx *transaction) exec(statement string, args ...any) bool {
+	var result sql.Result
+	var rows int64
+	if tx.err == nil {
+		result, tx.err = tx.Exec(statement, args...)
+	}
+	if tx.err == nil {
+		rows, tx.err = result.RowsAffected()
+	}
+	return rows > 0
+}
+
+func (tx *transaction) size() int64 {
+	pragma := func(name string) (value int64) {
+		if tx.err == nil {
+			tx.err = tx.QueryRow("PRAGMA " + name).Scan(&value)
+		}
+		return value
+	}
+	return (pragma("page_count") - pragma("freelist_count")) * pragma("page_size")
+}
