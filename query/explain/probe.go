@@ -1,0 +1,124 @@
+package explain
+
+import (
+	"litscope/corpus/check"
+	"litscope/corpus/ere"
+	"litscope/corpus/filecheck"
+	"litscope/corpus/source"
+)
+
+// A probe is a failed directive's pattern with its variables filled in, to
+// search where FileCheck did not, or with other values.
+type probe struct {
+	file     *check.File
+	pieces   []piece
+	fullLine bool
+}
+
+type piece struct {
+	text  []byte             // what must be there; for a regex, the block as written
+	regex []byte             // nil for plain text
+	from  *filecheck.Capture // the variable whose value text is
+}
+
+func (c *Call) probeOf(step *filecheck.Step) probe {
+	file, text, d := c.result.File, c.textOf(step), step.Directive
+	p := probe{file: file, fullLine: file.Options.MatchFullLines && !d.Literal && d.Kind != check.Not}
+	var pattern check.Pattern
+	pattern.Parse(text, d)
+	values := map[source.Span][]byte{}
+	for _, substitution := range step.Substitutions {
+		values[substitution.Part] = substitution.Value
+	}
+	sources := map[source.Span]*filecheck.Capture{}
+	for _, use := range step.Uses {
+		sources[use.Place] = use.From
+	}
+	for i := range pattern.Parts {
+		part := &pattern.Parts[i]
+		next := piece{text: part.Span.In(text), regex: part.Body.In(text)}
+		value, substituted := values[part.Span]
+		switch {
+		case part.Kind == check.Text:
+			next = piece{text: check.AppendCanonical(nil, next.text, file.Options.StrictWhitespace)}
+		case part.Kind == check.Use && sources[part.Name] != nil:
+			next = piece{text: sources[part.Name].Value, from: sources[part.Name]}
+		case substituted:
+			next = piece{text: value}
+		case part.Kind == check.Numeric:
+			next.regex = []byte(file.Format(text, part).Regex())
+		case part.Kind == check.Use:
+			next.regex = []byte(".*") // it repeats a capture of this same pattern
+		}
+		p.pieces = append(p.pieces, next)
+	}
+	return p
+}
+
+// with returns the probe with every use of a variable replaced.
+func (p probe) with(variable *filecheck.Capture, replacement piece) probe {
+	pieces := make([]piece, len(p.pieces))
+	for i, old := range p.pieces {
+		if pieces[i] = old; old.from == variable {
+			pieces[i] = replacement
+		}
+	}
+	p.pieces = pieces
+	return p
+}
+
+// find returns the first match in a region, and in it what the first piece with no text matched.
+func (p probe) find(input []byte, region source.Span) (match, blank source.Span, found bool) {
+	var pattern ere.Pattern
+	pattern.Reset(p.file.Options.IgnoreCase)
+	strict := p.file.Options.StrictWhitespace
+	addRegex := func(regex []byte) {
+		if parsed, err := p.file.Regexp(regex, !strict); err == nil {
+			pattern.Regexp(parsed)
+		}
+	}
+	pad := func() {
+		if !strict {
+			addRegex([]byte(" *"))
+		}
+	}
+	if p.fullLine {
+		pattern.LineStart()
+		pad()
+	}
+	group := 0
+	for _, piece := range p.pieces {
+		switch {
+		case piece.regex == nil:
+			pattern.Literal(piece.text)
+		case piece.text == nil && group == 0:
+			group = pattern.Open()
+			addRegex(piece.regex)
+			pattern.Close(group)
+		default:
+			addRegex(piece.regex)
+		}
+	}
+	if p.fullLine {
+		pad()
+		pattern.LineEnd()
+	}
+	match, found, err := pattern.Find(&ere.Text{Bytes: input}, region)
+	if !found || err != nil || match.Len() == 0 {
+		return match, blank, false
+	}
+	if group > 0 {
+		blank = pattern.Group(group)
+	}
+	return match, blank, true
+}
+
+// accepts reports whether a regex piece matches the whole of a text.
+func (p probe) accepts(regex piece, text []byte) bool {
+	if len(text) == 0 {
+		return len(regex.regex) == 0 || regex.regex[len(regex.regex)-1] != '+'
+	}
+	p.pieces, p.fullLine = []piece{regex}, true
+	_, _, found := p.find(text, source.Span{End: len(text)})
+	return found
+}
