@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"litscope/corpus"
+	"litscope/corpus/symbol"
 	"litscope/store"
 )
 
@@ -96,6 +97,9 @@ func divide(files []store.File, total int64, workers int) chan stretch {
 type worker struct {
 	reader corpus.Reader
 	batch  *store.Batch
+	test   corpus.Test
+	scan   symbol.Scanner
+	name   []byte
 }
 
 func newWorker(c *corpus.Corpus) *worker {
@@ -116,6 +120,7 @@ func (w *worker) index(place int, file *store.File) {
 	if blocks := addWords(w.batch, text); err == nil && verbatim {
 		file.Blocks = blocks
 	} else {
-		w.batch.Add(store.Mark, []byte(MarkWhole), 0, 0) // a query then meets the error itself, and reports it
+		w.mark(markWhole) // a query then meets any error itself, and reports it
 	}
+	w.addSymbols(file.Path, text)
 }

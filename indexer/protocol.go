@@ -90,16 +90,14 @@ const (
 // openWithWatcher opens the view's index, and has the watcher say what changed since.
 func (v *View) openWithWatcher(cache string) outcome {
 	if v.options.NoWatcher {
-		v.Index = store.Open(cache)
+		v.Index = openIndex(cache, v.Corpus)
 		return absent
 	}
 	for _, verb := range []string{verbChanges, verbReload} {
 		// The watcher works on its reply while the index opens.
 		call, err := watch.Send(cache, socketName, changesRequest(verb, v.options.Skipped))
-		if v.Index != nil {
-			v.Index.Close()
-		}
-		if v.Index = store.Open(cache); err != nil {
+		v.Index.Close()
+		if v.Index = openIndex(cache, v.Corpus); err != nil {
 			return absent
 		}
 		index, changes := decodeChanges(call.Reply())

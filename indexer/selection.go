@@ -18,6 +18,8 @@ type Target struct {
 	Path   string // in the view's corpus
 	IsFile bool
 	Shown  string // from the working folder, slash-separated; empty for that folder itself
+
+	around *View // the indexed view of the corpus, for a target that is read without it
 }
 
 // Show returns the path from the working folder to a path in the target.
@@ -40,14 +42,21 @@ type Selection struct {
 	Targets []Target // sorted, and none inside another
 	// Problems are the PATHs and folders that could not be read, by the paths shown.
 	Problems []corpus.Problem
+
+	views map[*corpus.Corpus]*View
+}
+
+func (s *Selection) viewOf(c *corpus.Corpus, options Options) *View {
+	if s.views[c] == nil {
+		s.views[c] = &View{Corpus: c, Index: &store.Index{}, options: options}
+	}
+	return s.views[c]
 }
 
 // Close releases the indexes.
 func (s *Selection) Close() {
-	for _, target := range s.Targets {
-		if target.View.Index != nil {
-			target.View.Index.Close()
-		}
+	for _, view := range s.views {
+		view.Index.Close()
 	}
 }
 
@@ -57,9 +66,8 @@ func Select(ctx context.Context, dir string, paths []string, options Options) (*
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}
-	s := &Selection{}
+	s := &Selection{views: map[*corpus.Corpus]*View{}}
 	corpora := map[string]*corpus.Corpus{}
-	views := map[*corpus.Corpus]*View{}
 	for _, name := range s.resolve(dir, paths) {
 		c, err := locate(name.folder(), corpora)
 		if err != nil {
@@ -73,15 +81,15 @@ func Select(ctx context.Context, dir string, paths []string, options Options) (*
 		} else if walker := newWalker(c); !walker.Reaches(target.Path, true) {
 			target.View = unindexedView(c, walker.Walk(target.Path))
 		} else {
-			if views[c] == nil {
-				views[c] = &View{Corpus: c, options: options}
-			}
-			target.View = views[c]
+			target.View = s.viewOf(c, options)
 			target.View.folders = append(target.View.folders, target.Path)
+		}
+		if options.Symbols && (s.views[c] != nil || store.Indexed(c.Root)) {
+			target.around = s.viewOf(c, options)
 		}
 		s.Targets = append(s.Targets, target)
 	}
-	for _, view := range views {
+	for _, view := range s.views {
 		if err := view.load(ctx); err != nil {
 			s.Close()
 			return nil, err

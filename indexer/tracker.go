@@ -49,7 +49,7 @@ func fingerprintOf(abs string) fingerprint {
 }
 
 func newTracker(root, cache string) *tracker {
-	return &tracker{root: root, cache: cache, index: store.Open(cache)}
+	return &tracker{root: root, cache: cache, index: &store.Index{}}
 }
 
 func (t *tracker) close() {
@@ -64,14 +64,8 @@ func (t *tracker) unwatch() {
 	t.tree, t.changes = nil, nil
 }
 
-// reload turns to the index that is in the cache now.
-func (t *tracker) reload() {
-	old := t.index
-	if t.index = store.Open(t.cache); t.index.ID() != old.ID() {
-		t.changes = nil
-	}
-	old.Close()
-}
+// doubt makes the next answer rest on a full sweep, against the index that is in the cache by then.
+func (t *tracker) doubt() { t.changes = nil }
 
 // current returns the changes up to this moment. The result is not changed later.
 func (t *tracker) current() (*Changes, error) {
@@ -131,6 +125,8 @@ func (t *tracker) sweepAll() (err error) {
 	if t.corpus, err = corpus.Open(t.root); err != nil {
 		return err
 	}
+	t.index.Close()
+	t.index = openIndex(t.cache, t.corpus)
 	return t.sweep([]string{""}, nil)
 }
 

@@ -10,6 +10,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/cespare/xxhash/v2"
+
 	"litscope/corpus"
 	"litscope/store"
 )
@@ -27,8 +29,13 @@ type Options struct {
 	NoWatcher bool
 	// StartWatcher starts a process that calls Watch for the corpus at root.
 	StartWatcher func(root string)
+	// NoUpdate leaves the index as it is, for an answer that must come at once.
+	NoUpdate bool
 	// Skipped asks for the hidden and ignored paths too.
 	Skipped bool
+	// Symbols says that files will be read as tests. Tests anywhere in the corpus then
+	// matter, since one may name a selected file as its check file.
+	Symbols bool
 	// Progress follows an update of the index.
 	Progress Progress
 	// Warn hears why the index could not be updated. The answer is exact all the same.
@@ -45,6 +52,7 @@ type View struct {
 	folders []string
 	options Options
 	repairs int
+	readers *Readers
 }
 
 // Scope returns the files in a folder for which the index holds good.
@@ -75,11 +83,20 @@ func (v *View) Use(ctx context.Context, read func() error) error {
 func (v *View) discard() {
 	v.Index.Discard()
 	v.repairs++
+	v.readers = nil
+}
+
+func openIndex(cache string, c *corpus.Corpus) *store.Index {
+	var basis []byte
+	for _, table := range c.Settings.Tests {
+		basis = fmt.Appendf(basis, "%q %q %q %q\n", table.Glob, table.FileCheckOptions, table.Prefixes, table.Substitutions)
+	}
+	return store.Open(cache, xxhash.Sum64(basis))
 }
 
 // unindexedView holds just the given files.
 func unindexedView(c *corpus.Corpus, listing corpus.Listing) *View {
-	return &View{Corpus: c, Index: store.Open(""), Changes: &Changes{Listing: listing}}
+	return &View{Corpus: c, Index: &store.Index{}, Changes: &Changes{Listing: listing}}
 }
 
 func (v *View) load(ctx context.Context) error {
@@ -96,21 +113,28 @@ func (v *View) tryLoad(ctx context.Context) (err error) {
 	cache, err := store.Folder(v.Corpus.Root)
 	if err != nil || v.repairs > 1 {
 		v.warn(err)
-		v.Index = store.Open("")
+		v.Index = &store.Index{}
 		return v.sweep()
 	}
 	watcher := v.openWithWatcher(cache)
 	if watcher == answered {
 		return nil
 	}
+	first := v.Index.ID() == 0
+	if v.options.Symbols && !first {
+		v.folders = []string{""}
+	}
 	if err := v.sweep(); err != nil {
 		return err
 	}
-	whole, first := slices.Contains(v.folders, ""), v.Index.ID() == 0
+	if v.options.NoUpdate {
+		return nil
+	}
+	whole := slices.Contains(v.folders, "")
 	leftToWatcher := first && !whole && v.weight() < smallWeight && !isSmall(v.Corpus)
 	if !leftToWatcher && (first || v.weight() > foldWeight) {
 		if first {
-			v.folders, whole = []string{""}, true
+			v.folders = []string{""}
 		}
 		if err := v.update(ctx, false); errors.Is(err, store.ErrDamaged) || ctx.Err() != nil {
 			return err
@@ -167,7 +191,7 @@ func (v *View) update(ctx context.Context, wait bool) error {
 	// What is swept is swept against the index beside it, even if this fails half way.
 	reopen := func() error {
 		v.Index.Close()
-		v.Index = store.Open(cache)
+		v.Index = openIndex(cache, v.Corpus)
 		return v.sweep()
 	}
 	if err := reopen(); err != nil {
@@ -190,7 +214,7 @@ func (v *View) update(ctx context.Context, wait bool) error {
 
 // Update brings the index of a whole corpus up to date now, and returns a view of it.
 func Update(ctx context.Context, c *corpus.Corpus, options Options) (*View, error) {
-	v := &View{Corpus: c, Index: store.Open(""), folders: []string{""}, options: options}
+	v := &View{Corpus: c, Index: &store.Index{}, folders: []string{""}, options: options}
 	err := v.update(ctx, true)
 	if errors.Is(err, store.ErrDamaged) {
 		v.discard()

@@ -95,7 +95,7 @@ func (w *watcher) answer(request string) []byte {
 		return nil
 	}
 	if w.lastUsed = time.Now(); verb == verbReload {
-		w.tracker.reload()
+		w.tracker.doubt()
 	}
 	changes, err := w.tracker.current()
 	if err != nil || w.tracker.index.ID() == 0 {
@@ -114,13 +114,12 @@ func (w *watcher) maintain(ctx context.Context) {
 		changes, _ := w.tracker.current()
 		unbuilt := w.tracker.index.ID() == 0
 		w.mutex.Unlock()
-		if (unbuilt || changes != nil && changes.weight() > foldWeight && before != nil && before.weight() == changes.weight()) &&
-			time.Now().After(notBefore) {
-			if err := w.update(ctx); err != nil && !errors.Is(err, store.ErrBusy) {
+		settled := changes != nil && before != nil && changes.weight() == before.weight()
+		if before = changes; (unbuilt || settled && changes.weight() > foldWeight) && time.Now().After(notBefore) {
+			if err := w.update(ctx); changes == nil || err != nil && !errors.Is(err, store.ErrBusy) {
 				notBefore = time.Now().Add(pauseAfterFailure)
 			}
 		}
-		before = changes
 		select {
 		case <-ctx.Done():
 		case <-time.After(pause):
@@ -136,13 +135,13 @@ func (w *watcher) update(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	view := &View{Corpus: c, Index: store.Open(""), folders: []string{""}}
+	view := &View{Corpus: c, Index: &store.Index{}, folders: []string{""}}
 	if err = view.update(ctx, false); errors.Is(err, store.ErrDamaged) {
 		view.discard()
 	}
 	view.Index.Close()
 	w.mutex.Lock()
-	w.tracker.reload()
+	w.tracker.doubt()
 	w.mutex.Unlock()
 	debug.FreeOSMemory()
 	return err

@@ -12,14 +12,6 @@ import (
 // blockSize trades the size of the index against the bytes that a query reads.
 const blockSize = 1536
 
-// The names of the index's marks.
-const (
-	// MarkWhole flags a file whose blocks cannot be used, so that every query reads it whole.
-	MarkWhole = "whole"
-	// MarkNonASCII flags a block with bytes that the index's words leave out.
-	MarkNonASCII = "non-ascii"
-)
-
 // Words yields the start and end of each run of ASCII letters, digits and
 // underscores. Wherever a name stands as a whole word, its own runs are among these.
 func Words(text []byte) iter.Seq2[int, int] {

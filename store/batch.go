@@ -78,7 +78,7 @@ func (b *Batch) AddWord(text []byte, start, end int) {
 
 func (b *Batch) findWord(word []byte) *slot {
 	if len(word) > 8 {
-		word = word[:min(len(word), MaxName)]
+		word = word[:min(len(word), MaxWord)]
 		return b.find(&b.words, xxhash.Sum64(word)|hashed, Word, word)
 	}
 	var padded [8]byte
@@ -88,7 +88,6 @@ func (b *Batch) findWord(word []byte) *slot {
 
 // Add posts a term of any other kind in the current file. A name holds no NUL.
 func (b *Batch) Add(kind Kind, name []byte, at, detail uint32) {
-	name = name[:min(len(name), MaxName)]
 	term := &b.terms[b.find(&b.others, (xxhash.Sum64(name)+uint64(kind))|hashed, kind, name).term]
 	b.post(term, at)
 	if kind >= FirstSymbolKind {

@@ -65,10 +65,7 @@ func Indexed(root string) bool {
 }
 
 // Cached is one corpus's cache folder.
-type Cached struct {
-	Root, Folder string
-	Bytes        int64
-}
+type Cached struct{ Root, Folder string }
 
 // List finds the cache folders of all corpora. Other things in the cache's home are not ours.
 func List() ([]Cached, error) {
@@ -85,13 +82,14 @@ func List() ([]Cached, error) {
 	for _, entry := range entries {
 		folder := filepath.Join(home, entry.Name())
 		if root, err := os.ReadFile(filepath.Join(folder, rootFile)); err == nil && ours.MatchString(entry.Name()) {
-			all = append(all, Cached{string(root), folder, folderSize(folder)})
+			all = append(all, Cached{string(root), folder})
 		}
 	}
 	return all, err
 }
 
-func folderSize(folder string) (size int64) {
+// Size returns the number of bytes in a cache folder.
+func Size(folder string) (size int64) {
 	// A file that a writer removes meanwhile just does not count.
 	_ = filepath.WalkDir(folder, func(_ string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() {

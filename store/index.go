@@ -13,13 +13,16 @@ type FileID uint32
 // corpus as it once was. An Index serves one goroutine at a time.
 type Index struct {
 	folder string
+	basis  uint64
 	layers []*layer
 }
 
-// Open opens the index in a cache folder, as far as it is there and sound. It may be empty.
-func Open(folder string) *Index {
-	ix := &Index{folder: folder}
-	for folder != "" {
+// Open opens the index in a cache folder, as far as it is there and sound, and
+// was built on the same basis: the settings that give its terms their meaning.
+// It may be empty, as the zero Index is.
+func Open(folder string, basis uint64) *Index {
+	ix := &Index{folder: folder, basis: basis}
+	for parent := basis; ; parent = ix.ID() {
 		path := layerPath(folder, len(ix.layers))
 		if _, err := os.Stat(path); err != nil {
 			break // far cheaper than SQLite's own failure
@@ -28,7 +31,7 @@ func Open(folder string) *Index {
 		if err != nil {
 			break
 		}
-		if l.parent != ix.ID() {
+		if l.parent != parent {
 			l.close()
 			break
 		}
@@ -75,17 +78,6 @@ func (ix *Index) isDead(id FileID) bool {
 	return found
 }
 
-// A Scope is a set of files of one Index.
-type Scope []uint64
-
-func (s Scope) add(id FileID) { s[id/64] |= 1 << (id % 64) }
-
-// Remove takes a file out of the set.
-func (s Scope) Remove(id FileID) { s[id/64] &^= 1 << (id % 64) }
-
-// Has reports whether the file is in the set.
-func (s Scope) Has(id FileID) bool { return s[id/64]&(1<<(id%64)) != 0 }
-
 // Scope returns the live files in a folder, at any depth.
 func (ix *Index) Scope(folder string) (Scope, error) {
 	scope := make(Scope, ix.end()/64+1)
@@ -104,7 +96,7 @@ func (ix *Index) Scope(folder string) (Scope, error) {
 			if id%64 == 0 && id+64 <= end {
 				scope[id/64], id = ^uint64(0), id+63
 			} else {
-				scope.add(id)
+				scope.Add(id)
 			}
 		}
 	}

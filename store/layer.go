@@ -13,7 +13,7 @@ import (
 
 // header describes a layer.
 type header struct {
-	id, parent uint64   // random; parent is that of the layer below, or 0
+	id, parent uint64   // random; parent is that of the layer below, or the index's basis
 	files      int      // how many it lists
 	weight     int64    // the cost of indexing them again
 	dead       []FileID // files of lower layers that have changed or gone, ascending

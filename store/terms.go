@@ -19,8 +19,8 @@ const (
 	FirstSymbolKind
 )
 
-// MaxName is the length at which the name of a term is cut.
-const MaxName = 250
+// MaxWord is the length at which a word is cut.
+const MaxWord = 250
 
 // A Posting says where a term occurs.
 type Posting struct {
@@ -78,7 +78,7 @@ type Term struct {
 
 // Terms calls visit with each of the selected terms of each layer, until it returns false.
 func (ix *Index) Terms(names Names, visit func(*Term) bool) error {
-	prefix := appendLower([]byte{byte(names.Kind)}, []byte(names.Prefix[:min(len(names.Prefix), MaxName)]))
+	prefix := appendLower([]byte{byte(names.Kind)}, []byte(names.Prefix))
 	if names.Whole {
 		prefix = append(prefix, 0)
 	}

@@ -79,7 +79,7 @@ func (ix *Index) NewWriter(stale []FileID, fresh []corpus.File, limit int64) (*W
 			return nil, err
 		}
 	}
-	if w.level > 0 {
+	if w.parent = ix.basis; w.level > 0 {
 		w.parent = ix.layers[w.level-1].id
 	}
 	slices.SortFunc(w.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })

@@ -147,7 +147,14 @@ func serve(conn *net.UnixConn, answer func(request string) []byte) {
 	}
 }
 
-// Detach makes a command outlive this process and its terminal.
+// Detach makes a command outlive this process and its terminal. It keeps from the
+// command the pipes and locks that this process inherited, which others wait on.
 func Detach(command *exec.Cmd) {
+	open, _ := os.ReadDir("/proc/self/fd")
+	for _, entry := range open {
+		if fd, _ := strconv.Atoi(entry.Name()); fd > 2 {
+			unix.CloseOnExec(fd)
+		}
+	}
 	command.Dir, command.SysProcAttr = "/", &syscall.SysProcAttr{Setsid: true}
 }

@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"os"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"litscope/corpus"
+	"litscope/indexer"
+	"litscope/store"
+)
+
+func init() { register(cleanCommand) }
+
+func cleanCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "clean [PATH]",
+		Short: "Remove the cache of this corpus, and of corpora that are gone",
+		Long: `Remove the index and the kept test results of the corpus that holds PATH, and of
+every corpus whose folder no longer exists. Nothing in a corpus is touched.`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	all := command.Flags().Bool("all", false, "remove the caches of all corpora")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		c, err := corpusOf(args)
+		if c == nil && !*all { // broken settings do not hide the root
+			return err
+		}
+		cached, err := store.List()
+		for _, cache := range cached {
+			if _, missing := os.Stat(cache.Root); !*all && cache.Root != c.Root && !corpus.Gone(missing) {
+				continue
+			}
+			if _, err := indexer.StopWatchers(cache.Folder); err != nil {
+				return err
+			}
+			size := store.Size(cache.Folder)
+			if err := os.RemoveAll(cache.Folder); err != nil {
+				return err
+			}
+			say(command, "removed the cache of %s (%s)", cache.Root, humanize.Bytes(uint64(size)))
+		}
+		return err
+	}
+	return command
+}

@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"litscope/cmd/internal/lookup"
+	"litscope/cmd/internal/render"
+	"litscope/corpus"
+	"litscope/indexer"
+)
+
+func init() { register(indexCommand) }
+
+func indexCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "index [PATH]",
+		Short: "Build or update the index now",
+		Long:  "Build or update the index of the corpus that holds PATH. Queries do this by themselves when they need to.",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			started := time.Now()
+			c, err := corpusOf(args)
+			if err != nil {
+				return err
+			}
+			view, err := indexer.Update(command.Context(), c, lookup.Options(command))
+			if err != nil {
+				return fmt.Errorf("cannot write the index: %w; LITSCOPE_CACHE names another folder for it", err)
+			}
+			defer view.Index.Close()
+			say(command, "%s: %s indexed, in %.1f s", c.Root, count(view.Index.Len(), "file"), time.Since(started).Seconds())
+			unread, err := view.Unreadable(command.Context())
+			if err != nil {
+				return err
+			}
+			return lookup.Report(command, unread)
+		},
+	}
+}
+
+// corpusOf opens the corpus that holds a command's optional PATH.
+func corpusOf(args []string) (*corpus.Corpus, error) {
+	dir, err := lookup.WorkingFolder()
+	if err != nil {
+		return nil, err
+	}
+	c, _, err := indexer.Locate(dir, append(args, ".")[0])
+	return c, err
+}
+
+// say prints one line, which may hold paths, on standard output.
+func say(command *cobra.Command, format string, args ...any) {
+	out := command.OutOrStdout()
+	fmt.Fprintln(out, render.Style{Safe: render.IsTerminal(out)}.Text(fmt.Sprintf(format, args...)))
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"litscope/cmd/internal/lookup"
+	"litscope/indexer"
+	"litscope/query"
+	"litscope/query/syntax"
+)
+
+func init() { register(searchCommand) }
+
+// fullRequest starts a request that can use every field.
+func fullRequest() query.Request {
+	return query.Request{RankLimit: 20}
+}
+
+func searchCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "search [flags] QUERY [PATH...]",
+		Short: "Search by words, symbols and places",
+		Long: `Show the lines that make a query hold. Terms side by side must all hold; AND, OR, NOT,
++, - and brackets combine them. A term can be a "phrase", have * and ?, be a /regex/
+or be fuzzy~.
+
+  refs: full: defs:            a word in its case, in any case (the default), its definitions
+  capture: op: attr: map:      symbols of the IR and of CHECK patterns
+  value: func: irtype:
+  tool: pass: flag: prefix:    symbols of RUN lines
+  requires:
+  in:                          input, check, run, comment or dead
+  path: type: generated:       the file's path, its language, yes or no
+  status:                      pass, fail, outdated or none, from 'litscope run'
+  text:"some words"            rank tests by their comments, function names and paths`,
+		Example: `  litscope search 'op:tensor.pad pass:canonicalize in:input'
+  litscope search 'map:(i,j)->(j,i)' mlir/test
+  litscope search --scope=block 'op:scf.for attr:strides=[1,1]'
+  litscope search 'text:"loop fusion with reduction"'`,
+		Args:              lookup.NeedsArgument("QUERY"),
+		ValidArgsFunction: completeQuery,
+	}
+	search := lookup.NewSearch(command)
+	search.Request = fullRequest()
+	var scope string
+	lookup.AddChoice(command, &scope, "scope", "the `unit` in which the terms must meet", query.ScopeNames()...)
+	command.Flags().IntVar(&search.RankLimit, "limit", search.RankLimit, "show the best `N` tests of a text: search")
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		node, err := syntax.Parse(args[0])
+		if err != nil {
+			return err
+		}
+		if search.Scope, err = query.ParseScope(scope); err != nil {
+			return err
+		}
+		if search.RankLimit < 1 {
+			return lookup.Usage(command, "--limit must be 1 or more")
+		}
+		if term, ok := node.(*syntax.Term); ok && term.Field == "refs" && term.Form == syntax.Literal {
+			search.SuggestNear(term.Text)
+		}
+		search.Describe = true
+		return search.Run(node, args[0], args[1:])
+	}
+	return command
+}
+
+func completeQuery(command *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveDefault
+	}
+	found, directive := lookup.CompleteWith(command, func(selection *indexer.Selection) ([]string, error) {
+		return query.CompleteQuery(command.Context(), selection, typed, lookup.MaxCompletions)
+	})
+	if len(found) == 1 && strings.HasSuffix(found[0], ":") {
+		directive |= cobra.ShellCompDirectiveNoSpace
+	}
+	return found, directive
+}

@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"litscope/indexer"
+	"litscope/store"
+)
+
+func init() { register(watchCommand) }
+
+func watchCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "watch [PATH]",
+		Short: "Run the watcher in the foreground, or stop it",
+		Long: `The watcher tells queries what has changed, which spares them a look at every file.
+On a large corpus it starts by itself and leaves when idle; LITSCOPE_WATCH=off keeps
+queries from starting or asking it. Answers are the same either way.`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	stop := command.Flags().Bool("stop", false, "stop the watcher, if one runs")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		c, err := corpusOf(args)
+		if c == nil || err != nil && !*stop {
+			return err
+		}
+		cache, err := store.Folder(c.Root)
+		if err != nil && !*stop {
+			return err
+		}
+		stopped, err := indexer.StopWatchers(cache)
+		if err != nil || *stop {
+			if stopped {
+				say(command, "stopped the watcher of %s", c.Root)
+			}
+			return err
+		}
+		ctx, release := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+		defer release()
+		return indexer.Watch(ctx, c.Root, 0, func() { say(command, "watching %s; Ctrl-C stops", c.Root) })
+	}
+	return command
+}

@@ -1,0 +1,120 @@
+// Package lookup is the command refs, and what every command shares with it:
+// start-up, exit statuses, errors, and the flags and printing of a search.
+// It links no more than refs needs, since start-up is much of a look-up's time.
+package lookup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"litscope/cmd/internal/render"
+	"litscope/corpus"
+	"litscope/indexer"
+	"litscope/query/syntax"
+)
+
+// Exit, returned by a command, ends it with that status and no message.
+type Exit int
+
+func (e Exit) Error() string { return fmt.Sprint("exit status ", int(e)) }
+
+// The statuses besides 0. Any other error is printed and gives Failed.
+const (
+	No     Exit = 1 // no match, a finding, a failed test
+	Failed Exit = 2
+)
+
+// Main runs a program's root command and returns its exit status.
+func Main(root *cobra.Command) int {
+	if len(os.Args) == 3 && os.Args[1] == indexer.WatcherArgument {
+		return runWatcher(os.Args[2])
+	}
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(300) // most runs end before a collection would pay
+	}
+	root.SilenceErrors, root.SilenceUsage, root.Version = true, true, release
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error { return Usage(command, "%v", err) })
+	if slices.Contains(os.Args, "--version") || slices.Contains(os.Args, "-v") {
+		root.Version = Version() // reading the build's record takes time
+	}
+	err := root.ExecuteContext(context.Background())
+	if status, ok := errors.AsType[Exit](err); ok {
+		return int(status)
+	} else if err == nil || errors.Is(err, syscall.EPIPE) {
+		return 0
+	}
+	Warn(root, err)
+	return int(Failed)
+}
+
+// Usage returns an error in how a command was called.
+func Usage(command *cobra.Command, format string, args ...any) error {
+	return fmt.Errorf("%s; see '%s --help'", fmt.Sprintf(format, args...), command.CommandPath())
+}
+
+// NeedsArgument checks that a command has its first argument.
+func NeedsArgument(name string) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return Usage(command, "%s is missing", name)
+		}
+		return nil
+	}
+}
+
+// Warn prints an error on standard error.
+func Warn(command *cobra.Command, err error) {
+	stream := command.ErrOrStderr()
+	safe := render.Style{Safe: true}
+	for i, line := range strings.Split(strings.TrimSpace(err.Error()), "\n") {
+		if i == 0 {
+			line = command.Root().Name() + ": " + line
+		}
+		fmt.Fprintln(stream, safe.Text(line))
+	}
+	if fault, ok := errors.AsType[*syntax.Error](err); ok && fault.Query != "" {
+		pointAt(stream, safe.Text(strings.ReplaceAll(fault.Query, "\t", " ")), fault.Column())
+	}
+}
+
+func pointAt(stream io.Writer, line string, column int) {
+	fmt.Fprintf(stream, "  %s\n  %*s\n", line, column, "^")
+}
+
+// Report prints the files that could not be read, and returns Failed if there are any.
+func Report(command *cobra.Command, problems []corpus.Problem) error {
+	for _, problem := range problems {
+		Warn(command, errors.New(render.Style{Safe: true}.Text(problem.Path)+": "+problem.Cause))
+	}
+	if len(problems) > 0 {
+		return Failed
+	}
+	return nil
+}
+
+// release is set by the release build.
+var release = "development"
+
+// Version names the release and the commit.
+func Version() string {
+	version := release
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				version += " (commit " + setting.Value[:min(12, len(setting.Value))] + ")"
+			} else if setting.Key == "vcs.modified" && setting.Value == "true" {
+				version += " with changes"
+			}
+		}
+	}
+	return version
+}

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package lookup
+
+import "io"
+
+func widenPipe(io.Writer) {}

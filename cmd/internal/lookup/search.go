@@ -1,0 +1,116 @@
+package lookup
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"litscope/cmd/internal/render"
+	"litscope/corpus"
+	"litscope/query"
+	"litscope/query/syntax"
+)
+
+// Search is the flags of a command that prints matching lines.
+type Search struct {
+	// Request is the command's to start. Run adds what the flags say.
+	query.Request
+
+	command               *cobra.Command
+	name string
+	format, color         string
+	globs                 []string
+	before, after, around uint
+	pathsOnly, counts     bool
+}
+
+// NewSearch gives a command the flags.
+func NewSearch(command *cobra.Command) *Search {
+	s := &Search{command: command}
+	flags := command.Flags()
+	AddChoice(command, &s.format, "format", "output `format`", render.Page, render.Grep, render.Vimgrep, render.JSON)
+	AddColor(command, &s.color)
+	flags.BoolVarP(&s.pathsOnly, "files-with-matches", "l", false, "print only the paths of the files that match")
+	flags.BoolVarP(&s.counts, "count", "c", false, "print only the number of matching lines in each file")
+	flags.BoolVarP(&s.IgnoreCase, "ignore-case", "i", false, "match in any case")
+	flags.UintVarP(&s.after, "after-context", "A", 0, "show `N` lines after each match")
+	flags.UintVarP(&s.before, "before-context", "B", 0, "show `N` lines before each match")
+	flags.UintVarP(&s.around, "context", "C", 0, "show `N` lines before and after each match")
+	flags.StringArrayVarP(&s.globs, "glob", "g", nil, "search only the files that match `GLOB`, or not those of !GLOB")
+	return s
+}
+
+// Run prints the lines under paths that match a query, whose text is for the title and for errors.
+func (s *Search) Run(node syntax.Node, text string, paths []string) (err error) {
+	lines, err := s.lines(text)
+	if err != nil {
+		return err
+	}
+	if s.Globs, err = corpus.ParseGlobs(s.globs); err != nil {
+		return err
+	}
+	s.Query, s.AnyLine = node, s.pathsOnly
+	s.Describe = s.Describe && s.format == render.JSON && !s.pathsOnly && !s.counts
+	q, err := Compile(s.Request, text)
+	if err != nil {
+		return err
+	}
+	selection, err := Select(s.command, paths, q.Options(Options(s.command)))
+	if err != nil {
+		return err
+	}
+	defer selection.Close()
+	plan, err := q.Plan(s.command.Context(), selection)
+	if err != nil {
+		return err
+	}
+	lines.OneFile = len(paths) == 1 && len(selection.Targets) == 1 && selection.Targets[0].IsFile
+	if plan.Len() > 100 {
+		widenPipe(lines.Out)
+	}
+	if err := query.Stream(s.command.Context(), plan, lines.Add, lines.Flush); err != nil {
+		return err
+	}
+	if err := Report(s.command, slices.Concat(selection.Problems, lines.Problems)); err != nil || lines.Matched {
+		return err
+	}
+	if near, _ := query.Suggest(s.command.Context(), selection, s.name, s.Globs); len(near) > 0 { // a failure only costs the hint
+		Warn(s.command, fmt.Errorf("no line has %s; did you mean %s?", s.name, strings.Join(near, ", ")))
+	}
+	return No
+}
+
+// SuggestNear makes Run offer names near this one if nothing matches.
+func (s *Search) SuggestNear(name string) { s.name = name }
+
+// Compile is query.Compile with errors that can point into the query's text.
+func Compile(request query.Request, text string) (*query.Query, error) {
+	q, err := query.Compile(request)
+	if term, ok := request.Query.(*syntax.Term); ok && term.Offset == 0 && term.Field != syntax.DefaultField {
+		return q, err // it was not parsed from the text
+	}
+	if fault, ok := errors.AsType[*syntax.Error](err); ok {
+		fault.Query = text
+	}
+	return q, err
+}
+
+// lines reads the flags that shape the output.
+func (s *Search) lines(title string) (*render.Lines, error) {
+	out := s.command.OutOrStdout()
+	style, err := render.NewStyle(out, s.color)
+	if !s.pathsOnly && !s.counts {
+		context := func(flag string, value uint) int {
+			if !s.command.Flags().Changed(flag) {
+				value = s.around
+			}
+			return int(min(value, corpus.MaxFileSize))
+		}
+		s.Before, s.After = context("before-context", s.before), context("after-context", s.after)
+	}
+	return &render.Lines{Style: style, Out: out, Format: s.format, Query: title, Context: s.Before+s.After > 0,
+		Described: s.Describe, PathsOnly: s.pathsOnly, Counts: s.counts}, err
+}

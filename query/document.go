@@ -1,0 +1,102 @@
+package query
+
+import (
+	"litscope/corpus"
+	"litscope/corpus/symbol"
+)
+
+// A document is the candidate that a worker has open. It reads and parses no more than the query needs.
+type document struct {
+	*candidate
+	reader corpus.Reader
+	// trusted says that the file is as the index has it.
+	trusted bool
+	pieces  []piece
+	text    []byte // all of it, if it was read whole
+
+	test    corpus.Test
+	parsed  bool
+	scanner symbol.Scanner
+}
+
+// A piece is some whole lines of a file.
+type piece struct {
+	offset, line int
+	text         []byte
+}
+
+func (d *document) open(c *candidate) error {
+	if d.reader.Corpus != c.from.View.Corpus {
+		d.reader.Close()
+		d.reader.Corpus = c.from.View.Corpus
+	}
+	now, err := d.reader.Open(c.Path)
+	d.candidate, d.trusted = c, c.indexed && c.Stamp.Same(now.Stamp)
+	d.pieces, d.text, d.parsed = d.pieces[:0], nil, false
+	return err
+}
+
+func (d *document) readWhole() (err error) {
+	d.text, _, err = d.reader.Text(d.from.IsFile)
+	d.pieces = append(d.pieces[:0], piece{0, 1, d.text})
+	return err
+}
+
+// readBlocks reads the blocks in which the leaves have postings, each run of them at once.
+func (d *document) readBlocks(leaves []narrowing, next []int) error {
+	d.pieces = d.pieces[:0]
+	clear(next)
+	var run piece
+	end, left := 0, 0
+	read := func() (err error) {
+		if end > run.offset {
+			run.text, err = d.reader.Range(run.offset, end)
+			d.pieces = append(d.pieces, run)
+		}
+		return err
+	}
+	for _, n := range leaves {
+		left += len(n.postings)
+	}
+	for number, block := range d.Blocks.All() {
+		before := left
+		for i := range leaves {
+			limit, postings := number+1, leaves[i].postings
+			if leaves[i].exact {
+				limit = block.End
+			}
+			for next[i] < len(postings) && int(postings[next[i]].At) < limit {
+				next[i]++
+				left--
+			}
+		}
+		if left < before && (block.Start > end || number == 0) {
+			if err := read(); err != nil {
+				return err
+			}
+			run = piece{offset: block.Start, line: block.Line}
+		}
+		if left < before {
+			end = block.End
+		}
+		if left == 0 {
+			break
+		}
+	}
+	return read()
+}
+
+// asTest parses a document that was read whole.
+func (d *document) asTest() *corpus.Test {
+	if !d.parsed {
+		var foreign []corpus.Call
+		if d.from.readers != nil {
+			foreign = d.from.readers.Calls(d.Path)
+		}
+		d.test.Load(d.reader.Corpus, d.Path, d.text, foreign)
+		d.parsed = true
+	}
+	return &d.test
+}
+
+func (d *document) scan(emit func(*symbol.Symbol)) { d.scanner.Scan(d.asTest(), emit) }

@@ -1,0 +1,105 @@
+package query
+
+import (
+	"bytes"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A literalText finds a fixed text, in its own case or in any.
+type literalText struct {
+	text   []byte
+	fold   bool
+	rarest int       // the offset of the byte that IR has least of
+	starts [256]bool // with fold, the bytes that can start a match
+}
+
+// commonFirst ranks bytes by how often tests have them. Any other is rarer still.
+const commonFirst = " e,t0i1a%rsn2oC:-lmcdv[]E.3u_46pxKHX8fTN;g5S()b{}=hA7R9VMPL<>D/yIO$wk#"
+
+func newLiteral(text string, fold bool) *literalText {
+	l := &literalText{text: []byte(text), fold: fold}
+	rank := func(i int) uint { return uint(strings.IndexByte(commonFirst, text[i])) }
+	for i := range len(text) {
+		if rank(i) > rank(l.rarest) {
+			l.rarest = i
+		}
+	}
+	l.starts[text[0]] = true
+	first, _ := utf8.DecodeRuneInString(text)
+	for r := unicode.SimpleFold(first); fold && r != first; r = unicode.SimpleFold(r) {
+		l.starts[string(r)[0]] = true
+	}
+	return l
+}
+
+// index returns the start and end of the first match, or -1.
+func (l *literalText) index(text []byte) (start, end int) {
+	if l.fold {
+		for i, c := range text {
+			if l.starts[c] {
+				if length := foldedPrefix(text[i:], l.text); length > 0 {
+					return i, i + length
+				}
+			}
+		}
+		return -1, -1
+	}
+	// Skipping to a rare byte is several times faster than bytes.Index, until that byte proves common.
+	for at, misses := 0, 0; at+len(l.text) <= len(text); at, misses = at+1, misses+1 {
+		var skipped int
+		if misses > 8+at/16 {
+			skipped = bytes.Index(text[at:], l.text)
+		} else {
+			skipped = bytes.IndexByte(text[at+l.rarest:], l.text[l.rarest])
+		}
+		if at += skipped; skipped < 0 {
+			break
+		} else if bytes.HasPrefix(text[at:], l.text) {
+			return at, at + len(l.text)
+		}
+	}
+	return -1, -1
+}
+
+// foldedPrefix returns the length of the start of text that equals want in any case, or 0.
+func foldedPrefix(text, want []byte) (length int) {
+	for len(want) > 0 {
+		if length == len(text) {
+			return 0
+		}
+		if a, b := text[length], want[0]; a|b < utf8.RuneSelf {
+			if a != b && (a^b != 0x20 || a|0x20 < 'a' || a|0x20 > 'z') {
+				return 0
+			}
+			length, want = length+1, want[1:]
+			continue
+		}
+		_, size := utf8.DecodeRune(text[length:])
+		_, wantSize := utf8.DecodeRune(want)
+		if !bytes.EqualFold(text[length:length+size], want[:wantSize]) {
+			return 0
+		}
+		length, want = length+size, want[wantSize:]
+	}
+	return length
+}
+
+// standsAlone reports whether text[start:end] has no word character on either
+// side. As in ripgrep, a byte that is not UTF-8 may be one, and so counts as one.
+func standsAlone(text []byte, start, end int) bool {
+	joins := func(r rune, size int) bool { return size == 1 && r == utf8.RuneError || isWordRune(r) }
+	return (start == 0 || !joins(utf8.DecodeLastRune(text[:start]))) && (end == len(text) || !joins(utf8.DecodeRune(text[end:])))
+}
+
+// isWordRune is Unicode's \w.
+func isWordRune(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r == '_' || '0' <= r && r <= '9' || 'a' <= r|0x20 && r|0x20 <= 'z'
+	}
+	return unicode.In(r, unicode.L, unicode.M, unicode.Nd, unicode.Nl, unicode.Pc, unicode.Other_Alphabetic, unicode.Join_Control)
+}
+
+// wordClass is isWordRune for a regex, as near as Go's classes come.
+const wordClass = `\pL\pM\p{Nd}\p{Nl}\p{Pc}`

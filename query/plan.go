@@ -1,0 +1,176 @@
+package query
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"litscope/corpus"
+	"litscope/corpus/source"
+	"litscope/indexer"
+	"litscope/store"
+)
+
+// A Plan is the files that a query must read, in the order of its results.
+// It does not need the selection to stay open.
+type Plan struct {
+	*Query
+	candidates []candidate
+}
+
+type candidate struct {
+	store.File
+	from *targetPlan
+	// indexed says that the index holds good for this file, unless it has changed this very moment.
+	indexed bool
+}
+
+// targetPlan is what the candidates of one target share.
+type targetPlan struct {
+	*indexer.Target
+	leaves      []narrowing
+	readers     *indexer.Readers
+	generated   store.Scope
+	statuses    map[string]string
+	rankedWords func(*corpus.Test) []source.Span
+}
+
+// Plan looks a query up in a selection that was made with its Options.
+func (q *Query) Plan(ctx context.Context, selection *indexer.Selection) (*Plan, error) {
+	plan := &Plan{Query: q}
+	for i := range selection.Targets {
+		candidates, err := q.planTarget(ctx, &targetPlan{Target: &selection.Targets[i]})
+		if err != nil {
+			return nil, err
+		}
+		if i == 0 {
+			plan.candidates = candidates
+		} else {
+			plan.candidates = append(plan.candidates, candidates...)
+		}
+	}
+	return plan, nil
+}
+
+// Len is the number of files that may match.
+func (p *Plan) Len() int { return len(p.candidates) }
+
+func (q *Query) planTarget(ctx context.Context, t *targetPlan) (candidates []candidate, err error) {
+	if q.usesTests {
+		if t.readers, err = t.Readers(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if q.usesStatuses {
+		if t.statuses, err = q.Statuses(t.View.Corpus); err != nil {
+			return nil, err
+		}
+	}
+	if q.ranked != nil {
+		candidates, err = q.rankedCandidates(ctx, t)
+	} else {
+		candidates, err = q.candidates(ctx, t)
+	}
+	if !q.Globs.Empty() && !t.IsFile {
+		candidates = applyGlobs(q.Globs, t, candidates, q.ranked == nil)
+	}
+	return candidates, err
+}
+
+func (q *Query) candidates(ctx context.Context, t *targetPlan) (candidates []candidate, err error) {
+	err = t.View.Use(ctx, func() error {
+		candidates, err = q.indexedCandidates(t)
+		return err
+	})
+	return sortByPath(append(candidates, t.changed()...)), err
+}
+
+// changed returns the target's files that the index lacks or has out of date.
+func (t *targetPlan) changed() (candidates []candidate) {
+	for _, file := range t.View.Files {
+		if corpus.Within(file.Path, t.Path) {
+			candidates = append(candidates, t.unindexed(file))
+		}
+	}
+	return candidates
+}
+
+func (t *targetPlan) unindexed(file corpus.File) candidate {
+	return candidate{File: store.File{File: file}, from: t}
+}
+
+func (q *Query) indexedCandidates(t *targetPlan) ([]candidate, error) {
+	scope, err := t.View.Scope(t.Path)
+	if err != nil {
+		return nil, err
+	}
+	l := &lookup{index: t.View.Index, scope: scope}
+	t.leaves = make([]narrowing, len(q.leaves))
+	for i, leaf := range q.leaves {
+		if l.places, t.leaves[i].everywhere = leaf.places, true; leaf.finder != nil {
+			if t.leaves[i], err = leaf.finder.narrow(l); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if q.usesGenerated {
+		if t.generated, err = l.marked(indexer.MarkGenerated); err != nil {
+			return nil, err
+		}
+	}
+	unusable, err := t.Unusable(scope, t.readers)
+	if err != nil {
+		return nil, err
+	}
+	files := l.possibleFiles(&q.root, t.leaves)
+	files.Union(unusable)
+	ids := files.IDs()
+	candidates := make([]candidate, 0, len(ids))
+	err = l.index.Files(ids, func(file store.File) {
+		candidates = append(candidates, candidate{file, t, !unusable.Has(file.ID)})
+	})
+	return candidates, err
+}
+
+// sortByPath is quick where all but the last few are in order, as the lowest layer's files are.
+func sortByPath(candidates []candidate) []candidate {
+	sorted := min(1, len(candidates))
+	for sorted < len(candidates) && candidates[sorted-1].Path < candidates[sorted].Path {
+		sorted++
+	}
+	rest := slices.SortedFunc(slices.Values(candidates[sorted:]), func(a, b candidate) int { return strings.Compare(a.Path, b.Path) })
+	for end := len(candidates) - 1; len(rest) > 0; end-- {
+		if last := len(rest) - 1; sorted == 0 || candidates[sorted-1].Path < rest[last].Path {
+			candidates[end], rest = rest[last], rest[:last]
+		} else {
+			candidates[end], sorted = candidates[sorted-1], sorted-1
+		}
+	}
+	return candidates
+}
+
+// rankedCandidates returns the ranked tests, best first, that the query's other terms leave possible.
+func (q *Query) rankedCandidates(ctx context.Context, t *targetPlan) (candidates []candidate, err error) {
+	const deepest = 10000 // how far down the ranking to look for tests that the other terms accept
+	limit, alone := deepest, len(q.leaves) == 1 && q.Globs.Empty()
+	possible := map[string]candidate{}
+	if alone {
+		limit = q.RankLimit
+	} else if candidates, err = q.candidates(ctx, t); err != nil {
+		return nil, err
+	}
+	for _, c := range candidates {
+		possible[c.Path] = c
+	}
+	var paths []string
+	paths, t.rankedWords, err = q.Rank(ctx, t.Target, q.ranked.text, max(limit, q.RankLimit))
+	candidates = nil
+	for _, path := range paths {
+		if alone {
+			candidates = append(candidates, t.unindexed(corpus.File{Path: path}))
+		} else if c, ok := possible[path]; ok {
+			candidates = append(candidates, c)
+		}
+	}
+	return candidates, err
+}

@@ -1,0 +1,124 @@
+// Package query answers questions about a corpus with plain values.
+//
+// A search has three steps. Compile turns a syntax tree into finders. Plan asks
+// the index which files, and which parts of them, are worth reading. Stream reads
+// those and yields their matching lines, so all text comes from the files themselves.
+package query
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"litscope/corpus"
+	"litscope/corpus/source"
+	"litscope/corpus/symbol"
+	"litscope/indexer"
+	"litscope/query/syntax"
+)
+
+// Scope is the unit of text in which the terms of a query must meet.
+type Scope uint8
+
+// The scopes.
+const (
+	InFile Scope = iota
+	InSection
+	InBlock
+	InLine
+)
+
+// ScopeNames lists the scopes' names, in their order.
+func ScopeNames() []string { return []string{"file", "section", "block", "line"} }
+
+// ParseScope returns the scope with a name.
+func ParseScope(name string) (Scope, error) {
+	if scope := slices.Index(ScopeNames(), name); scope >= 0 {
+		return Scope(scope), nil
+	}
+	return 0, fmt.Errorf("there is no scope %q; use file, section, block or line", name)
+}
+
+// Request is a search and how much to say of its results.
+type Request struct {
+	Query      syntax.Node // nil matches every file, with no lines
+	Scope      Scope
+	IgnoreCase bool
+	Globs      corpus.Globs
+
+	Before, After int  // lines of context
+	AnyLine       bool // one matching line of each file is enough
+	Describe      bool // give each hit of a word its place, and its kind if it is a symbol too
+	Tests         bool // set File.Test
+
+	// Statuses and Rank serve the fields status: and text:. They are passed in
+	// so that a program that lacks them need not link the runner or bleve.
+	Statuses func(*corpus.Corpus) (map[string]string, error)
+	Rank     Ranker
+	// RankLimit is the number of tests that a ranked search returns.
+	RankLimit int
+}
+
+// A Ranker returns the paths of up to limit tests of a target, best first,
+// and a function that finds the words in a test for which it was chosen.
+type Ranker func(ctx context.Context, target *indexer.Target, text string, limit int) ([]string, func(*corpus.Test) []source.Span, error)
+
+// Refs is the query for the lines that hold a name as a whole word.
+func Refs(name string) syntax.Node { return &syntax.Term{Field: "refs", Text: name} }
+
+// Defs is the query for the definitions of a name.
+func Defs(name string) syntax.Node { return &syntax.Term{Field: "defs", Text: name} }
+
+// File is a file that matched, or that could not be read.
+type File struct {
+	Target *indexer.Target
+	Path   string // in the target's corpus
+	Shown  string // from the working folder
+	Lines  []Line
+	Test   *corpus.Test // if asked for
+	Err    error
+}
+
+// Line is a line with hits, or a line of context.
+type Line struct {
+	Number int
+	Offset int    // of its start in the file's text
+	Text   []byte // without its line end
+	Hits   []Hit  // in order, with spans that count from the start of Text
+}
+
+// Hit is a match of one term.
+type Hit struct {
+	source.Span
+	IsSymbol bool // else it is just text, and has no Kind or Role
+	Kind     symbol.Kind
+	Role     symbol.Role
+	Place    corpus.Place // known for a symbol, or with Request.Describe
+
+	leaf uint16
+}
+
+// KindName is the symbol's kind, or "word".
+func (h *Hit) KindName() string {
+	if h.IsSymbol {
+		return h.Kind.String()
+	}
+	return "word"
+}
+
+// Query is a compiled Request.
+type Query struct {
+	Request
+	root   expr
+	leaves []*leaf
+	ranked *rankFinder
+	// usesTests says that the answer depends on what the files mean as tests.
+	usesTests                   bool
+	usesGenerated, usesStatuses bool
+}
+
+// Options adds to options what the query needs of indexer.Select.
+func (q *Query) Options(options indexer.Options) indexer.Options {
+	options.Symbols, options.Skipped = q.usesTests, q.Globs.Includes()
+	return options
+}

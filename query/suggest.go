@@ -1,0 +1,203 @@
+package query
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"litscope/corpus"
+	"litscope/corpus/symbol"
+	"litscope/indexer"
+	"litscope/query/syntax"
+	"litscope/store"
+)
+
+// countWords returns the selection's words that a pattern picks, each with a measure of
+// how common it is. It serves hints, so it reads only so much of what is not indexed.
+func countWords(ctx context.Context, selection *indexer.Selection, patterns ...namePattern) (map[string]int, error) {
+	counts, budget := map[string]int{}, 4<<20
+	for i := range selection.Targets {
+		t := &targetPlan{Target: &selection.Targets[i]}
+		err := t.View.Use(ctx, func() error {
+			scope, err := t.View.Scope(t.Path)
+			for _, pattern := range patterns {
+				if err != nil {
+					break
+				}
+				err = t.View.Index.Terms(store.Names{Kind: store.Word, Prefix: pattern.prefix, Whole: pattern.whole}, func(term *store.Term) bool {
+					if pattern.match(term.Name) {
+						for range term.Postings(scope) {
+							counts[string(term.Name)] += term.Files
+							break
+						}
+					}
+					return true
+				})
+			}
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range t.changed() {
+			if budget -= int(store.Weight(file.File.File)); budget < 0 {
+				break
+			}
+			text, _ := t.View.Corpus.Read(file.Path) // the search has reported any failure
+			for start, end := range indexer.Words(text) {
+				if patterns[0].match(text[start:end]) {
+					counts[string(text[start:end])]++
+				}
+			}
+		}
+	}
+	return counts, nil
+}
+
+// Complete returns up to limit names that start with prefix, most common first: ops if it has a dot, else words.
+func Complete(ctx context.Context, selection *indexer.Selection, prefix string, limit int) (names []string, err error) {
+	if strings.Contains(prefix, ".") {
+		ops, err := Usages(ctx, selection, UsageRequest{Kinds: []symbol.Kind{symbol.Op}, Prefix: prefix})
+		for _, op := range ops[:min(len(ops), limit)] {
+			names = append(names, op.Name)
+		}
+		if err != nil || len(names) > 0 {
+			return names, err
+		}
+	}
+	cut := len(strings.TrimRightFunc(prefix, isWordRune))
+	head, start := prefix[:cut], prefix[cut:]
+	if start == "" {
+		return nil, nil
+	}
+	counts, err := countWords(ctx, selection, namePattern{prefix: start, match: func(word []byte) bool {
+		return len(word) >= len(start) && len(word) < store.MaxWord && string(word[:len(start)]) == start
+	}})
+	words := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+	for _, word := range words[:min(len(words), limit)] {
+		names = append(names, head+word)
+	}
+	return names, err
+}
+
+// CompleteQuery returns up to limit queries that go on from the one typed so far: with a field, a value or a name.
+func CompleteQuery(ctx context.Context, selection *indexer.Selection, typed string, limit int) (queries []string, err error) {
+	term := strings.TrimLeft(typed[strings.LastIndexAny(typed, " (")+1:], "+-!")
+	field, prefix, hasField := strings.Cut(term, ":")
+	if !hasField {
+		prefix = term
+	}
+	var names []string
+	if kind, unknown := symbol.ParseKind(field); hasField && unknown == nil {
+		var usages []Usage
+		usages, err = Usages(ctx, selection, UsageRequest{Kinds: []symbol.Kind{kind}, Prefix: prefix})
+		for _, usage := range usages[:min(len(usages), limit)] {
+			names = append(names, usage.Name)
+		}
+	} else if names = FieldValues(field); !hasField || slices.Contains([]string{"refs", "defs", "full"}, field) {
+		names, err = Complete(ctx, selection, prefix, limit)
+	}
+	head := typed[:len(typed)-len(prefix)]
+	for _, field := range Fields() {
+		if !hasField && strings.HasPrefix(field, prefix) {
+			queries = append(queries, head+field+":")
+		}
+	}
+	for _, name := range names {
+		if strings.HasPrefix(name, prefix) {
+			queries = append(queries, head+syntax.Quote(name))
+		}
+	}
+	return queries[:min(len(queries), limit)], err
+}
+
+// Suggest returns a few names near one that has no match. Each of them has one.
+func Suggest(ctx context.Context, selection *indexer.Selection, name string, globs corpus.Globs) (names []string, err error) {
+	const wanted, mostTries, mostWords = 3, 10, 4
+	type guess struct {
+		name             string
+		distance, weight int
+	}
+	var guesses []guess
+	words := 0
+	for start, end := range indexer.Words([]byte(name)) {
+		if words++; words > mostWords {
+			break
+		}
+		word := name[start:end]
+		counts, err := countWords(ctx, selection, nearWords(word)...)
+		if err != nil {
+			return nil, err
+		}
+		for other, count := range counts {
+			if other != word {
+				// A word that exists is less likely to be the mistyped one.
+				guesses = append(guesses, guess{name[:start] + other + name[end:], 2*distance(word, other) + min(counts[word], 1), count})
+			}
+		}
+	}
+	slices.SortFunc(guesses, func(a, b guess) int {
+		return cmp.Or(a.distance-b.distance, b.weight-a.weight, strings.Compare(a.name, b.name))
+	})
+	for _, g := range guesses[:min(len(guesses), mostTries)] {
+		found, err := exists(ctx, selection, Request{Query: Refs(g.name), Globs: globs, AnyLine: true})
+		if found {
+			names = append(names, g.name)
+		}
+		if err != nil || len(names) == wanted {
+			return names, err
+		}
+	}
+	return names, nil
+}
+
+// nearWords looks through all the words with the same first letter, and tries the slips at that letter one by one.
+func nearWords(word string) []namePattern {
+	edits := min(len(word)/3+1, 2)
+	near := func(other []byte) bool { return withinEdits(word, other, edits, true) }
+	patterns := []namePattern{{prefix: word[:1], match: near}}
+	if len(word) > 2 {
+		slips := []string{word[1:], word[1:2] + word[:1] + word[2:]}
+		for _, first := range "abcdefghijklmnopqrstuvwxyz_" {
+			slips = append(slips, string(first)+word[1:], string(first)+word)
+		}
+		for _, slip := range slips {
+			if !strings.EqualFold(slip[:1], word[:1]) {
+				patterns = append(patterns, namePattern{slip, true, near})
+			}
+		}
+	}
+	return patterns
+}
+
+// distance counts edits, with case free and two swapped letters as one.
+func distance(a, b string) int {
+	a, b = strings.ToLower(a), strings.ToLower(b)
+	edits := levenshtein.ComputeDistance(a, b)
+	if edits == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b)))) {
+		return 1
+	}
+	return edits
+}
+
+func exists(ctx context.Context, selection *indexer.Selection, request Request) (found bool, err error) {
+	q, err := Compile(request)
+	if err != nil {
+		return false, err
+	}
+	plan, err := q.Plan(ctx, selection)
+	if err != nil {
+		return false, err
+	}
+	err = Stream(ctx, plan, func(matched *bool, file *File) { *matched = *matched || file.Err == nil }, func(matched *bool) error {
+		if found = *matched; found {
+			return Stop
+		}
+		return nil
+	})
+	return found, err
+}

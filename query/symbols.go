@@ -1,0 +1,190 @@
+package query
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+
+	"litscope/corpus"
+	"litscope/corpus/source"
+	"litscope/corpus/symbol"
+	"litscope/indexer"
+	"litscope/query/syntax"
+	"litscope/store"
+)
+
+// A symbolFinder finds symbols by kind, name and value.
+type symbolFinder struct {
+	kinds           [symbol.KindCount]*symbolPattern
+	definitionsOnly bool
+}
+
+type symbolPattern struct {
+	name  namePattern
+	value func([]byte) bool // nil for any
+}
+
+func (p *symbolPattern) matches(name, value []byte) bool {
+	return p != nil && p.name.match(name) && (p.value == nil || p.value(value))
+}
+
+func newSymbolFinder(kind symbol.Kind, term *syntax.Term, fold bool) (f *symbolFinder, err error) {
+	f = &symbolFinder{}
+	f.kinds[kind], err = newSymbolPattern(kind, term, fold)
+	return f, err
+}
+
+// newDefinitionFinder takes a name of any kind that has definitions, unless its sigil tells which.
+func newDefinitionFinder(term *syntax.Term, fold bool) (f *symbolFinder, err error) {
+	f = &symbolFinder{definitionsOnly: true}
+	kinds := []symbol.Kind{symbol.Capture, symbol.Value, symbol.Func, symbol.Map, symbol.Attr, symbol.IRType, symbol.Prefix}
+	if term.Form != syntax.Regex {
+		bySigil := map[string][]symbol.Kind{"%": {symbol.Value, symbol.IRType}, "%[[": {symbol.Capture}, "[[": {symbol.Capture},
+			"@": {symbol.Func}, "#": {symbol.Map, symbol.Attr}, "!": {symbol.IRType}}
+		if named := bySigil[regexp.MustCompile(`^(%?\[\[|[%@#!])`).FindString(term.Text)]; named != nil {
+			kinds = named
+		}
+	}
+	for _, kind := range kinds {
+		var cause error
+		if f.kinds[kind], cause = newSymbolPattern(kind, term, fold); kind == kinds[0] {
+			err = cause // that a later kind has no such name is no fault
+		}
+	}
+	return f, err
+}
+
+func newSymbolPattern(kind symbol.Kind, term *syntax.Term, fold bool) (*symbolPattern, error) {
+	name, value := term.Text, ""
+	if term.Form != syntax.Regex {
+		var err error
+		if name, value, err = symbol.Normalize(kind, term.Text); err != nil {
+			return nil, term.Errorf("%v", err)
+		}
+	}
+	p := &symbolPattern{name: namePattern{match: func([]byte) bool { return true }}}
+	if value != "" {
+		form := *term
+		if form.Form == syntax.Fuzzy || kind == symbol.Map { // in a map, * multiplies
+			form.Form = syntax.Literal
+		}
+		pattern, err := newNamePattern(&form, value, fold)
+		if err != nil {
+			return nil, err
+		}
+		p.value = pattern.match
+	}
+	if name == "" {
+		return p, nil
+	}
+	var err error
+	if p.name, err = newNamePattern(term, name, fold); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// A posting's Detail, once a symbolFinder has read it, holds these.
+func packHit(length int, kind symbol.Kind, role symbol.Role, place corpus.Place) uint32 {
+	return uint32(length)<<8 | uint32(kind)<<4 | uint32(role)<<3 | uint32(place)
+}
+
+func unpackHit(p store.Posting) Hit {
+	return Hit{Span: source.Span{Start: int(p.At), End: int(p.At + p.Detail>>8)}, IsSymbol: true,
+		Kind: symbol.Kind(p.Detail >> 4 & 15), Role: symbol.Role(p.Detail >> 3 & 1), Place: corpus.Place(p.Detail & 7)}
+}
+
+func (f *symbolFinder) narrow(l *lookup) (all narrowing, err error) {
+	all.exact = true
+	for kind, pattern := range f.kinds {
+		if pattern == nil {
+			continue
+		}
+		kind := symbol.Kind(kind)
+		terms := namePattern{prefix: pattern.name.prefix, match: func(term []byte) bool { return pattern.matches(indexer.SplitTerm(term)) }}
+		found, err := l.postings(indexer.TermKind(kind), terms, func(term []byte, posting *store.Posting) bool {
+			name, _ := indexer.SplitTerm(term)
+			length, role, place := indexer.Unpack(posting.Detail, name)
+			posting.Detail = packHit(length, kind, role, place)
+			return l.places.has(place) && (role == symbol.Definition || !f.definitionsOnly)
+		})
+		if err != nil {
+			return all, err
+		}
+		all = all.union(found)
+	}
+	return all, nil
+}
+
+// mayBeIn is a quick test that spares most files a parse.
+func (f *symbolFinder) mayBeIn(text []byte) bool {
+	for kind, pattern := range f.kinds {
+		if pattern == nil {
+			continue
+		}
+		// A name can be spelt shorter than it is indexed, as "return" for "func.return".
+		prefix := pattern.name.prefix
+		part := prefix[strings.LastIndexFunc(prefix, func(r rune) bool { return !isWordRune(r) })+1:]
+		if !pattern.name.whole || symbol.Kind(kind) >= symbol.Tool || bytes.Contains(text, []byte(part)) || containsAnyCase(part)(text) {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *symbolFinder) find(d *document, n narrowing, hits []Hit) []Hit {
+	if d.trusted && n.exact {
+		for _, posting := range n.postings {
+			hits = append(hits, unpackHit(posting))
+		}
+	} else if f.mayBeIn(d.text) {
+		d.scan(func(s *symbol.Symbol) {
+			if f.kinds[s.Kind].matches(s.Name, s.Value) && (s.Role == symbol.Definition || !f.definitionsOnly) {
+				hits = append(hits, SymbolHit(s))
+			}
+		})
+	}
+	return hits
+}
+
+// SymbolHit returns a symbol as a hit.
+func SymbolHit(s *symbol.Symbol) Hit {
+	return Hit{Span: s.Span, IsSymbol: true, Kind: s.Kind, Role: s.Role, Place: s.Place}
+}
+
+// A placeFinder finds all text, a hit to each stretch of a line in one place, for its leaf's places to sift.
+type placeFinder struct{}
+
+func (placeFinder) narrow(*lookup) (narrowing, error) { return narrowing{everywhere: true}, nil }
+
+func (placeFinder) find(d *document, _ narrowing, hits []Hit) []Hit {
+	at := 0
+	addUpTo := func(end int) {
+		for line := range bytes.Lines(d.text[at:end]) {
+			if words := bytes.TrimSpace(line); len(words) > 0 {
+				start := at + bytes.Index(line, words[:1])
+				hits = append(hits, Hit{Span: source.Span{Start: start, End: start + len(words)}})
+			}
+			at += len(line)
+		}
+	}
+	for _, region := range d.asTest().Regions {
+		addUpTo(region.Start)
+		addUpTo(region.End)
+	}
+	addUpTo(len(d.text))
+	return hits
+}
+
+// A rankFinder holds in the tests that a Ranker chose.
+type rankFinder struct{ text string }
+
+func (*rankFinder) narrow(*lookup) (narrowing, error) { return narrowing{everywhere: true}, nil }
+
+func (*rankFinder) find(d *document, _ narrowing, hits []Hit) []Hit {
+	hits = append(hits, Hit{}) // the test may have been chosen for its path alone
+	for _, span := range d.from.rankedWords(d.asTest()) {
+		hits = append(hits, Hit{Span: span})
+	}
+	return hits
+}

@@ -1,0 +1,192 @@
+package query
+
+import (
+	"bytes"
+	"regexp"
+	resyntax "regexp/syntax"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"litscope/corpus/source"
+	"litscope/indexer"
+	"litscope/query/syntax"
+	"litscope/store"
+)
+
+// A textFinder finds text that stands as whole words, whatever it means.
+type textFinder struct {
+	// words each occur in the line of every match, unless it has other than ASCII and beyondASCII is set.
+	words       []namePattern
+	beyondASCII bool
+	// next returns the first match in text that starts at or after from, or -1.
+	next func(text []byte, from int) (start, end int)
+}
+
+func newTextFinder(term *syntax.Term, fold bool) (*textFinder, error) {
+	switch parts := strings.Fields(term.Text); {
+	case term.Form == syntax.Phrase && len(parts) > 1:
+		for i, part := range parts {
+			parts[i] = regexp.QuoteMeta(part)
+		}
+		finder, err := lineFinder(term, strings.Join(parts, `[^`+wordClass+`]+`), fold)
+		if err == nil {
+			finder.words = wordsOf(term.Text, fold)
+		}
+		return finder, err
+	case term.Form == syntax.Literal || term.Form == syntax.Phrase:
+		return literalFinder(term.Text, fold), nil
+	case term.Form == syntax.Wildcard && spansWords(wildcardRegex(term.Text, ".")):
+		return lineFinder(term, wildcardRegex(term.Text, `[`+wordClass+`]`), fold)
+	case term.Form == syntax.Regex && spansWords(term.Text):
+		return lineFinder(term, term.Text, fold)
+	case term.Form == syntax.Fuzzy && strings.ContainsFunc(term.Text, func(r rune) bool { return !isWordRune(r) }):
+		return nil, term.Errorf("~ takes a single word here; for a dotted name use a field such as op:")
+	}
+	pattern, err := newNamePattern(term, term.Text, fold)
+	return wordFinder(pattern), err
+}
+
+// wordsOf returns the index's words in a fixed text.
+func wordsOf(text string, fold bool) (words []namePattern) {
+	if fold && !isASCII(text) {
+		return nil // a few such letters fold to ASCII, and then join other words
+	}
+	for start, end := range indexer.Words([]byte(text)) {
+		words = append(words, exactName(text[start:min(end, start+store.MaxWord)], fold))
+	}
+	return words
+}
+
+func literalFinder(name string, fold bool) *textFinder {
+	literal := newLiteral(name, fold)
+	foldsFromAfar := fold && strings.ContainsAny(name, "kKsS") // the Kelvin sign and the long s
+	return &textFinder{words: wordsOf(name, fold), beyondASCII: foldsFromAfar, next: func(text []byte, from int) (int, int) {
+		for {
+			start, end := literal.index(text[from:])
+			if start < 0 {
+				return -1, -1
+			} else if standsAlone(text, from+start, from+end) {
+				return from + start, from + end
+			}
+			from += start + 1
+		}
+	}}
+}
+
+// wordFinder finds the single words that a pattern picks.
+func wordFinder(pattern namePattern) *textFinder {
+	inIndex := pattern
+	inIndex.prefix = pattern.prefix[:min(len(pattern.prefix), store.MaxWord)]
+	inIndex.match = func(word []byte) bool { return len(word) == store.MaxWord || pattern.match(word) }
+	return &textFinder{words: []namePattern{inIndex}, beyondASCII: true, next: func(text []byte, from int) (int, int) {
+		for start, end := from, from; start < len(text); start = end {
+			size := 1
+			for ; end < len(text); end += size {
+				r := rune(text[end])
+				if size = 1; r >= utf8.RuneSelf {
+					r, size = utf8.DecodeRune(text[end:])
+				}
+				if !isWordRune(r) {
+					break
+				}
+			}
+			if end == start {
+				end += size
+			} else if pattern.match(text[start:end]) && standsAlone(text, start, end) {
+				return start, end
+			}
+		}
+		return -1, -1
+	}}
+}
+
+// lineFinder finds a regex that may cross words, within a line.
+func lineFinder(term *syntax.Term, pattern string, fold bool) (*textFinder, error) {
+	if _, err := compileRegex(term, pattern, fold); err != nil {
+		return nil, err
+	}
+	re, err := compileRegex(term, `(?:^|[^`+wordClass+`])(`+pattern+`)(?:[^`+wordClass+`]|$)`, fold)
+	if err != nil {
+		return nil, err
+	}
+	mayMatch := containsAnyCase(longestLiteral(pattern))
+	return &textFinder{words: wordsAround(requiredLiterals(pattern)), beyondASCII: true, next: func(text []byte, from int) (int, int) {
+		for from < len(text) {
+			line := text[from:]
+			if end := bytes.IndexByte(line, '\n'); end >= 0 {
+				line = line[:end]
+			}
+			var match []int
+			if mayMatch(line) {
+				match = re.FindSubmatchIndex(bytes.TrimSuffix(line, []byte{'\r'}))
+			}
+			if match == nil {
+				from += len(line) + 1
+			} else if start, end := from+match[2], from+match[3]; start < end && standsAlone(text, start, end) {
+				return start, end
+			} else {
+				from = start + 1
+			}
+		}
+		return -1, -1
+	}}, nil
+}
+
+// wordsAround returns what a regex's literals tell of the words in its matches.
+func wordsAround(literals []literal) (words []namePattern) {
+	var longestPart string
+	for _, l := range literals {
+		if !isASCII(l.text) {
+			continue
+		}
+		for start, end := range indexer.Words([]byte(l.text)) {
+			word := l.text[start:min(end, start+store.MaxWord)]
+			if start > 0 || l.first {
+				words = append(words, namePattern{word, end < len(l.text) || l.last, func([]byte) bool { return true }})
+			} else if len(word) > len(longestPart) {
+				longestPart = word
+			}
+		}
+	}
+	if len(words) == 0 && longestPart != "" { // only now is a scan of the whole dictionary worth it
+		return wordFinder(namePattern{match: containsAnyCase(longestPart)}).words
+	}
+	return words
+}
+
+// spansWords reports whether a regex names characters that no word has. One that does not is matched against single words.
+func spansWords(pattern string) bool {
+	var spans func(*resyntax.Regexp) bool
+	spans = func(tree *resyntax.Regexp) bool {
+		switch tree.Op {
+		case resyntax.OpLiteral:
+			return slices.ContainsFunc(tree.Rune, func(r rune) bool { return !isWordRune(r) })
+		case resyntax.OpCharClass:
+			negated := len(tree.Rune) > 0 && tree.Rune[len(tree.Rune)-1] == utf8.MaxRune
+			return !negated && slices.ContainsFunc(tree.Rune, func(r rune) bool { return r < utf8.RuneSelf && !isWordRune(r) })
+		}
+		return slices.ContainsFunc(tree.Sub, spans)
+	}
+	tree, err := resyntax.Parse(pattern, resyntax.Perl)
+	return err == nil && spans(tree)
+}
+
+func (f *textFinder) narrow(l *lookup) (narrowing, error) {
+	n, err := l.blocksWithAll(f.words)
+	if err == nil && f.beyondASCII && !n.everywhere {
+		var beyond narrowing
+		beyond, err = l.postings(store.Mark, exactName(indexer.MarkNonASCII, false), nil)
+		n = n.union(beyond)
+	}
+	return n, err
+}
+
+func (f *textFinder) find(d *document, _ narrowing, hits []Hit) []Hit {
+	for _, p := range d.pieces {
+		for start, end := f.next(p.text, 0); start >= 0; start, end = f.next(p.text, end) {
+			hits = append(hits, Hit{Span: source.Span{Start: p.offset + start, End: p.offset + end}})
+		}
+	}
+	return hits
+}

@@ -1,0 +1,195 @@
+package query
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"litscope/corpus"
+	"litscope/corpus/symbol"
+	"litscope/indexer"
+	"litscope/store"
+)
+
+// Usage is how much one symbol occurs.
+type Usage struct {
+	Kind  symbol.Kind
+	Name  string
+	Count int
+	// Files numbers the files that have it, in order. The numbers mean the same for all calls on one selection.
+	Files []int
+}
+
+// UsageRequest picks symbols. An empty field picks all.
+type UsageRequest struct {
+	Kinds  []symbol.Kind
+	Places []corpus.Place
+	Prefix string
+}
+
+type usageKey struct {
+	kind symbol.Kind
+	name string
+}
+
+type tally map[usageKey]*Usage
+
+func (t tally) of(kind symbol.Kind, name []byte) *Usage {
+	usage := t[usageKey{kind, string(name)}]
+	if usage == nil {
+		usage = &Usage{Kind: kind, Name: string(name)}
+		t[usageKey{kind, usage.Name}] = usage
+	}
+	return usage
+}
+
+func (u *Usage) add(file int) {
+	if u.Count++; len(u.Files) == 0 || u.Files[len(u.Files)-1] != file {
+		u.Files = append(u.Files, file)
+	}
+}
+
+// absorb empties another tally into this one.
+func (t tally) absorb(other tally) {
+	for key, usage := range other {
+		if known := t[key]; known == nil {
+			t[key] = usage
+		} else {
+			known.Count, known.Files = known.Count+usage.Count, append(known.Files, usage.Files...)
+		}
+	}
+	clear(other)
+}
+
+// Usages counts symbols, most frequent first, in a selection made with
+// indexer.Options.Symbols. It adds unreadable files to the selection's Problems.
+func Usages(ctx context.Context, selection *indexer.Selection, request UsageRequest) ([]Usage, error) {
+	c := counter{prefix: []byte(request.Prefix)}
+	for kind := range symbol.KindCount {
+		c.kinds[kind] = len(request.Kinds) == 0 || slices.Contains(request.Kinds, kind)
+	}
+	for _, place := range request.Places {
+		c.places |= 1 << place
+	}
+	c.places = cmp.Or(c.places, anyPlace)
+	all := tally{}
+	for i := range selection.Targets {
+		found, err := c.count(ctx, selection, i)
+		if err != nil {
+			return nil, err
+		}
+		if i == 0 {
+			all = found
+		} else {
+			all.absorb(found)
+		}
+	}
+	usages := make([]Usage, 0, len(all))
+	for _, usage := range all {
+		slices.Sort(usage.Files)
+		usage.Files = slices.Compact(usage.Files)
+		usages = append(usages, *usage)
+	}
+	slices.SortFunc(usages, func(a, b Usage) int {
+		if a.Count != b.Count {
+			return b.Count - a.Count
+		}
+		return cmp.Or(strings.Compare(a.Name, b.Name), int(a.Kind)-int(b.Kind))
+	})
+	return usages, nil
+}
+
+type counter struct {
+	kinds  [symbol.KindCount]bool
+	places placeSet
+	prefix []byte
+}
+
+// count takes what it can from the index, and parses the target's other files.
+func (c *counter) count(ctx context.Context, selection *indexer.Selection, target int) (found tally, err error) {
+	const unindexed = 1 << 31 // files past any that an index numbers
+	t, first := &targetPlan{Target: &selection.Targets[target]}, target<<32
+	if t.readers, err = t.Readers(ctx); err != nil {
+		return nil, err
+	}
+	plan := &Plan{Query: &Query{Request: Request{Tests: true}}}
+	err = t.View.Use(ctx, func() error {
+		found, plan.candidates = tally{}, t.changed()
+		scope, err := t.View.Scope(t.Path)
+		if err != nil {
+			return err
+		}
+		unusable, err := t.Unusable(scope, t.readers)
+		if err != nil {
+			return err
+		}
+		err = t.View.Index.Files(unusable.IDs(), func(file store.File) {
+			scope.Remove(file.ID)
+			plan.candidates = append(plan.candidates, t.unindexed(file.File))
+		})
+		if err != nil {
+			return err
+		}
+		return c.countIndexed(found, t.View.Index, scope, first)
+	})
+	if err != nil {
+		return nil, err
+	}
+	numbers := make(map[string]int, plan.Len())
+	for i := range plan.candidates {
+		numbers[plan.candidates[i].Path] = first + unindexed + i
+	}
+	type batch struct {
+		tally    tally
+		scanner  symbol.Scanner
+		problems []corpus.Problem
+	}
+	return found, Stream(ctx, plan, func(b *batch, file *File) {
+		if file.Err != nil {
+			b.problems = append(b.problems, corpus.NewProblem(file.Shown, file.Err))
+			return
+		} else if b.tally == nil {
+			b.tally = tally{}
+		}
+		number := numbers[file.Path]
+		b.scanner.Scan(file.Test, func(s *symbol.Symbol) {
+			if c.kinds[s.Kind] && c.places.has(s.Place) && bytes.HasPrefix(s.Name, c.prefix) {
+				b.tally.of(s.Kind, s.Name).add(number)
+			}
+		})
+	}, func(b *batch) error {
+		found.absorb(b.tally)
+		selection.Problems, b.problems = append(selection.Problems, b.problems...), nil
+		return nil
+	})
+}
+
+func (c *counter) countIndexed(found tally, index *store.Index, scope store.Scope, first int) error {
+	for kind := range symbol.KindCount {
+		if !c.kinds[kind] {
+			continue
+		}
+		err := index.Terms(store.Names{Kind: indexer.TermKind(kind), Prefix: string(c.prefix)}, func(term *store.Term) bool {
+			name, _ := indexer.SplitTerm(term.Name)
+			if !bytes.HasPrefix(name, c.prefix) {
+				return true
+			}
+			var usage *Usage
+			for posting := range term.Postings(scope) {
+				if _, _, place := indexer.Unpack(posting.Detail, name); c.places.has(place) {
+					if usage == nil {
+						usage = found.of(kind, name)
+					}
+					usage.add(first + int(posting.File))
+				}
+			}
+			return true
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
