@@ -88,7 +88,7 @@ func TestHardPatternsOnALongLine(t *testing.T) {
 }
 
 func TestCostlyBackrefsGiveNoVerdict(t *testing.T) {
-	if _, err := find(t, strings.Repeat("a", 100_000)+"bc", "a+", "a*", `\1`, "c"); !errors.Is(err, ErrTooCostly) {
+	if _, err := find(t, strings.Repeat("a", 100_000)+"bc", "[ab]+", "a*", `\1`, "c"); !errors.Is(err, ErrTooCostly) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -73,19 +73,30 @@ func (in *instruction) takes(c byte, fold bool) bool {
 	return c == byte(in.arg) || fold && lower(c) == lower(byte(in.arg))
 }
 
+// addTo adds the bytes that the instruction takes to a set.
+func (in *instruction) addTo(s *set) {
+	switch in.op {
+	case opLiteral:
+		s.add(byte(in.arg))
+	case opSet:
+		s.addAll(in.set)
+	}
+}
+
 // A machine matches a choice or a repeated group.
 type machine struct {
-	root                     *node
-	program                  program
-	first                    *set // holds every byte that a match can start with; nil if it can be empty
-	crossesLines, hasBackref bool
+	root       *node
+	program    program
+	first      *set // holds every byte that a match can start with; nil if it can be empty
+	bytes      set  // holds every byte that a match can hold, back-references aside
+	hasBackref bool
 }
 
 func newMachine(n *node) *machine {
 	m := &machine{root: n, program: program(nil).compile(n, 0), first: new(set)}
 	for _, in := range m.program {
 		m.hasBackref = m.hasBackref || in.op == opBackref
-		m.crossesLines = m.crossesLines || (in.op == opLiteral || in.op == opSet) && in.takes('\n', false)
+		in.addTo(&m.bytes)
 	}
 	var t threads
 	t.begin(m.program)
@@ -94,11 +105,7 @@ func newMachine(n *node) *machine {
 		return m
 	}
 	for _, state := range t.next {
-		if in := m.program[state]; in.op == opLiteral {
-			m.first.add(byte(in.arg))
-		} else {
-			m.first.addAll(in.set)
-		}
+		m.program[state].addTo(m.first)
 	}
 	m.first.addOtherCases()
 	return m

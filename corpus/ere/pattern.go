@@ -1,13 +1,17 @@
 package ere
 
-import "litscope/corpus/source"
+import (
+	"slices"
+
+	"litscope/corpus/source"
+)
 
 // A step is one element of a pattern's top-level sequence. Nearly all are a
 // literal or a run of bytes from one set, which need no automaton.
 type step struct {
 	op       op
 	text     []byte   // opLiteral
-	set      *set     // opSet
+	set      *set     // opSet; for opBackref, what its group can hold, if that is known
 	min, max int      // opSet
 	group    int      // opOpen, opClose, opBackref; else how many groups precede the machine's
 	machine  *machine // opChoice, opRepeat
@@ -116,11 +120,37 @@ func (p *Pattern) add(s *step) *step {
 	case opSet:
 		p.crossesLines = p.crossesLines || s.set.has('\n')
 	case opBackref:
-		p.hasBackref = true
+		p.hasBackref, p.steps[len(p.steps)-1].set = true, p.bytesOf(s.group)
 	case opChoice, opRepeat:
 		p.lastMachine = len(p.steps)
-		p.crossesLines = p.crossesLines || s.machine.crossesLines
+		p.crossesLines = p.crossesLines || s.machine.bytes.has('\n')
 		p.hasBackref = p.hasBackref || s.machine.hasBackref
 	}
 	return &p.steps[len(p.steps)-1]
+}
+
+// bytesOf returns every byte that a group can match, or nil if it lies in a machine or refers to another.
+func (p *Pattern) bytesOf(group int) *set {
+	open := slices.IndexFunc(p.steps, func(s step) bool { return s.op == opOpen && s.group == group })
+	if open < 0 {
+		return nil
+	}
+	all := new(set)
+	for _, s := range p.steps[open:] {
+		switch {
+		case s.op == opClose && s.group == group:
+			all.addOtherCases()
+			return all
+		case s.op == opBackref || s.machine != nil && s.machine.hasBackref:
+			return nil
+		case s.machine != nil:
+			all.addAll(&s.machine.bytes)
+		case s.op == opSet:
+			all.addAll(s.set)
+		}
+		for _, c := range s.text {
+			all.add(c)
+		}
+	}
+	return nil
 }

@@ -2,6 +2,7 @@ package ere
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"litscope/corpus/source"
@@ -53,7 +54,7 @@ func (p *Pattern) forget() {
 	}
 }
 
-// scanFrom tries each start that the literals allow. It lets a back-reference match anything.
+// scanFrom tries each start that the literals allow. A back-reference matches any run of its group's bytes.
 func (p *Pattern) scanFrom(start int) (source.Span, bool) {
 	lead := 0
 	for lead < len(p.steps) && p.steps[lead].op == opOpen {
@@ -134,7 +135,7 @@ func (p *Pattern) walk(i, at int) bool {
 				return p.walkRun(i, at, s.set, s.max-s.min)
 			}
 		case opBackref:
-			return p.walkRun(i, at, p.anyMatched(), unbounded)
+			return p.walkRun(i, at, cmp.Or(s.set, p.anyMatched()), unbounded)
 		case opChoice, opRepeat:
 			return p.walkMachine(i, at)
 		default:

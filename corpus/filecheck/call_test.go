@@ -2,6 +2,7 @@ package filecheck
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -56,8 +58,11 @@ func reference(t *testing.T) func(call) verdict {
 			t.Fatal(err)
 		}
 		var stderr bytes.Buffer
-		command := exec.Cmd{Path: program, Args: append([]string{"FileCheck"}, c.args()...), Dir: dir,
-			Env: []string{"FILECHECK_OPTS=" + c.environment, "LLVM_DISABLE_SYMBOLIZATION=1"}, Stdin: strings.NewReader(c.input), Stderr: &stderr}
+		ctx, cancel := context.WithTimeout(t.Context(), 5*time.Second) // some back-references keep it busy for many minutes
+		defer cancel()
+		command := exec.CommandContext(ctx, program, c.args()...)
+		command.Args[0], command.Dir, command.Stdin, command.Stderr = "FileCheck", dir, strings.NewReader(c.input), &stderr
+		command.Env = []string{"FILECHECK_OPTS=" + c.environment, "LLVM_DISABLE_SYMBOLIZATION=1"}
 		if err := command.Run(); command.ProcessState == nil {
 			t.Fatal(err)
 		}

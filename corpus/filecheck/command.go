@@ -28,11 +28,11 @@ var (
 
 // Command is one call of FileCheck. It touches nothing of the process, so any number may run at once.
 type Command struct {
-	Name           string   // by which messages call the program
-	Args           []string // after the name
-	Getenv         func(string) string
-	Dir            string    // against which relative paths resolve; empty for the current one
-	Stdin          io.Reader // nil for an empty one
+	Name           string              // by which messages call the program
+	Args           []string            // after the name
+	Getenv         func(string) string // for FILECHECK_OPTS, TERM and NO_COLOR; required
+	Dir            string              // against which relative paths resolve; empty for the current one
+	Stdin          io.Reader           // nil for an empty one
 	Stdout, Stderr io.Writer
 
 	// ReadFile, if set, stands in for the file system and for Dir. It gets each path

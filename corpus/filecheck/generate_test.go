@@ -26,7 +26,7 @@ func TestGeneratedCalls(t *testing.T) {
 				c := family(g)
 				want := theirs(c)
 				if statuses[want.Status]++; want.Status < 0 {
-					continue // it crashed
+					continue // it crashed, or ran out of time
 				}
 				if diff := want.diff(c.ours(t)); diff != "" {
 					t.Errorf("flags %q\ncheck %q\ninput %q\n%s", c.flags, c.check, c.input, diff)
@@ -92,10 +92,11 @@ func (g generator) regex(depth int, anchors bool) string {
 // regexes shows, through -vv, where each capture of a pattern falls.
 func (g generator) regexes() call {
 	pattern := g.several(1, 4, func() string {
-		return g.pick("a", "b", "{{"+g.regex(2, true)+"}}", "[[X:"+g.regex(2, false)+"]]", "[[Y:"+g.regex(1, true)+"]]", "[[Z:"+g.regex(0, false)+"]]", "[["+g.pick("X", "E", "Z")+"]]")
+		return g.pick("a", "b", "{{"+g.regex(2, true)+"}}", "[[X:"+g.regex(2, false)+"]]", "[[Y:"+g.regex(1, true)+"]]", "[[Z:"+g.regex(0, false)+"]]", "[["+g.pick("X", "E", "Z")+"]]",
+			"[[X:"+g.regex(1, false)+"]]{{"+g.regex(0, false)+"}}[[X]]")
 	})
 	return call{flags: append(g.flags(8, "--ignore-case", "--match-full-lines", "--strict-whitespace"), "-vv", "-DX=a", "-DE=", "-DZ=b"),
-		check: "CHECK: " + pattern + "\n", input: g.soup(1, 30, "a", "a", "a", "b", "b", "ab", "c", " ", "\n", "B")}
+		check: "CHECK: " + g.pick("", "", "", "", "{{(a.?)+b*\\1}}") + pattern + "\n", input: g.soup(1, 30, "a", "a", "a", "b", "b", "ab", "c", " ", "\n", "B")}
 }
 
 func (g generator) regexSyntax() call {

@@ -70,7 +70,7 @@ func TestMatchErrors(t *testing.T) {
 }
 
 func TestCostlyPatternIsAnErrorAndNoVerdict(t *testing.T) {
-	got := call{check: "CHECK-NOT: [[A:a+]]{{a*}}[[A]]c\n", input: strings.Repeat("a", 100_000) + "bc"}.ours(t)
+	got := call{check: "CHECK-NOT: [[A:[ab]+]]{{a*}}[[A]]c\n", input: strings.Repeat("a", 100_000) + "bc"}.ours(t)
 	if got.Status != 2 || !strings.HasPrefix(got.Stderr, "check:1:12: error: CHECK-NOT: gave up on the pattern") {
 		t.Errorf("got %+v", got)
 	}
