@@ -26,13 +26,13 @@ func (r *runner) record(d Dependency) {
 
 func (r *runner) dependOn(abs string) { r.record(Dependency{Path: abs}) }
 
-// dependOnInput takes any path in the corpus, even one with nothing there yet,
-// but elsewhere only a file: a system folder would take too long to look through.
+// dependOnInput takes any path in the corpus or from %S, even one with nothing there
+// yet, but elsewhere only a file: a system folder would take too long to look through.
 func (r *runner) dependOnInput(abs string) {
 	if r.Stamper == nil || abs == r.source || r.isTemporary(abs) {
 		return
 	}
-	if _, inside := r.Corpus.Rel(abs); !inside {
+	if !strings.HasPrefix(abs+string(filepath.Separator), r.Corpus.Root+string(filepath.Separator)) && !strings.HasPrefix(abs, r.folder) {
 		if info, err := os.Stat(abs); err != nil || !info.Mode().IsRegular() {
 			return
 		}
@@ -49,9 +49,9 @@ func (r *runner) dependOnArguments(args []string) {
 			continue
 		}
 		for piece := range strings.FieldsFuncSeq(arg, isSeparator) {
-			if at := strings.Index(piece, r.Corpus.Root); at >= 0 {
+			if at := strings.Index(piece, r.folder); at >= 0 {
 				r.dependOnInput(piece[at:])
-			} else if piece = strings.TrimPrefix(piece, "@"); filepath.IsAbs(piece) {
+			} else if piece = strings.TrimLeft(piece, "@-ILFB"); filepath.IsAbs(piece) {
 				r.dependOnInput(piece)
 			}
 		}

@@ -41,6 +41,7 @@ type Job struct {
 func Run(ctx context.Context, job Job) (*Result, error) {
 	started := time.Now()
 	r := runner{Job: job, source: job.Corpus.Abs(job.Path), named: map[Dependency]bool{}}
+	r.folder = filepath.Dir(r.source)
 	r.dependOn(r.source)
 	for _, file := range job.Config.Files {
 		r.dependOn(file)
@@ -54,6 +55,7 @@ type runner struct {
 	Job
 	Result
 	source  string // %s
+	folder  string // %S
 	scratch string
 	named   map[Dependency]bool // the dependencies so far, less their State
 }
@@ -149,7 +151,7 @@ func (r *runner) makeScratch(raw []byte) (paths *lit.Paths, err error) {
 		return nil, err
 	}
 	folder, name := filepath.Split(filepath.Join(r.scratch, filepath.FromSlash(r.Path)))
-	paths = &lit.Paths{Source: r.source, Folder: filepath.Dir(r.source), Temp: filepath.Join(folder, "Output", name+".tmp"), Real: realPath}
+	paths = &lit.Paths{Source: r.source, Folder: r.folder, Temp: filepath.Join(folder, "Output", name+".tmp"), Real: realPath}
 	if err = os.MkdirAll(filepath.Dir(paths.Temp), 0o777); err == nil && r.Unsaved {
 		r.source = folder + name
 		paths.Source, err = r.source, os.WriteFile(r.source, raw, 0o666)

@@ -68,7 +68,7 @@ func (p *Plan) runAll(ctx context.Context, jobs int, options Options, done chan<
 			job.Timeout, job.KeepGoing, job.KeepTemp, job.Stamper = options.Timeout, options.KeepGoing, options.KeepTemp, &stamper
 			result, err := run.Run(ctx, job)
 			if err == nil {
-				record := &results.Record{Path: test.Path, Conditions: p.conditions(test), Setup: p.Setup, Result: result}
+				record := &results.Record{Path: test.Path, Root: p.Corpus.Root, Conditions: p.conditions(test), Setup: p.Setup, Result: result}
 				done <- finished{record, results.Pack(record)}
 			}
 			return err
@@ -78,16 +78,14 @@ func (p *Plan) runAll(ctx context.Context, jobs int, options Options, done chan<
 }
 
 func (p *Plan) keepAll(options Options, done <-chan finished, report func(*results.Record)) error {
-	db, err := results.Create(p.Corpus.Root)
+	db, err := results.Create(p.Corpus)
 	if err != nil {
 		return err
 	}
 	defer db.Close()
 	db.Budget = cmp.Or(options.Budget, db.Budget)
-	if len(p.gone) > 0 {
-		if err := db.Forget(p.gone); err != nil {
-			return err
-		}
+	if err := db.Forget(p.gone...); err != nil {
+		return err
 	}
 	failures := 0
 	for test := range done {

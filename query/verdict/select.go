@@ -101,7 +101,7 @@ func (p *Plan) conditions(test Planned) results.Conditions {
 }
 
 func lastRuns(c *corpus.Corpus, targets []string) (map[string]results.Summary, error) {
-	db, err := results.Open(c.Root)
+	db, err := results.Open(c)
 	if err != nil {
 		return nil, err
 	}

@@ -28,7 +28,7 @@ const (
 // States gives the state of each test at or below a path whose state is not
 // None. It may list tests that have since been removed.
 func States(c *corpus.Corpus, path string) (map[string]State, error) {
-	db, err := results.Open(c.Root)
+	db, err := results.Open(c)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +74,7 @@ type Kept struct {
 
 // Load returns the last run of a test with its tool output, or nil if it has had none.
 func Load(c *corpus.Corpus, path string) (*Kept, error) {
-	db, err := results.Open(c.Root)
+	db, err := results.Open(c)
 	if err != nil {
 		return nil, err
 	}

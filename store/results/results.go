@@ -1,6 +1,7 @@
-// Package results keeps the last run of each test of a corpus: its verdict, and
-// the tool output that each of its FileCheck calls read. The database is a file
-// of its own in the cache folder, so a new index does not cost the results.
+// Package results keeps the last run of each test: its verdict, and the tool
+// output that each of its FileCheck calls read. All corpora share one database,
+// by absolute path, because a tree that nothing marks as a root is seen from
+// another root by each command that names another folder in it.
 package results
 
 import (
@@ -11,11 +12,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
+	"litscope/corpus"
 	"litscope/corpus/run"
 	"litscope/store"
 )
@@ -52,6 +55,7 @@ type Summary struct {
 type Record struct {
 	Path       string `json:"-"`
 	Conditions `json:"-"`
+	Root       string // of the corpus when the test ran
 	Setup      run.Setup
 	Result     *run.Result
 }
@@ -61,15 +65,20 @@ type DB struct {
 	Budget int64
 	db     *store.Database // nil for reading where nothing was kept
 	path   string
+	corpus *corpus.Corpus
 }
 
-// Open opens the results of the corpus at root to read them. It creates nothing.
-func Open(root string) (*DB, error) {
-	folder, err := store.Folder(root)
+func (d *DB) key(path string) string {
+	return strings.TrimSuffix(filepath.ToSlash(d.corpus.Abs(path)), "/")
+}
+
+// Open opens the results of a corpus to read them. It creates nothing.
+func Open(c *corpus.Corpus) (*DB, error) {
+	folder, err := store.CacheHome()
 	if err != nil {
 		return nil, err
 	}
-	d := &DB{path: filepath.Join(folder, fileName)}
+	d := &DB{path: filepath.Join(folder, fileName), corpus: c}
 	if _, err := os.Stat(d.path); err != nil {
 		return d, nil
 	}
@@ -79,17 +88,36 @@ func Open(root string) (*DB, error) {
 	return d, nil
 }
 
-// Create opens the results of the corpus at root to add to them. It replaces a damaged file.
-func Create(root string) (*DB, error) {
-	folder, err := store.MakeFolder(root)
+// Create opens the results of a corpus to add to them. It replaces a damaged file.
+func Create(c *corpus.Corpus) (*DB, error) {
+	folder, err := store.CacheHome()
+	path := filepath.Join(folder, fileName)
+	if err == nil {
+		err = createPrivate(path)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("can't keep results (%w); set LITSCOPE_CACHE to a folder that you can write", err)
 	}
-	d := &DB{Budget: DefaultBudget, path: filepath.Join(folder, fileName)}
-	if err = d.connect(); isDamage(err) && os.Remove(d.path) == nil {
+	d := &DB{Budget: DefaultBudget, path: path, corpus: c}
+	if err = d.connect(); isDamage(err) && os.Truncate(path, 0) == nil {
 		err = d.connect()
 	}
 	return d, d.explain(err)
+}
+
+// createPrivate makes an empty file, if there is none, that other users can't read.
+func createPrivate(path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	if _, err := os.Stat(path); err == nil { // closing it would drop the locks of this process's other connections
+		return nil
+	}
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	return file.Close()
 }
 
 // The journal makes a commit safe from a kill. Syncing, against power cuts, would cost more than a quick test.
@@ -132,11 +160,12 @@ func (d *DB) Summaries(path string) (summaries []Summary, err error) {
 		return nil, nil
 	}
 	rows, err := d.db.QueryContext(context.Background(), `SELECT path, status, duration, config, settings, dependencies FROM verdicts
-		WHERE path >= ?1 AND path < ?2 AND (?1 = '' OR path = ?1 OR path >= ?1 || '/')`, path, pastFolder(path))
+		WHERE `+atOrBelow, d.key(path))
 	if err != nil {
 		return nil, d.explain(err)
 	}
 	defer rows.Close()
+	root := d.key("") + "/"
 	for rows.Next() {
 		var s Summary
 		var config, settings int64
@@ -144,19 +173,15 @@ func (d *DB) Summaries(path string) (summaries []Summary, err error) {
 		if err := rows.Scan(&s.Path, &s.Status, &s.Duration, &config, &settings, &dependencies); err != nil {
 			return nil, d.explain(err)
 		}
+		s.Path = strings.TrimPrefix(s.Path, root)
 		s.Conditions, s.Dependencies = Conditions{uint64(config), uint64(settings)}, decodeDependencies(dependencies)
 		summaries = append(summaries, s)
 	}
 	return summaries, d.explain(rows.Err())
 }
 
-// pastFolder sorts after every path in a folder.
-func pastFolder(path string) string {
-	if path == "" {
-		return "\xff\xff"
-	}
-	return path + string('/'+1)
-}
+// atOrBelow is a range that the index serves: "0" comes right after "/".
+const atOrBelow = `path >= ?1 AND path < ?1 || '0' AND (path = ?1 OR path >= ?1 || '/')`
 
 // Get returns the record of a test, or nil. Its calls are Dropped if the budget took their output.
 func (d *DB) Get(path string) (*Record, error) {
@@ -167,7 +192,7 @@ func (d *DB) Get(path string) (*Record, error) {
 	var config, settings int64
 	var dependencies string
 	err := d.db.QueryRowContext(context.Background(), `SELECT config, settings, dependencies, json, packed
-		FROM verdicts JOIN details USING (path) LEFT JOIN outputs USING (path) WHERE path = ?`, path).
+		FROM verdicts JOIN details USING (path) LEFT JOIN outputs USING (path) WHERE path = ?`, d.key(path)).
 		Scan(&config, &settings, &dependencies, &details, &packed)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
@@ -178,6 +203,11 @@ func (d *DB) Get(path string) (*Record, error) {
 	if err := json.Unmarshal(details, record); err != nil {
 		return nil, d.explain(err)
 	}
+	for i, call := range record.Result.Calls {
+		if file, err := filepath.Rel(d.corpus.Root, filepath.Join(record.Root, call.File)); call.File != "" && err == nil {
+			record.Result.Calls[i].File = filepath.ToSlash(file)
+		}
+	}
 	record.Result.Dependencies = decodeDependencies(dependencies)
 	unpackOutputs(packed, record.Result.Calls)
 	return record, nil
@@ -186,22 +216,25 @@ func (d *DB) Get(path string) (*Record, error) {
 // Put replaces the record of a test, then drops the oldest output that is over the budget.
 func (d *DB) Put(r Packed) error {
 	return d.change(func(tx *transaction) {
-		s := r.summary
+		s, key := r.summary, d.key(r.summary.Path)
 		tx.exec("REPLACE INTO verdicts VALUES (?, ?, ?, ?, ?, ?)",
-			s.Path, string(s.Status), int64(s.Duration), int64(s.Config), int64(s.Settings), encodeDependencies(s.Dependencies))
-		tx.exec("REPLACE INTO details VALUES (?, ?)", s.Path, r.details)
-		tx.exec("REPLACE INTO outputs VALUES (?, ?)", s.Path, r.outputs)
+			key, string(s.Status), int64(s.Duration), int64(s.Config), int64(s.Settings), encodeDependencies(s.Dependencies))
+		tx.exec("REPLACE INTO details VALUES (?, ?)", key, r.details)
+		tx.exec("REPLACE INTO outputs VALUES (?, ?)", key, r.outputs)
 		for tx.size() > d.Budget && tx.exec("DELETE FROM outputs WHERE rowid = (SELECT min(rowid) FROM outputs)") {
 		}
 	})
 }
 
-// Forget drops the records of some tests.
-func (d *DB) Forget(paths []string) error {
+// Forget drops the records of the tests at or below some paths.
+func (d *DB) Forget(paths ...string) error {
+	if d.db == nil || len(paths) == 0 {
+		return nil
+	}
 	return d.change(func(tx *transaction) {
 		for _, path := range paths {
 			for _, table := range []string{"verdicts", "details", "outputs"} {
-				tx.exec("DELETE FROM "+table+" WHERE path = ?", path)
+				tx.exec("DELETE FROM "+table+" WHERE "+atOrBelow, d.key(path))
 			}
 		}
 	})

@@ -11,15 +11,16 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"litscope/corpus"
 	"litscope/corpus/run"
 	"litscope/store/results"
 )
 
-const root = "/corpus"
+var tests = &corpus.Corpus{Root: filepath.FromSlash("/tree/tests")}
 
 func create(t *testing.T) *results.DB {
 	t.Helper()
-	db, err := results.Create(root)
+	db, err := results.Create(tests)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -29,10 +30,10 @@ func create(t *testing.T) *results.DB {
 
 func put(t *testing.T, db *results.DB, path string, output []byte) *results.Record {
 	record := &results.Record{
-		Path: path, Conditions: results.Conditions{Config: 1 << 63, Settings: 2}, Setup: run.Setup{Bin: []string{"/bin"}},
+		Path: path, Root: tests.Root, Conditions: results.Conditions{Config: 1 << 63, Settings: 2}, Setup: run.Setup{Bin: []string{"/bin"}},
 		Result: &run.Result{
 			Status: run.Fail, Shape: 1<<64 - 1, Failure: &run.Failure{Cause: run.CheckFailed},
-			Calls:        []run.Call{{Line: 1, Input: output, Checks: []byte("CHECK: x")}},
+			Calls:        []run.Call{{Line: 1, File: path, Input: output, Checks: []byte("CHECK: x")}},
 			Dependencies: []run.Dependency{{Path: "op\xfft", Tool: true, Search: "/bin", State: run.State{Stamp: 1 << 63, Content: 3}}},
 		},
 	}
@@ -49,6 +50,19 @@ func TestARecordComesBackWhole(t *testing.T) {
 	got, err := db.Get(want.Path)
 	if diff := cmp.Diff(want, got); diff != "" || err != nil {
 		t.Error(diff, err)
+	}
+}
+
+func TestARecordIsFoundFromAnotherRoot(t *testing.T) {
+	t.Setenv("LITSCOPE_CACHE", t.TempDir())
+	put(t, create(t), "a.ll", nil)
+	db, err := results.Open(&corpus.Corpus{Root: filepath.Dir(tests.Root)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	if record, err := db.Get("tests/a.ll"); record == nil || record.Result.Calls[0].File != "tests/a.ll" {
+		t.Errorf("got %+v, %v", record, err)
 	}
 }
 
@@ -91,7 +105,7 @@ func TestWritersSideBySide(t *testing.T) {
 	var writers sync.WaitGroup
 	for writer := range 4 {
 		writers.Go(func() {
-			db, err := results.Create(root)
+			db, err := results.Create(tests)
 			if err != nil {
 				t.Error(err)
 				return
@@ -112,11 +126,11 @@ func TestADamagedFileIsReplaced(t *testing.T) {
 	cache := t.TempDir()
 	t.Setenv("LITSCOPE_CACHE", cache)
 	create(t).Close()
-	files, _ := filepath.Glob(filepath.Join(cache, "*", "results*"))
+	files, _ := filepath.Glob(filepath.Join(cache, "results*"))
 	if err := os.WriteFile(files[0], []byte("this is no database at all"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	reader, err := results.Open(root)
+	reader, err := results.Open(tests)
 	if err != nil {
 		t.Fatal(err)
 	}
