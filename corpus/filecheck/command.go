@@ -20,8 +20,9 @@ const (
 )
 
 var (
+	// Help describes the command and its flags.
 	//go:embed help.txt
-	help string
+	Help string
 	//go:embed dumphelp.txt
 	dumpHelp string
 )
@@ -91,7 +92,7 @@ func (c *Command) readOptions(r *reporter) (status int, done bool) {
 	refusal, _ := errors.AsType[*check.OptionsError](err)
 	switch {
 	case options.Help:
-		io.WriteString(c.Stdout, help)
+		io.WriteString(c.Stdout, "Usage: "+filepath.Base(c.Name)+" CHECK-FILE [flags]\n\n"+Help)
 	case options.Version:
 		io.WriteString(c.Stdout, "litscope filecheck, compatible with FileCheck of LLVM version 22\n")
 	case refusal != nil && refusal.Status == statusFailed:
