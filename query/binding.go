@@ -73,7 +73,9 @@ func pick(file *symbol.File, line source.Span, column int, name string) []int {
 	choices := []func(s symbol.Symbol) bool{
 		func(s symbol.Symbol) bool { return s.Kind == symbol.Capture },
 		func(s symbol.Symbol) bool { return s.Role == symbol.Definition },
-		func(s symbol.Symbol) bool { return s.Kind == symbol.Value || s.Kind == symbol.Map || s.Kind == symbol.Func },
+		func(s symbol.Symbol) bool {
+			return s.Kind == symbol.Value || s.Kind == symbol.Map || s.Kind == symbol.Func
+		},
 		func(s symbol.Symbol) bool { return s.Kind != symbol.Prefix },
 		func(symbol.Symbol) bool { return true },
 	}

@@ -49,6 +49,9 @@ func (q *Query) Plan(ctx context.Context, selection *indexer.Selection) (*Plan, 
 			plan.candidates = append(plan.candidates, candidates...)
 		}
 	}
+	if len(selection.Targets) > 1 && q.ranked == nil { // the paths of "." can lie on both sides of another target's
+		slices.SortFunc(plan.candidates, func(a, b candidate) int { return strings.Compare(a.from.Show(a.Path), b.from.Show(b.Path)) })
+	}
 	return plan, nil
 }
 

@@ -20,7 +20,7 @@ type Search struct {
 	query.Request
 
 	command               *cobra.Command
-	name string
+	name                  string
 	format, color         string
 	globs                 []string
 	before, after, around uint

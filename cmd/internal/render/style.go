@@ -83,4 +83,6 @@ func (s Style) AppendIn(out []byte, color Color, text []byte) []byte {
 func (s Style) Text(text string) string { return string(s.Append(nil, []byte(text))) }
 
 // Paint returns one line of text as AppendIn would add it.
-func (s Style) Paint(color Color, text string) string { return string(s.AppendIn(nil, color, []byte(text))) }
+func (s Style) Paint(color Color, text string) string {
+	return string(s.AppendIn(nil, color, []byte(text)))
+}
