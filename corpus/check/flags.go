@@ -70,6 +70,7 @@ const (
 )
 
 var flags = [...]flag{
+	{"h", noValue, askHelp},
 	{"check-prefix", oneValue, func(o *Options, v Argument) string { return collect(&o.Prefixes, v) }},
 	{"check-prefixes", oneValue, func(o *Options, v Argument) string { return collectList(&o.Prefixes, v) }},
 	{"comment-prefixes", oneValue, func(o *Options, v Argument) string { return collectList(&o.CommentPrefixes, v) }},
@@ -90,7 +91,6 @@ var flags = [...]flag{
 		return raise(&o.DumpFilter, v, "error", "annotation", "annotation-full", "all")
 	}},
 	{"dump-input-context", oneValue, setDumpContext},
-	{"h", noValue, askHelp},
 	{"help", noValue, askHelp},
 	{"help-hidden", noValue, askHelp},
 	{"help-list", noValue, askHelp},
@@ -143,7 +143,7 @@ func raise[T ~uint8](target *T, value Argument, names ...string) string {
 
 func setDumpContext(o *Options, value Argument) string {
 	lines, err := strconv.ParseUint(value.Value, 0, 32)
-	if err != nil {
+	if err != nil || strings.Contains(value.Value, "_") {
 		return "'" + value.Value + "' value invalid for uint argument!"
 	}
 	if o.DumpContext == nil {
@@ -238,7 +238,7 @@ func (p *flagParser) unknown(word, name, assignment string) {
 			typed, kept = name+assignment, ""
 		}
 		if distance := levenshtein.ComputeDistance(typed, f.name); distance < least {
-			nearest, least = dashed(f.name)+kept, distance
+			nearest, least = dashed(f.name+kept), distance
 		}
 	}
 	p.err.add(p.from(0).Index, programName+": Unknown command line argument '"+word+"'.  Try: '"+programName+" --help'\n"+

@@ -47,6 +47,7 @@ type Manner uint8
 const (
 	Terse  Manner = iota // it exits with status 2, unless the fault is in an --implicit-check-not
 	Spaced               // likewise, after an empty line
+	Joined               // it prints an empty line, and the next diagnostic too
 	Abrupt               // it exits with status 1
 )
 

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"cmp"
+
 	"litscope/corpus/source"
 )
 
@@ -128,10 +130,13 @@ func (v *validator) declare(part *Part, line int) {
 		}
 	case Numeric:
 		v.useNumbers(part, line)
-		format, conflict := v.resolve(v.text, part)
-		if conflict != nil {
-			conflict.report(v)
-		} else if part.Defines() {
+		format, conflicts := v.resolve(v.text, part)
+		for i, c := range conflicts {
+			if c.report(v); i+1 < len(conflicts) {
+				(*v.faults)[len(*v.faults)-1].Manner = Joined
+			}
+		}
+		if conflicts == nil && part.Defines() {
 			v.defineNumber(part, variable{format, line})
 		}
 	}
@@ -182,6 +187,7 @@ func (f *File) Format(text []byte, part *Part) Format {
 type operand struct {
 	format Format
 	span   source.Span
+	faulty bool // it holds a conflict
 }
 
 // A conflict is an operator whose operands have different formats.
@@ -195,7 +201,7 @@ func (c *conflict) report(v *validator) {
 	v.failNumber(c.at, "implicit format conflict between "+describe(c.left)+" and "+describe(c.right)+", need an explicit format specifier")
 }
 
-func (f *File) resolve(text []byte, part *Part) (Format, *conflict) {
+func (f *File) resolve(text []byte, part *Part) (_ Format, conflicts []conflict) {
 	if part.Format.Verb != 0 {
 		return part.Format, nil
 	}
@@ -211,16 +217,15 @@ func (f *File) resolve(text []byte, part *Part) (Format, *conflict) {
 		default:
 			left, right := stack[len(stack)-2], stack[len(stack)-1]
 			stack = stack[:len(stack)-2]
-			if top.format = left.format; left.format.Verb == 0 {
-				top.format = right.format
-			} else if right.format.Verb != 0 && right.format != left.format {
-				return left.format, &conflict{term.Span, left, right}
+			top.format, top.faulty = cmp.Or(left.format, right.format), left.faulty || right.faulty
+			if !top.faulty && right.format.Verb != 0 && right.format != top.format {
+				top.faulty, conflicts = true, append(conflicts, conflict{term.Span, left, right})
 			}
 		}
 		stack = append(stack, top)
 	}
 	if len(stack) > 0 && stack[0].format.Verb != 0 {
-		return stack[0].format, nil
+		return stack[0].format, conflicts
 	}
 	return Format{Verb: 'u', Precision: part.Format.Precision}, nil
 }

@@ -60,7 +60,7 @@ var rows = []struct{ name, flags, check, input, want string }{
 	{"next first", "", "CHECK-DAG: a / CHECK-NEXT: b", "a", "2"},
 	{"look-ahead", "", "CHECK: {{a(?=b)}}", "ab", "2"},
 	{"a variable in a label", "", "CHECK-LABEL: [[X:a]]", "a", "2"},
-	{"formats in conflict", "-D#%x,A=1 -D#B=1", "CHECK: [[#A+B]]", "2", "2"},
+	{"formats in conflict", "-D#%x,A=1 -D#B=1", "CHECK: [[#add(A,B)+(A+B)+A]]", "2", "2"},
 	{"a tenth group", "", "CHECK: {{()()()()()()()()()}}[[X:a]][[X]]", "aa", "2"},
 	{"a stray bracket", "", "CHECK: [[X:a]b]]", "a", "1:13"},
 	{"a bad -D", "-DX -D=1", "CHECK: a", "a", "2"},

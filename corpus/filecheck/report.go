@@ -63,6 +63,9 @@ func (r *reporter) firstFault(doc *document, faults []check.Diagnostic) (status 
 	switch r.diagnostic(doc, faults[0]); faults[0].Manner {
 	case check.Abrupt:
 		return statusFailed
+	case check.Joined:
+		r.print("\n")
+		return r.firstFault(doc, faults[1:])
 	case check.Spaced:
 		r.print("\n")
 	}
