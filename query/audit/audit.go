@@ -1,0 +1,89 @@
+// Package audit finds the checks that check nothing.
+//
+// Test audits one file that is in memory, and Stream a whole selection. Neither
+// runs anything. Each rule is a value in a file named rule_*.go; the rules share
+// two readings of a test, one of its live patterns and one of its comments.
+package audit
+
+import (
+	"slices"
+
+	"litscope/corpus"
+	"litscope/corpus/source"
+	"litscope/corpus/symbol"
+)
+
+// Options say how to audit a test. The zero value follows the corpus's settings.
+type Options struct {
+	// Select, if not empty, replaces the rules that the settings select. Ignore adds to those that they ignore.
+	Select, Ignore []string
+	// Symbols are those of the test, if the caller has them. Few tests need them.
+	Symbols *symbol.File
+	// Facts may be nil. The rules that need them then keep quiet.
+	Facts *Facts
+}
+
+// Test returns the findings in a test, in order, less those that its comments suppress.
+// It is safe for concurrent use.
+func Test(c *corpus.Corpus, test *corpus.Test, options Options) []Finding {
+	settings := c.Settings.For(test.Path)
+	selected := options.Select
+	if len(selected) == 0 {
+		selected = settings.Select
+	}
+	if len(selected) == 0 {
+		selected = []string{Default}
+	}
+	p := &pass{Test: test, facts: options.Facts, resolved: options.Symbols, named: RuleNamed}
+	p.suppressions = findSuppressions(test)
+	for _, p.rule = range rules {
+		if p.rule.among(selected) && !p.rule.among(options.Ignore) && !p.rule.among(settings.Ignore) {
+			p.rule.check(p)
+		}
+	}
+	p.dropSuppressed()
+	slices.SortStableFunc(p.findings, func(a, b Finding) int { return a.Span.Start - b.Span.Start })
+	return p.findings
+}
+
+// A pass is one test under audit. What its rules share is computed when the first of them asks.
+type pass struct {
+	*corpus.Test
+	facts        *Facts
+	named        func(string) *Rule // RuleNamed, which a rule's own value cannot refer to
+	rule         *Rule
+	findings     []Finding
+	suppressions []suppression
+
+	resolved *symbol.File
+	lines    *source.Lines
+}
+
+func (p *pass) symbols() *symbol.File {
+	if p.resolved == nil {
+		p.resolved = symbol.Resolve(p.Test)
+	}
+	return p.resolved
+}
+
+func (p *pass) lineOf(offset int) int {
+	if p.lines == nil {
+		p.lines = source.NewLines(p.Text)
+	}
+	return p.lines.Position(offset).Line
+}
+
+func (p *pass) text(span source.Span) string { return string(span.In(p.Text)) }
+
+// report adds a finding of the current rule. It also covers the lines of the other offsets.
+func (p *pass) report(span source.Span, message string, fix *Fix, others ...int) {
+	span.End = min(span.End, source.LineAround(p.Text, span.Start).End)
+	lines := []int{p.lineOf(span.Start)}
+	finding := Finding{Rule: p.rule.Name, Severity: p.rule.Severity, Span: span, Line: lines[0], Message: message, Fix: fix}
+	for _, offset := range others {
+		lines = append(lines, p.lineOf(offset))
+	}
+	slices.Sort(lines)
+	finding.Lines = slices.Compact(lines)
+	p.findings = append(p.findings, finding)
+}

@@ -1,0 +1,81 @@
+package audit
+
+import (
+	"slices"
+
+	"litscope/corpus/source"
+)
+
+// Severity is how sure a rule is that a test is at fault.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"   // a check is never made, or FileCheck refuses the test
+	Warning Severity = "warning" // a check is made, but is likely weaker than was meant
+)
+
+// A Finding is one cause of trouble in a test. It holds none of the test's memory.
+type Finding struct {
+	Rule     string
+	Severity Severity
+	Span     source.Span // what to underline, within Line
+	Line     int
+	Lines    []int // every line that it covers, in order, Line among them
+	Message  string
+	Fix      *Fix // nil if there is none to suggest
+}
+
+// A Fix is a way to remove a finding.
+type Fix struct {
+	Title   string // such as "add the colon"
+	Edits   []Edit // in order, and apart
+	Certain bool   // the author can have meant nothing else
+}
+
+// An Edit replaces a span of a test's text.
+type Edit struct {
+	Span source.Span
+	Text string
+}
+
+// Apply returns a copy of text with the edits made. They must be in order and apart.
+func Apply(text []byte, edits []Edit) []byte {
+	out, done := make([]byte, 0, len(text)+len(edits)), 0
+	for _, edit := range edits {
+		out = append(append(out, text[done:edit.Span.Start]...), edit.Text...)
+		done = edit.Span.End
+	}
+	return append(out, text[done:]...)
+}
+
+// Merge returns the edits of the findings' fixes in order, each once. It leaves
+// out, whole, a fix that collides with an earlier one, and returns the findings that it took.
+func Merge(findings []*Finding) (edits []Edit, taken []*Finding) {
+	for _, finding := range findings {
+		if slices.ContainsFunc(finding.Fix.Edits, func(edit Edit) bool { return collides(edits, edit) }) {
+			continue
+		}
+		for _, edit := range finding.Fix.Edits {
+			if at, found := slices.BinarySearchFunc(edits, edit, byStart); !found {
+				edits = slices.Insert(edits, at, edit)
+			}
+		}
+		taken = append(taken, finding)
+	}
+	return edits, taken
+}
+
+func byStart(a, b Edit) int { return a.Span.Start - b.Span.Start }
+
+func collides(edits []Edit, edit Edit) bool {
+	at, found := slices.BinarySearchFunc(edits, edit, byStart)
+	if found {
+		return edits[at] != edit
+	}
+	return at > 0 && edits[at-1].Span.End > edit.Span.Start || at < len(edits) && edits[at].Span.Start < edit.Span.End
+}
+
+func replace(title string, span source.Span, text string, certain bool) *Fix {
+	return &Fix{Title: title, Edits: []Edit{{span, text}}, Certain: certain}
+}
