@@ -4,20 +4,23 @@ package explain
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"litscope/corpus"
+	"litscope/corpus/lit"
 	"litscope/corpus/run"
+	"litscope/corpus/source"
 	"litscope/query/verdict"
 )
 
 // A Report is the last run of a test, call by call.
 type Report struct {
 	Path   string
+	Line   int // of the directive or the first RUN line that was asked about, or 0
 	Result *run.Result
-	Fresh  bool // the test had to be run for this
 	Calls  []*Call
 }
 
@@ -33,6 +36,14 @@ type Request struct {
 // Test explains a test from its kept output. It runs the test, and keeps the
 // result, if that output is outdated or absent.
 func Test(ctx context.Context, c *corpus.Corpus, request Request) (*Report, error) {
+	report := &Report{Path: request.Path}
+	text, err := c.Read(request.Path)
+	if err != nil {
+		return nil, errors.New(corpus.NewProblem(request.Path, err).Cause)
+	}
+	if report.Line, err = lineToExplain(c.NewTest(request.Path, text, nil), request.Line); err != nil {
+		return nil, err
+	}
 	kept, err := verdict.Load(c, request.Path)
 	if err != nil {
 		return nil, err
@@ -42,9 +53,9 @@ func Test(ctx context.Context, c *corpus.Corpus, request Request) (*Report, erro
 		setup = kept.Setup
 	}
 	if kept != nil && kept.State != verdict.Outdated && kept.HasOutput() && (request.Setup == nil || request.Setup.Equal(&setup)) {
-		report, err := Result(ctx, c, request.Path, kept.Result)
+		err := report.fill(ctx, c, kept.Result)
 		// A plain run stops at the first failing check, and the line may belong to a later call.
-		if err != nil || request.Line == 0 || report.Reaches(request.Line) || kept.Result.Failure == nil {
+		if failure := kept.Result.Failure; err != nil || report.Line == 0 || report.Reaches(report.Line) || failure == nil || failure.Cause != run.CheckFailed {
 			return report, err
 		}
 	}
@@ -54,24 +65,47 @@ func Test(ctx context.Context, c *corpus.Corpus, request Request) (*Report, erro
 	if kept, err = verdict.Rerun(ctx, c, request.Path, setup, request.Timeout); err != nil {
 		return nil, err
 	}
-	report, err := Result(ctx, c, request.Path, kept.Result)
-	if report != nil {
-		report.Fresh = true
-	}
-	return report, err
+	return report, report.fill(ctx, c, kept.Result)
 }
 
-// Result explains every call of a run against the check files as they are saved.
-func Result(ctx context.Context, c *corpus.Corpus, path string, result *run.Result) (*Report, error) {
-	report := &Report{Path: path, Result: result}
+// lineToExplain refuses, before anything is run, a line that no run could tell about. For a RUN line it returns the first.
+func lineToExplain(test *corpus.Test, line int) (int, error) {
+	lines := source.NewLines(test.Text)
+	switch {
+	case !test.Script.Runs():
+		return 0, errors.New("the file has no RUN: line; for a check file, name the test that reads it")
+	case line == 0:
+		return 0, nil
+	case line > lines.Count():
+		return 0, fmt.Errorf("the file ends at line %d", lines.Position(len(test.Text)-1).Line)
+	}
+	span := lines.Span(line)
+	for _, step := range test.Script.Steps {
+		if step.Keyword == lit.Run && overlap(step.Span, span) {
+			return step.Line, nil
+		}
+	}
+	// Where a substitution hides the calls or their prefixes, only a run can tell.
+	hidden := !test.PrefixesKnown() || len(test.Calls) == 0 && slices.ContainsFunc(test.Commands, func(c lit.Command) bool { return c.Unknown != nil })
+	switch place := test.PlaceAt(span.End - 1); {
+	case place == corpus.InCheck || hidden:
+		return line, nil
+	case place == corpus.InDead:
+		return 0, errors.New("this looks like a directive, but no FileCheck call of the test reads it")
+	}
+	return 0, errors.New("this is neither a directive nor a RUN line")
+}
+
+func (r *Report) fill(ctx context.Context, c *corpus.Corpus, result *run.Result) error {
+	r.Result, r.Calls = result, nil
 	for i := range result.Calls {
 		call, err := Saved(ctx, c, &result.Calls[i])
 		if err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", path, result.Calls[i].Line, err)
+			return fmt.Errorf("the call on line %d: %w", result.Calls[i].Line, err)
 		}
-		report.Calls = append(report.Calls, call)
+		r.Calls = append(r.Calls, call)
 	}
-	return report, nil
+	return nil
 }
 
 // Saved explains one call against its check file as it is saved.

@@ -57,6 +57,11 @@ func (c *Call) Why(d *Directive) Failure {
 	if step.Repetition > 1 {
 		failure.Summary = fmt.Sprintf("the output has %d of the %d matches that this needs", step.Repetition-1, step.Directive.Times)
 	}
+	if d.Kind == check.Next {
+		failure.Summary = fmt.Sprintf("output line %d does not match", c.outputLine(due.Start))
+	} else if d.Kind == check.Same {
+		failure.Summary = fmt.Sprintf("the rest of output line %d does not match", c.outputLine(due.Start))
+	}
 	if step.Outcome == filecheck.WrongLine {
 		failure.Summary = fmt.Sprintf("this must match output line %d, but first matches line %d", c.outputLine(due.Start), d.Matches[0].From.Line)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"runtime"
 	"time"
 
@@ -108,7 +107,7 @@ func Rerun(ctx context.Context, c *corpus.Corpus, path string, setup run.Setup, 
 	if err != nil {
 		return nil, err
 	} else if len(plan.Tests) != 1 || plan.Tests[0].Path != path {
-		return nil, fmt.Errorf("%s is no test of the suite", path)
+		return nil, errors.New("lit finds no such test through the build tree")
 	}
 	var kept *Kept
 	err = plan.Run(ctx, Options{Timeout: timeout, KeepGoing: true}, func(record *results.Record) {

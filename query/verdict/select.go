@@ -34,6 +34,7 @@ type Plan struct {
 	Tests    []Planned
 	Problems []corpus.Problem // files and folders that could not be read
 	Notes    []string         // suites that were left out
+	Found    int              // how many tests there were before Shard, Failed and Changed chose among them
 	// Skipped is how many tests Failed and Changed left out, and StillFailing how many of those failed last time.
 	Skipped, StillFailing int
 
@@ -65,6 +66,7 @@ func Select(ctx context.Context, c *corpus.Corpus, s Selection) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	plan.Found = len(found)
 	var stamper run.Stamper
 	for i, path := range slices.Sorted(maps.Keys(found)) {
 		if s.Shards > 0 && i%s.Shards != s.Shard-1 {

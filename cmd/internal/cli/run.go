@@ -1,0 +1,180 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"litscope/cmd/internal/lookup"
+	"litscope/cmd/internal/render"
+	"litscope/cmd/internal/render/testrun"
+	"litscope/corpus/run"
+	"litscope/query/explain"
+	"litscope/query/verdict"
+	"litscope/store/results"
+)
+
+func init() { register(runCommand) }
+
+type testRun struct {
+	*runFlags
+	selection                          verdict.Selection
+	options                            verdict.Options
+	query, shard, format, color, junit string
+	verbose, list                      bool
+}
+
+func runCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "run [flags] [PATH...]",
+		Short: "Run tests, and keep what each CHECK matched",
+		Long: `Run the tests under each PATH as lit would, with FileCheck in process, and keep their results
+for 'explain', '--changed' and the query field status:. A RUN line is an arbitrary
+command, so run only tests that you trust. The exit status is 1 if a test fails.`,
+		Example: `  litscope run --bin build/bin mlir/test/Dialect/SCF
+  litscope run --build build --changed mlir/test
+  litscope run --bin build/bin --query 'op:scf.for pass:canonicalize'`,
+	}
+	r := &testRun{runFlags: addRunFlags(command)}
+	flags := command.Flags()
+	flags.StringVar(&r.query, "query", "", "run only the tests that match `QUERY`")
+	flags.BoolVar(&r.selection.Failed, "failed", false, "run only the tests that failed last time")
+	flags.BoolVar(&r.selection.Changed, "changed", false, "run only the tests that are new, or whose text, inputs or tools changed")
+	flags.StringVar(&r.shard, "shard", "", "run only the Ith of N even shares, as `I/N`")
+	flags.BoolVar(&r.list, "list", false, "print the paths of the tests, and run none")
+	flags.IntVarP(&r.options.Jobs, "jobs", "j", 0, "run `N` tests at once (default one for each CPU)")
+	flags.IntVar(&r.options.MaxFailures, "max-failures", 0, "stop after `N` failures")
+	flags.Int64Var(&r.options.Budget, "keep-mb", results.DefaultBudget>>20, "drop the oldest tool output when the results pass `N` megabytes")
+	flags.BoolVar(&r.options.KeepTemp, "keep-temp", false, "leave each test's temporary files, and say where")
+	flags.BoolVarP(&r.verbose, "verbose", "v", false, "list every test, not just those that fail")
+	flags.StringVar(&r.junit, "junit", "", "also write a JUnit report to `FILE`")
+	lookup.AddChoice(command, &r.format, "format", "output `format`", "text", render.JSON)
+	lookup.AddColor(command, &r.color)
+	command.RunE = func(_ *cobra.Command, paths []string) error { return r.run(paths) }
+	return command
+}
+
+func (r *testRun) readFlags() (err error) {
+	s := &r.selection
+	if r.shard != "" {
+		_, _ = fmt.Sscanf(r.shard, "%d/%d", &s.Shard, &s.Shards) // the comparison tells
+		if r.shard != fmt.Sprint(s.Shard, "/", s.Shards) || s.Shard < 1 || s.Shard > s.Shards {
+			return lookup.Usage(r.command, "--shard takes I/N with I from 1 to N, not %q", r.shard)
+		}
+	}
+	if r.options.Jobs < 0 || r.options.MaxFailures < 0 || r.options.Budget < 1 || r.options.Budget > 1<<30 {
+		return lookup.Usage(r.command, "--jobs, --max-failures and --keep-mb take a positive number")
+	}
+	r.options.Budget <<= 20
+	r.options.Timeout = time.Duration(r.timeout)
+	s.Setup, err = r.setup()
+	return err
+}
+
+func (r *testRun) run(paths []string) error {
+	started := time.Now()
+	dir, err := lookup.WorkingFolder()
+	if err = cmp.Or(err, r.readFlags()); err != nil {
+		return err
+	}
+	c, targets, err := locateAll(dir, paths)
+	if r.selection.Targets = targets; err == nil && r.command.Flags().Changed("query") {
+		r.selection.Admits, err = matching(r.command, c, r.query, paths)
+	}
+	if err != nil {
+		return err
+	}
+	ctx, stop := untilSignal(r.command)
+	defer stop()
+	plan, err := verdict.Select(ctx, c, r.selection)
+	if err != nil {
+		return err
+	}
+	printer := &testrun.Printer{Out: r.command.OutOrStdout(), Show: shower(c, dir)}
+	printer.Style, _ = render.NewStyle(printer.Out, r.color) // the flag has checked its value
+	for i := range plan.Problems {
+		plan.Problems[i].Path = printer.Show(plan.Problems[i].Path)
+	}
+	unread := lookup.Report(r.command, plan.Problems)
+	r.warn(plan.Notes...)
+	if plan.Found == 0 && r.selection.Admits == nil {
+		return errors.New("found no test in " + cmp.Or(strings.Join(paths, ", "), "this folder"))
+	} else if r.list {
+		printer.List(plan)
+		return cmp.Or(printer.Err, unread)
+	}
+
+	var tally testrun.Tally
+	err = r.runPlan(ctx, plan, printer, &tally)
+	r.warn(tally.Lacking()...)
+	if r.format != render.JSON {
+		printer.Summary(&tally, plan, time.Since(started))
+	}
+	if r.junit != "" {
+		err = cmp.Or(os.WriteFile(r.junit, tally.JUnit(time.Since(started)), 0o666), err)
+	}
+	switch {
+	case ctx.Err() != nil:
+		return interrupted
+	case printer.Err != nil && tally.Ran < len(plan.Tests):
+		return errors.New("stopped early, as the output can't be written: " + printer.Err.Error())
+	case err == nil && tally.Failed > 0:
+		return lookup.No
+	}
+	return cmp.Or(err, printer.Err, unread)
+}
+
+func (r *testRun) warn(messages ...string) {
+	for _, message := range messages {
+		lookup.Warn(r.command, errors.New(message))
+	}
+}
+
+func (r *testRun) runPlan(ctx context.Context, plan *verdict.Plan, printer *testrun.Printer, tally *testrun.Tally) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	progress, total := render.Progress(r.command.ErrOrStderr(), "Testing"), int64(len(plan.Tests))
+	defer progress(total, total)
+	return plan.Run(ctx, r.options, func(record *results.Record) {
+		path, result := record.Path, record.Result
+		var details strings.Builder
+		if r.junit != "" && result.Status.Failed() {
+			describe(ctx, &testrun.Printer{Out: &details, Show: printer.Show}, plan, record)
+		}
+		tally.Add(printer.Show(path), result, details.String())
+		if r.format == render.JSON {
+			progress(total, total)
+			printer.JSON(path, result)
+		} else if r.verbose || r.options.KeepTemp || result.Status.Failed() && !testrun.Lacks(result.Failure) {
+			progress(total, total)
+			if printer.Verdict(path, result); result.Status != run.XFail {
+				describe(ctx, printer, plan, record)
+			}
+		}
+		if progress(int64(tally.Ran), total); printer.Err != nil {
+			stop()
+		}
+	})
+}
+
+// describe prints what stopped a test: for a failing check its explanation, or else FileCheck's own words.
+func describe(ctx context.Context, printer *testrun.Printer, plan *verdict.Plan, record *results.Record) {
+	failure := record.Result.Failure
+	if failure == nil {
+		return
+	}
+	if failure.Cause == run.CheckFailed {
+		call, err := explain.Saved(ctx, plan.Corpus, &record.Result.Calls[failure.Call])
+		if err == nil && printer.Failures(record.Path, call, 3) {
+			printer.Command(record.Path, failure)
+			return
+		}
+	}
+	printer.Stop(record.Path, failure)
+}

@@ -1,0 +1,144 @@
+package testrun
+
+import (
+	"fmt"
+	"strings"
+
+	"litscope/cmd/internal/render"
+	"litscope/corpus/run"
+	"litscope/corpus/source"
+	"litscope/query/explain"
+)
+
+// Stop prints what stopped a test, with the end of what the program at fault printed.
+func (p *Printer) Stop(path string, failure *run.Failure) {
+	severity := p.paint(render.Red, "error:")
+	if failure.Cause == run.Features {
+		severity = p.paint(render.Cyan, "note:")
+	}
+	message := failure.Message
+	if Lacks(failure) {
+		message = lack{failure.Cause, failure.Name}.message("")
+	}
+	p.line("%s %s %s", p.place(path, failure.Line), severity, message)
+	if failure.Command != "" {
+		p.line("  $ %s", failure.Command)
+	}
+	const head, tail = 20, 10
+	lines := strings.Split(strings.TrimRight(strings.ReplaceAll(failure.Output, "\r\n", "\n"), "\n"), "\n")
+	for i, line := range lines {
+		if hidden := len(lines) - head - tail; hidden > 1 && i == head {
+			p.line("  | %s", p.paint(render.Faint, "["+counted(hidden, "line")+" left out]"))
+		} else if failure.Output != "" && (hidden <= 1 || i < head || i >= head+hidden) {
+			p.line("  | %s", shorten(line))
+		}
+	}
+}
+
+// Command prints the RUN line on which a check failed.
+func (p *Printer) Command(path string, failure *run.Failure) {
+	p.line("%s %s in this command", p.place(path, failure.Line), p.paint(render.Cyan, "note:"))
+	p.line("  $ %s", failure.Command)
+}
+
+// checkPlace is that of a line of a call's check file, or else that of its RUN line.
+func (p *Printer) checkPlace(test string, call *explain.Call, line int) painted {
+	if call.File == "" || line == 0 {
+		return p.place(test, call.Line)
+	}
+	return p.place(call.File, line)
+}
+
+// Failures explains up to limit of the directives that failed in a call, and reports whether any had.
+func (p *Printer) Failures(test string, call *explain.Call, limit int) bool {
+	failed := 0
+	for _, rejection := range call.Rejections {
+		if failed++; failed <= limit {
+			p.line("%s %s %s", p.checkPlace(test, call, rejection.Line), p.paint(render.Red, "error:"), rejection.Message)
+		}
+	}
+	for i := range call.Directives {
+		if d := &call.Directives[i]; d.Outcome != explain.Failed {
+			continue
+		} else if failed++; failed <= limit {
+			p.failure(test, call, d)
+		}
+	}
+	if failed > limit {
+		p.line("%s %d more failed in this call; 'litscope explain FILE:LINE' shows each", p.place(test, call.Line), failed-limit)
+	}
+	return failed > 0
+}
+
+func (p *Printer) failure(test string, call *explain.Call, d *explain.Directive) {
+	why := call.Why(d)
+	p.line("%s %s %s", p.checkPlace(test, call, d.Line), p.paint(render.Red, "error:"), why.Summary)
+	p.line("  %s", shorten(d.Text))
+	if why.Nearest != nil {
+		label := fmt.Sprint("output ", why.Nearest.Line)
+		p.fragments(fmt.Sprintf("  %-*s | ", len(label), "pattern"), why.Nearest.Pattern)
+		p.fragments("  "+label+" | ", why.Nearest.Output)
+	}
+	p.captures(d)
+	if blame := why.Blame; blame != nil {
+		p.line("%s %s %s", p.checkPlace(test, call, blame.Line), p.paint(render.Cyan, "note:"), blame.Message)
+		if culprit := call.At(blame.Line); culprit != nil {
+			p.line("  %s", shorten(culprit.Text))
+		}
+	}
+}
+
+func (p *Printer) fragments(label string, fragments []explain.Fragment) {
+	var text strings.Builder
+	var marks []source.Span
+	for _, fragment := range fragments {
+		if text.WriteString(fragment.Text); fragment.Differs {
+			marks = append(marks, source.Span{Start: text.Len() - len(fragment.Text), End: text.Len()})
+		}
+	}
+	p.marked(label, text.String(), render.Red, marks...)
+}
+
+// marked prints a line with some spans in a colour and underlined, so that they show without colour too.
+func (p *Printer) marked(label, text string, color render.Color, marks ...source.Span) {
+	text = strings.ReplaceAll(text, "\t", " ")
+	if len(marks) == 0 {
+		p.line("%s%s", label, shorten(text))
+		return
+	}
+	text, first := window(text, marks[0], maxWidth)
+	shift := first.Start - marks[0].Start
+	var line, under strings.Builder
+	done := 0
+	for _, mark := range marks {
+		start, end := min(mark.Start+shift, len(text)), min(mark.End+shift, len(text))
+		line.WriteString(p.Text(text[done:start]) + p.Paint(color, text[start:end]))
+		under.WriteString(strings.Repeat(" ", widthOf(text[done:start])) + strings.Repeat("^", widthOf(text[start:end])))
+		done = end
+	}
+	p.line("%s%s%s", label, painted(line.String()), text[done:])
+	if strings.Contains(under.String(), "^") {
+		p.line("%*s| %s", len(label)-len("| "), "", p.paint(color, strings.TrimRight(under.String(), " ")))
+	}
+}
+
+func (p *Printer) captures(d *explain.Directive) {
+	shown := map[string]bool{}
+	for _, capture := range d.Captures {
+		text := fmt.Sprintf("%s = %q, ", capture.Name, shorten(capture.Value))
+		switch {
+		case !capture.Bound:
+			text = capture.Name + " has no value"
+		case capture.Line == 0:
+			text += "given by -D"
+		case capture.Line == d.Line:
+			text += "bound here"
+		default:
+			text += fmt.Sprintf("bound on line %d from output line %d", capture.Line, capture.Output)
+		}
+		if !shown[text] {
+			p.line("  %s", text)
+		}
+		shown[text] = true
+	}
+}

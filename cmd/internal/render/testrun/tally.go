@@ -1,0 +1,178 @@
+package testrun
+
+import (
+	"encoding/xml"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"litscope/corpus/run"
+	"litscope/query/verdict"
+)
+
+// List prints the paths of a plan's tests, sorted.
+func (p *Printer) List(plan *verdict.Plan) {
+	for _, test := range slices.SortedFunc(slices.Values(plan.Tests), func(a, b verdict.Planned) int { return strings.Compare(a.Path, b.Path) }) {
+		p.line("%s", p.Show(test.Path))
+	}
+}
+
+// Verdict prints a test's status and path.
+func (p *Printer) Verdict(path string, result *run.Result) {
+	note := ""
+	if result.Status == run.Pass && result.Attempts > 1 {
+		note = fmt.Sprintf("(at attempt %d)", result.Attempts)
+	}
+	p.line("%s %s %s", p.status(result.Status), p.Show(path), note)
+	if result.Temp != "" {
+		p.line("  its temporary files are in %s", result.Temp)
+	}
+}
+
+// JSON prints a test's result as one object.
+func (p *Printer) JSON(path string, result *run.Result) {
+	object := struct {
+		Path    string     `json:"path"`
+		Status  run.Status `json:"status"`
+		Seconds float64    `json:"seconds"`
+		Cause   run.Cause  `json:"cause,omitempty"`
+		Line    int        `json:"line,omitempty"`
+		Message string     `json:"message,omitempty"`
+	}{Path: p.Show(path), Status: result.Status, Seconds: seconds(result.Duration)}
+	if failure := result.Failure; failure != nil {
+		object.Cause, object.Line, object.Message = failure.Cause, failure.Line, failure.Message
+	}
+	p.write(p.AppendJSON(nil, object))
+}
+
+func seconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1e6 }
+
+// A Tally sums up a run.
+type Tally struct {
+	Ran, Failed int
+	statuses    map[run.Status]int
+	lacking     map[lack][]string // the tests that each kept from running
+	cases       []junitCase
+}
+
+// A lack is a missing tool or an unknown substitution.
+type lack struct {
+	cause run.Cause
+	name  string
+}
+
+// Lacks reports whether a test stopped for want of set-up, which Lacking tells once for all tests.
+func Lacks(failure *run.Failure) bool {
+	return failure != nil && (failure.Cause == run.MissingTool || failure.Cause == run.UnknownSubstitution)
+}
+
+// Add counts a test. Details are what a JUnit report says of its failure.
+func (t *Tally) Add(shown string, result *run.Result, details string) {
+	if t.Ran++; t.statuses == nil {
+		t.statuses, t.lacking = map[run.Status]int{}, map[lack][]string{}
+	}
+	if t.statuses[result.Status]++; result.Status.Failed() {
+		t.Failed++
+	}
+	if Lacks(result.Failure) {
+		key := lack{result.Failure.Cause, result.Failure.Name}
+		t.lacking[key] = append(t.lacking[key], shown)
+	}
+	t.cases = append(t.cases, newCase(shown, result, details))
+}
+
+// Lacking has a message for each missing tool and unknown substitution.
+func (t *Tally) Lacking() (messages []string) {
+	for _, key := range slices.SortedFunc(maps.Keys(t.lacking), func(a, b lack) int { return strings.Compare(a.name, b.name) }) {
+		tests := t.lacking[key]
+		who := slices.Min(tests)
+		if len(tests) > 1 {
+			who += " and " + counted(len(tests)-1, "other test")
+		}
+		messages = append(messages, key.message(" (for "+who+")"))
+	}
+	return messages
+}
+
+func (l lack) message(where string) string {
+	if l.cause == run.MissingTool {
+		return fmt.Sprintf("the tool %s is missing%s; name its folder with --bin DIR", l.name, where)
+	}
+	return fmt.Sprintf("the substitution %s is unknown%s; define it with --subst '%[1]s=VALUE', or use --build", l.name, where)
+}
+
+// Summary prints the counts of a run.
+func (p *Printer) Summary(t *Tally, plan *verdict.Plan, took time.Duration) {
+	planned := len(plan.Tests)
+	var counts []string
+	for _, status := range []run.Status{run.Pass, run.XFail, run.Unsupported, run.Fail, run.XPass, run.Timeout, run.Unresolved} {
+		if n := t.statuses[status]; n > 0 {
+			counts = append(counts, fmt.Sprint(n, " ", p.status(status)))
+		}
+	}
+	if planned > t.Ran {
+		counts = append(counts, fmt.Sprint(planned-t.Ran, " not run"))
+	}
+	if planned == 0 {
+		counts = []string{"nothing to run"}
+	}
+	p.line("%s in %.2f s: %s", counted(planned, "test"), took.Seconds(), painted(strings.Join(counts, ", ")))
+	if plan.StillFailing > 0 {
+		p.line("Of the %d left out as unchanged, %d failed last time; add --failed to run those too.", plan.Skipped, plan.StillFailing)
+	}
+}
+
+type junitCase struct {
+	Folder  string     `xml:"classname,attr"`
+	Name    string     `xml:"name,attr"`
+	File    string     `xml:"file,attr"`
+	Seconds string     `xml:"time,attr"`
+	Failure *junitNote `xml:"failure"`
+	Error   *junitNote `xml:"error"`
+	Skipped *junitNote `xml:"skipped"`
+}
+
+type junitNote struct {
+	Message string `xml:"message,attr"`
+	Details string `xml:",chardata"`
+}
+
+func newCase(shown string, result *run.Result, details string) junitCase {
+	c := junitCase{Folder: path.Dir(shown), Name: path.Base(shown), File: shown, Seconds: fmt.Sprintf("%.3f", result.Duration.Seconds())}
+	note := &junitNote{string(result.Status), details}
+	if result.Failure != nil {
+		note.Message += ": " + result.Failure.Message
+	}
+	switch {
+	case result.Status == run.Unsupported:
+		c.Skipped = note
+	case result.Status == run.Unresolved:
+		c.Error = note
+	case result.Status.Failed():
+		c.Failure = note
+	}
+	return c
+}
+
+// JUnit returns the run as the XML that CI services read.
+func (t *Tally) JUnit(took time.Duration) []byte {
+	type suite struct {
+		Name     string      `xml:"name,attr"`
+		Tests    int         `xml:"tests,attr"`
+		Failures int         `xml:"failures,attr"`
+		Errors   int         `xml:"errors,attr"`
+		Skipped  int         `xml:"skipped,attr"`
+		Seconds  string      `xml:"time,attr"`
+		Cases    []junitCase `xml:"testcase"`
+	}
+	slices.SortFunc(t.cases, func(a, b junitCase) int { return strings.Compare(a.File, b.File) })
+	unresolved := t.statuses[run.Unresolved]
+	text, _ := xml.MarshalIndent(struct { // it holds nothing that XML can't
+		XMLName xml.Name `xml:"testsuites"`
+		Suite   suite    `xml:"testsuite"`
+	}{Suite: suite{"litscope", t.Ran, t.Failed - unresolved, unresolved, t.statuses[run.Unsupported], fmt.Sprintf("%.3f", took.Seconds()), t.cases}}, "", "  ")
+	return append(append([]byte(xml.Header), text...), '\n')
+}
