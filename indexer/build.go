@@ -117,10 +117,10 @@ func (w *worker) index(place int, file *store.File) {
 	} else if corpus.Gone(err) {
 		file.Stamp = corpus.Unsettled
 	}
-	if blocks := addWords(w.batch, text); err == nil && verbatim {
+	if err != nil {
+		w.mark(markUnread) // each query then tries it, and reports the error
+	} else if blocks := addWords(w.batch, text); verbatim {
 		file.Blocks = blocks
-	} else {
-		w.mark(markWhole) // a query then meets any error itself, and reports it
 	}
 	w.addSymbols(file.Path, text)
 }

@@ -109,7 +109,7 @@ func (r *Readers) Calls(path string) (calls []corpus.Call) {
 // that could not be indexed, and, given readers, those that other tests read.
 func (t *Target) Unusable(scope store.Scope, readers *Readers) (store.Scope, error) {
 	files := make(store.Scope, len(scope))
-	err := t.View.Index.Terms(store.Names{Kind: store.Mark, Prefix: markWhole, Whole: true}, func(term *store.Term) bool {
+	err := t.View.Index.Terms(store.Names{Kind: store.Mark, Prefix: markUnread, Whole: true}, func(term *store.Term) bool {
 		for posting := range term.Postings(scope) {
 			files.Add(posting.File)
 		}

@@ -10,12 +10,12 @@ import (
 
 // The names of the index's marks.
 const (
-	// markWhole flags a file whose blocks cannot be used, so that every query reads it whole.
-	markWhole = "whole"
 	// MarkNonASCII flags a block with bytes that the index's words leave out.
 	MarkNonASCII = "non-ascii"
 	// MarkGenerated flags a test whose checks a script wrote.
 	MarkGenerated = "generated"
+	// markUnread flags a file that could not be read.
+	markUnread = "unread"
 	// markReads, with a path after it, flags a test that names that check file.
 	markReads = "reads "
 )

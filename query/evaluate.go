@@ -66,7 +66,7 @@ func (e *evaluator) match(c *candidate) (bool, error) {
 	if err := e.open(c); err != nil {
 		return false, err
 	}
-	whole := !e.trusted || e.Before+e.After > 0 || e.Tests || e.Scope == InSection || e.Scope == InBlock
+	whole := !e.trusted || len(c.Blocks) == 0 || e.Before+e.After > 0 || e.Tests || e.Scope == InSection || e.Scope == InBlock
 	for i, leaf := range e.leaves {
 		if e.narrowings[i] = (narrowing{}); e.trusted && leaf.finder != nil {
 			n := c.from.leaves[i].in(c.ID)

@@ -20,7 +20,7 @@ const filePrefix = "\x00"
 type File struct {
 	corpus.File
 	ID     FileID
-	Blocks Blocks
+	Blocks Blocks // none if offsets in the text are not those in the file
 }
 
 // Blocks divides a text into runs of whole lines. Words are indexed by block,
