@@ -82,11 +82,12 @@ func nearest(example, text []byte) int {
 	}
 	distance := newRuler(example)
 	best, least, lines, lineEnd := -1, float64(guessDistance), 0, -1
+	hopeless := 0 // no start before it can do better
 	for at, c := range text[:window] {
 		if c == '\n' {
 			lines++
 		}
-		if c == ' ' || c == '\t' {
+		if c == ' ' || c == '\t' || at < hopeless {
 			continue
 		}
 		if lineEnd < at {
@@ -96,9 +97,12 @@ func nearest(example, text []byte) int {
 		if float64(len(example)-len(candidate))+penalty >= least {
 			continue
 		}
-		if cost := float64(distance.to(candidate)) + penalty; cost < least {
+		edits := distance.to(candidate)
+		if cost := float64(edits) + penalty; cost < least {
 			best, least = at, cost
 		}
+		// Each step along a line saves two edits at most.
+		hopeless = min(at+(edits-int(least))/2, lineEnd)
 	}
 	return best
 }
