@@ -7,9 +7,9 @@ import (
 	"litscope/corpus"
 )
 
-// applyGlobs drops the candidates that the globs exclude. With addSkipped it adds the
+// applyGlobs drops the candidates that the globs exclude, and adds the
 // hidden and ignored files that they name. Globs see paths as they are shown.
-func applyGlobs(globs corpus.Globs, t *targetPlan, candidates []candidate, addSkipped bool) []candidate {
+func applyGlobs(globs corpus.Globs, t *targetPlan, candidates []candidate) []candidate {
 	judge := func(path string, isFolder bool) corpus.Verdict { return globs.Judge(t.Show(path), isFolder) }
 	open := map[string]bool{t.Path: true}
 	var isOpen func(folder string) bool
@@ -22,7 +22,7 @@ func applyGlobs(globs corpus.Globs, t *targetPlan, candidates []candidate, addSk
 	candidates = slices.DeleteFunc(candidates, func(c candidate) bool {
 		return !isOpen(corpus.Parent(c.Path)) || judge(c.Path, false) == corpus.Excluded
 	})
-	if !addSkipped || !globs.Includes() {
+	if !globs.Includes() {
 		return candidates
 	}
 	walker := corpus.Walker{Corpus: t.View.Corpus, Override: judge}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"litscope/corpus"
-	"litscope/corpus/source"
 	"litscope/indexer"
 	"litscope/store"
 )
@@ -28,18 +27,22 @@ type candidate struct {
 // targetPlan is what the candidates of one target share.
 type targetPlan struct {
 	*indexer.Target
-	leaves      []narrowing
-	readers     *indexer.Readers
-	generated   store.Scope
-	statuses    map[string]string
-	rankedWords func(*corpus.Test) []source.Span
+	leaves    []narrowing
+	readers   *indexer.Readers
+	generated store.Scope
+	statuses  map[string]string
+	ranking   *Ranking
 }
 
 // Plan looks a query up in a selection that was made with its Options.
 func (q *Query) Plan(ctx context.Context, selection *indexer.Selection) (*Plan, error) {
+	ranking, err := q.rank(ctx, selection)
+	if err != nil {
+		return nil, err
+	}
 	plan := &Plan{Query: q}
 	for i := range selection.Targets {
-		candidates, err := q.planTarget(ctx, &targetPlan{Target: &selection.Targets[i]})
+		candidates, err := q.planTarget(ctx, &targetPlan{Target: &selection.Targets[i], ranking: &ranking})
 		if err != nil {
 			return nil, err
 		}
@@ -49,10 +52,17 @@ func (q *Query) Plan(ctx context.Context, selection *indexer.Selection) (*Plan, 
 			plan.candidates = append(plan.candidates, candidates...)
 		}
 	}
-	if len(selection.Targets) > 1 && q.ranked == nil { // the paths of "." can lie on both sides of another target's
+	if q.ranked != nil {
+		plan.candidates = ranking.order(plan.candidates)
+	} else if len(selection.Targets) > 1 { // the paths of "." can lie on both sides of another target's
 		slices.SortFunc(plan.candidates, func(a, b candidate) int { return strings.Compare(a.from.Show(a.Path), b.from.Show(b.Path)) })
 	}
 	return plan, nil
+}
+
+// Keep drops from the plan the files that wanted refuses. It gets them in order, as the view has them.
+func (p *Plan) Keep(wanted func(*indexer.Target, corpus.File) bool) {
+	p.candidates = slices.DeleteFunc(p.candidates, func(c candidate) bool { return !wanted(c.from.Target, c.File.File) })
 }
 
 // Len is the number of files that may match.
@@ -69,13 +79,12 @@ func (q *Query) planTarget(ctx context.Context, t *targetPlan) (candidates []can
 			return nil, err
 		}
 	}
-	if q.ranked != nil {
-		candidates, err = q.rankedCandidates(ctx, t)
-	} else {
-		candidates, err = q.candidates(ctx, t)
+	if q.onlyRanks() {
+		return t.rankedCandidates(), nil
 	}
+	candidates, err = q.candidates(ctx, t)
 	if !q.Globs.Empty() && !t.IsFile {
-		candidates = applyGlobs(q.Globs, t, candidates, q.ranked == nil)
+		candidates = applyGlobs(q.Globs, t, candidates)
 	}
 	return candidates, err
 }
@@ -150,30 +159,4 @@ func sortByPath(candidates []candidate) []candidate {
 		}
 	}
 	return candidates
-}
-
-// rankedCandidates returns the ranked tests, best first, that the query's other terms leave possible.
-func (q *Query) rankedCandidates(ctx context.Context, t *targetPlan) (candidates []candidate, err error) {
-	const deepest = 10000 // how far down the ranking to look for tests that the other terms accept
-	limit, alone := deepest, len(q.leaves) == 1 && q.Globs.Empty()
-	possible := map[string]candidate{}
-	if alone {
-		limit = q.RankLimit
-	} else if candidates, err = q.candidates(ctx, t); err != nil {
-		return nil, err
-	}
-	for _, c := range candidates {
-		possible[c.Path] = c
-	}
-	var paths []string
-	paths, t.rankedWords, err = q.Rank(ctx, t.Target, q.ranked.text, max(limit, q.RankLimit))
-	candidates = nil
-	for _, path := range paths {
-		if alone {
-			candidates = append(candidates, t.unindexed(corpus.File{Path: path}))
-		} else if c, ok := possible[path]; ok {
-			candidates = append(candidates, c)
-		}
-	}
-	return candidates, err
 }

@@ -6,7 +6,6 @@
 package query
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
@@ -58,10 +57,6 @@ type Request struct {
 	// RankLimit is the number of tests that a ranked search returns.
 	RankLimit int
 }
-
-// A Ranker returns the paths of up to limit tests of a target, best first,
-// and a function that finds the words in a test for which it was chosen.
-type Ranker func(ctx context.Context, target *indexer.Target, text string, limit int) ([]string, func(*corpus.Test) []source.Span, error)
 
 // Refs is the query for the lines that hold a name as a whole word.
 func Refs(name string) syntax.Node { return &syntax.Term{Field: "refs", Text: name} }

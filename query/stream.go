@@ -50,23 +50,6 @@ func Stream[Batch any](ctx context.Context, plan *Plan, add func(*Batch, *File),
 	return context.Cause(ctx)
 }
 
-// streamRanked stops at the limit, so it goes a file at a time.
-func streamRanked[Batch any](ctx context.Context, plan *Plan, add func(*Batch, *File), flush func(*Batch) error) error {
-	e := newEvaluator(plan.Query)
-	defer e.reader.Close()
-	var batch Batch
-	for i, found := 0, 0; i < len(plan.candidates) && found < plan.RankLimit && ctx.Err() == nil; i++ {
-		if file := e.evaluate(&plan.candidates[i]); file != nil {
-			add(&batch, file)
-			found++
-		}
-	}
-	if err := flush(&batch); err != nil && err != Stop {
-		return err
-	}
-	return context.Cause(ctx)
-}
-
 // divide cuts the candidates into batches that are worth a hand-over and keep their output in the processor's cache.
 func (p *Plan) divide(workers int) (batches [][]candidate) {
 	const largest, fewest = 1 << 20, 16

@@ -175,16 +175,3 @@ func (placeFinder) find(d *document, _ narrowing, hits []Hit) []Hit {
 	addUpTo(len(d.text))
 	return hits
 }
-
-// A rankFinder holds in the tests that a Ranker chose.
-type rankFinder struct{ text string }
-
-func (*rankFinder) narrow(*lookup) (narrowing, error) { return narrowing{everywhere: true}, nil }
-
-func (*rankFinder) find(d *document, _ narrowing, hits []Hit) []Hit {
-	hits = append(hits, Hit{}) // the test may have been chosen for its path alone
-	for _, span := range d.from.rankedWords(d.asTest()) {
-		hits = append(hits, Hit{Span: span})
-	}
-	return hits
-}

@@ -6,16 +6,28 @@ import (
 	"github.com/spf13/cobra"
 
 	"litscope/cmd/internal/lookup"
+	"litscope/corpus"
 	"litscope/indexer"
 	"litscope/query"
+	"litscope/query/rank"
 	"litscope/query/syntax"
+	"litscope/query/verdict"
 )
 
 func init() { register(searchCommand) }
 
 // fullRequest starts a request that can use every field.
 func fullRequest() query.Request {
-	return query.Request{RankLimit: 20}
+	return query.Request{Rank: rank.Tests, RankLimit: 20, Statuses: statuses}
+}
+
+func statuses(c *corpus.Corpus) (map[string]string, error) {
+	states, err := verdict.States(c, "")
+	names := make(map[string]string, len(states))
+	for path, state := range states {
+		names[path] = string(state)
+	}
+	return names, err
 }
 
 func searchCommand() *cobra.Command {

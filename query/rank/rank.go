@@ -1,0 +1,93 @@
+// Package rank serves the field text:. It ranks tests by their comments, function names and paths.
+package rank
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"litscope/corpus"
+	"litscope/corpus/symbol"
+	"litscope/indexer"
+	"litscope/query"
+	"litscope/store/prose"
+)
+
+// Tests is a query.Ranker.
+func Tests(ctx context.Context, selection *indexer.Selection, text string, limit int) (ranking query.Ranking, err error) {
+	if len(selection.Targets) == 0 {
+		return ranking, nil
+	}
+	text = string(appendWords(nil, []byte(text)))
+	ranking.Words = bestWords(prose.Stems(text))
+	ranking.Paths, err = prose.Search(ctx, selection.Targets[0].View.Corpus.Root, documentsOf(ctx, selection), text, limit)
+	return ranking, err
+}
+
+// documentsOf makes a document of each selected file, with its absolute path as its id.
+func documentsOf(ctx context.Context, selection *indexer.Selection) prose.Documents {
+	var name, state strings.Builder
+	settled := true
+	for _, target := range selection.Targets {
+		view := target.View
+		fmt.Fprintf(&name, "%q %q %v\n", view.Corpus.Root, target.Path, view.Corpus.Settings.Tests)
+		fmt.Fprint(&state, view.Index.ID(), view.Stale)
+		for _, file := range view.Files {
+			if corpus.Within(file.Path, target.Path) {
+				now, _ := view.Corpus.Stat(file.Path)
+				fmt.Fprintf(&state, "%q%d", file.Path, now.Stamp)
+				settled = settled && now.Stamp != corpus.Unsettled
+			}
+		}
+	}
+	var plan *query.Plan
+	documents := prose.Documents{
+		Name: name.String(),
+		Stamps: func() (map[string]corpus.Stamp, error) {
+			all, err := query.Compile(query.Request{Tests: true})
+			if err == nil {
+				plan, err = all.Plan(ctx, selection)
+			}
+			if err != nil {
+				return nil, err
+			}
+			stamps := make(map[string]corpus.Stamp, plan.Len())
+			plan.Keep(func(target *indexer.Target, file corpus.File) bool {
+				if file.Stamp == corpus.Unsettled { // the watcher gives none
+					file, _ = target.View.Corpus.Stat(file.Path)
+				}
+				stamps[target.View.Corpus.Abs(file.Path)] = file.Stamp
+				return true
+			})
+			return stamps, nil
+		},
+		Write: func(changed func(string) bool, index *prose.Index) error {
+			plan.Keep(func(target *indexer.Target, file corpus.File) bool { return changed(target.View.Corpus.Abs(file.Path)) })
+			return write(ctx, plan, index)
+		},
+	}
+	if settled {
+		documents.State = state.String()
+	}
+	return documents
+}
+
+func write(ctx context.Context, plan *query.Plan, index *prose.Index) error {
+	type batch struct {
+		scanner   symbol.Scanner
+		documents [][2]string
+	}
+	return query.Stream(ctx, plan, func(b *batch, file *query.File) {
+		if file.Err == nil && len(file.Test.Text) > 0 {
+			b.documents = append(b.documents, [2]string{file.Target.View.Corpus.Abs(file.Path), wordsOf(file.Test, &b.scanner)})
+		}
+	}, func(b *batch) error {
+		for _, document := range b.documents {
+			if err := index.Put(document[0], document[1]); err != nil {
+				return err
+			}
+		}
+		b.documents = nil
+		return nil
+	})
+}
