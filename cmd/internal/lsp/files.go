@@ -1,0 +1,175 @@
+package lsp
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"litscope/corpus/source"
+	"litscope/query/audit"
+	"litscope/query/ide"
+)
+
+// lookAroundEvery is how often, while the user works in a file, the server looks
+// for a run made elsewhere, a rebuilt tool or changed settings.
+const lookAroundEvery = 2 * time.Second
+
+// A file is open in the editor.
+type file struct {
+	uri   uri.URI
+	ctx   context.Context // ends when it is closed
+	close context.CancelFunc
+	text  *snapshot // under the server's mutex
+
+	diagnose, lookAround signal
+	lookedAround         time.Time   // for the goroutine that takes the messages
+	surveyDue            atomic.Bool // it has been opened or saved since it last asked for a survey
+	running              atomic.Bool
+
+	publishing     sync.Mutex
+	hasDiagnostics bool
+}
+
+// A snapshot is one version of a file. It is read as a test only if something asks.
+type snapshot struct {
+	version  int32
+	bytes    []byte
+	lines    *source.Lines
+	around   func() *ide.Surroundings
+	document func() *ide.Document
+
+	ctx       context.Context // ends when another takes its place
+	supersede context.CancelFunc
+}
+
+// replace needs the server's mutex.
+func (f *file) replace(version int32, text []byte, lines *source.Lines, around func() *ide.Surroundings) {
+	if f.text != nil {
+		f.text.supersede()
+	}
+	f.text = &snapshot{version: version, bytes: text, lines: lines, around: around}
+	f.text.document = sync.OnceValue(func() *ide.Document { return around().Read(text) })
+	f.text.ctx, f.text.supersede = context.WithCancel(f.ctx)
+	f.diagnose.raise()
+}
+
+func (s *server) current(name uri.URI) (*file, *snapshot) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if f := s.files[name]; f != nil {
+		return f, f.text
+	}
+	return nil, nil
+}
+
+func (s *server) textOf(f *file) *snapshot {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return f.text
+}
+
+func (s *server) openFiles() []*file {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return slices.Collect(maps.Values(s.files))
+}
+
+func (s *server) opened(params *protocol.DidOpenTextDocumentParams) {
+	item := &params.TextDocument
+	s.closed(&protocol.DidCloseTextDocumentParams{TextDocument: protocol.TextDocumentIdentifier{URI: item.URI}})
+	f := &file{uri: item.URI, lookedAround: time.Now()}
+	f.surveyDue.Store(true)
+	f.ctx, f.close = context.WithCancel(s.ctx)
+	f.diagnose = s.repeat(f.ctx, func() { s.diagnose(f) })
+	f.lookAround = s.repeat(f.ctx, func() { s.lookAround(f) })
+	text := []byte(item.Text)
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.files[f.uri] = f
+	f.replace(item.Version, text, source.NewLines(text), sync.OnceValue(func() *ide.Surroundings {
+		around, err := s.surround(f)
+		if err != nil {
+			s.client.log(err)
+		}
+		return around
+	}))
+}
+
+func (s *server) changed(params *protocol.DidChangeTextDocumentParams) {
+	f, old := s.current(params.TextDocument.URI)
+	if f == nil {
+		return
+	}
+	c := s.converter(old)
+	for _, change := range params.ContentChanges {
+		switch change := change.(type) {
+		case *protocol.TextDocumentContentChangePartial:
+			c.text = audit.Apply(c.text, []audit.Edit{{Span: c.span(change.Range), Text: change.Text}})
+		case *protocol.TextDocumentContentChangeWholeDocument:
+			c.text = []byte(change.Text)
+		}
+		c.lines = source.NewLines(c.text)
+	}
+	s.mutex.Lock()
+	f.replace(params.TextDocument.Version, c.text, c.lines, f.text.around)
+	s.mutex.Unlock()
+	f.lookAroundIfDue()
+}
+
+func (s *server) saved(params *protocol.DidSaveTextDocumentParams) {
+	if f, _ := s.current(params.TextDocument.URI); f != nil {
+		f.surveyDue.Store(true)
+		f.diagnose.raise()
+		f.lookAround.raise()
+	}
+}
+
+func (s *server) closed(params *protocol.DidCloseTextDocumentParams) {
+	f, _ := s.current(params.TextDocument.URI)
+	if f == nil {
+		return
+	}
+	s.mutex.Lock()
+	delete(s.files, f.uri)
+	s.mutex.Unlock()
+	f.close()
+	s.withdrawDiagnostics(f)
+}
+
+func (f *file) lookAroundIfDue() {
+	if time.Since(f.lookedAround) > lookAroundEvery {
+		f.lookedAround = time.Now()
+		f.lookAround.raise()
+	}
+}
+
+func (s *server) surround(f *file) (*ide.Surroundings, error) {
+	if !f.uri.IsFile() {
+		return ide.Unfiled(uri.Basename(f.uri)), nil
+	}
+	return s.workspace.Surround(f.uri.FsPath())
+}
+
+// lookAround reads a file anew if its surroundings have changed, and has the editor ask again.
+func (s *server) lookAround(f *file) {
+	old := s.textOf(f)
+	around, _ := s.surround(f) // opening the file reported that
+	if around.Same(old.around()) {
+		return
+	}
+	s.mutex.Lock()
+	f.replace(f.text.version, f.text.bytes, f.text.lines, func() *ide.Surroundings { return around })
+	text := f.text
+	s.mutex.Unlock()
+	if text.document().IsTest() || old.document().IsTest() {
+		for _, method := range s.editor.refreshes {
+			s.client.call(method, nil)
+		}
+	}
+}
