@@ -38,11 +38,11 @@ func TestFailures(t *testing.T) {
 			"%[[S:.*]] = arith.«addi» %a, %b : i32", "%0 = arith.«muli» %a, %b : i32", "",
 		},
 		"the last word": {"CHECK: ret i32", "ret i64\n", "ret «i32»", "ret «i64»", ""},
-		"a regex":       {"CHECK: load r{{[0-9]+}}, x", "load rA, x\n", "load r«{{[0-9]+}}», x", "load «rA», x", ""},
+		"a regex":       {"CHECK: load r{{[0-9]+}}, x", "load rA, x\n", "load r«{{[0-9]+}}», x", "load r«A», x", ""},
 		"a number":      {"CHECK: at [[#@LINE+6]];", "at 9;\n", "at «7»;", "at «9»;", ""},
 		"a long capture": {
 			"CHECK: func(%[[A:.*]]: i32)\nCHECK: use %[[A]] end", "func(%a: i32, %b: i32)\nuse %a end\n",
-			"use %a«: i32, %b» end", "use %a end", "swallowed 1",
+			"use %a«: i32, %b »end", "use %a end", "swallowed 1",
 		},
 		"a capture over the next match": {
 			"CHECK: func([[A:%.*]]: i32\nCHECK-SAME: %b: i32", "func(%a: i32, %b: i32)\n", "%b: i32", "func(%a: i32, %b: i32)", "swallowed 1",
@@ -73,6 +73,13 @@ func TestFailures(t *testing.T) {
 		if diff := cmp.Diff([]string{test.pattern, test.nearest, test.blame}, got); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
+	}
+}
+
+func TestAUseBeforeItsDefinition(t *testing.T) {
+	call := match(t, "CHECK: use [[X]]\nCHECK: [[X:%.]] = def\n", "%0 = def\nuse %0\n")
+	if why := call.Why(call.At(1)); why.Summary != "undefined variable: X" || why.Blame == nil || why.Blame.Line != 2 {
+		t.Errorf("got %+v", why)
 	}
 }
 
