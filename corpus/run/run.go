@@ -145,12 +145,14 @@ func (r *runner) admit(test *corpus.Test) (expectsFailure, runnable bool) {
 	return len(failing) > 0, r.Status == ""
 }
 
-// makeScratch lays the temporary files out as lit does, since tests match those names.
+// makeScratch lays the temporary files out as lit does, below the test's last
+// three folders, since tests match those names.
 func (r *runner) makeScratch(raw []byte) (paths *lit.Paths, err error) {
 	if r.scratch, err = os.MkdirTemp(realPath(os.TempDir()), "litscope-"); err != nil {
 		return nil, err
 	}
-	folder, name := filepath.Split(filepath.Join(r.scratch, filepath.FromSlash(r.Path)))
+	steps := strings.Split(strings.TrimPrefix(r.source, filepath.VolumeName(r.source)), string(filepath.Separator))
+	folder, name := filepath.Split(filepath.Join(r.scratch, filepath.Join(steps[max(len(steps)-4, 0):]...)))
 	paths = &lit.Paths{Source: r.source, Folder: r.folder, Temp: filepath.Join(folder, "Output", name+".tmp"), Real: realPath}
 	if err = os.MkdirAll(filepath.Dir(paths.Temp), 0o777); err == nil && r.Unsaved {
 		r.source = folder + name

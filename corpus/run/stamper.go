@@ -1,6 +1,7 @@
 package run
 
 import (
+	"bufio"
 	"debug/elf"
 	"fmt"
 	"io"
@@ -126,11 +127,9 @@ func withLibraries(tool string) []string {
 		if err != nil {
 			continue
 		}
-		needed, _ := file.DynString(elf.DT_NEEDED)
-		runPath, _ := file.DynString(elf.DT_RUNPATH)
-		oldRunPath, _ := file.DynString(elf.DT_RPATH)
+		needed, runPath := dynamicStrings(file, elf.DT_NEEDED), append(dynamicStrings(file, elf.DT_RUNPATH), dynamicStrings(file, elf.DT_RPATH)...)
 		file.Close()
-		folders := strings.ReplaceAll(strings.Join(append(runPath, oldRunPath...), ":"), "$ORIGIN", filepath.Dir(paths[i]))
+		folders := strings.ReplaceAll(strings.Join(runPath, ":"), "$ORIGIN", filepath.Dir(paths[i]))
 		for _, name := range needed {
 			for _, folder := range filepath.SplitList(folders) {
 				path := filepath.Join(folder, name)
@@ -144,4 +143,19 @@ func withLibraries(tool string) []string {
 		}
 	}
 	return paths
+}
+
+// dynamicStrings stands in for File.DynString, which reads the whole string table: 8 MB in MLIR's library.
+func dynamicStrings(file *elf.File, tag elf.DynTag) (texts []string) {
+	table := file.Section(".dynstr")
+	if table == nil || table.ReaderAt == nil {
+		return nil
+	}
+	offsets, _ := file.DynValue(tag)
+	for _, offset := range offsets {
+		if text, err := bufio.NewReader(io.NewSectionReader(table, int64(offset), int64(table.Size))).ReadString(0); err == nil {
+			texts = append(texts, text[:len(text)-1])
+		}
+	}
+	return texts
 }
