@@ -5,7 +5,6 @@ package run
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -73,15 +72,14 @@ func (r *runner) run(ctx context.Context) error {
 		return nil
 	}
 	r.dependOnIncludes(r.source, test.Text)
-	paths, err := r.makeScratch(raw)
-	if r.KeepTemp {
+	if r.scratch, err = os.MkdirTemp(realPath(os.TempDir()), "litscope-"); err != nil {
+		return noScratch(err)
+	} else if r.KeepTemp {
 		r.Temp = r.scratch
 	} else {
 		defer removeAll(r.scratch)
 	}
-	if err != nil {
-		return fmt.Errorf("can't make a temporary folder (%w); set TMPDIR", err)
-	}
+	paths := r.paths()
 	commands, problems := test.Script.Expand(lit.Env{
 		Paths: paths, Features: r.Config.Features, Substitutions: r.Config.Substitutions, Recursion: r.Config.Recursion,
 	})
@@ -94,8 +92,12 @@ func (r *runner) run(ctx context.Context) error {
 		r.refuse(test, problems[0])
 		return nil
 	}
+	folder, err := r.makeWorkingFolder(paths, commands, raw)
+	if err != nil {
+		return noScratch(err)
+	}
 	for r.Attempts = 1; ; r.Attempts++ {
-		r.attempt(ctx, commands, filepath.Dir(filepath.Dir(paths.Temp)))
+		r.attempt(ctx, commands, folder)
 		if r.Status != Fail || r.Attempts > test.Script.Retries || ctx.Err() != nil {
 			break
 		}
@@ -145,33 +147,6 @@ func (r *runner) admit(test *corpus.Test) (expectsFailure, runnable bool) {
 	return len(failing) > 0, r.Status == ""
 }
 
-// makeScratch lays the temporary files out as lit does, below the test's last
-// three folders, since tests match those names.
-func (r *runner) makeScratch(raw []byte) (paths *lit.Paths, err error) {
-	if r.scratch, err = os.MkdirTemp(realPath(os.TempDir()), "litscope-"); err != nil {
-		return nil, err
-	}
-	steps := strings.Split(strings.TrimPrefix(r.source, filepath.VolumeName(r.source)), string(filepath.Separator))
-	folder, name := filepath.Split(filepath.Join(r.scratch, filepath.Join(steps[max(len(steps)-4, 0):]...)))
-	paths = &lit.Paths{Source: r.source, Folder: r.folder, Temp: filepath.Join(folder, "Output", name+".tmp"), Real: realPath}
-	if err = os.MkdirAll(filepath.Dir(paths.Temp), 0o777); err == nil && r.Unsaved {
-		r.source = folder + name
-		paths.Source, err = r.source, os.WriteFile(r.source, raw, 0o666)
-	}
-	return paths, err
-}
-
-// realPath resolves the links in a path, whose end need not exist yet.
-func realPath(path string) string {
-	path, _ = filepath.Abs(path)
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
-	} else if filepath.Dir(path) == path {
-		return path
-	}
-	return filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path))
-}
-
 func (r *runner) attempt(ctx context.Context, commands []lit.Command, folder string) {
 	if r.Timeout > 0 {
 		var cancel context.CancelFunc
@@ -198,30 +173,3 @@ func (r *runner) attempt(ctx context.Context, commands []lit.Command, folder str
 	}
 }
 
-// corpusPath returns the path in the corpus of a file that a command names, or "".
-func (r *runner) corpusPath(abs string) string {
-	if abs == r.source {
-		return r.Path
-	} else if r.isTemporary(abs) {
-		return ""
-	}
-	path, _ := r.Corpus.Rel(abs)
-	return path
-}
-
-func (r *runner) isTemporary(abs string) bool {
-	return r.scratch != "" && corpus.Within(filepath.ToSlash(abs), filepath.ToSlash(r.scratch))
-}
-
-// readFile reads a file for the script or for a built-in program.
-func (r *runner) readFile(abs string) ([]byte, error) {
-	if text, replaced := r.Replaced[r.corpusPath(abs)]; replaced {
-		return text, nil
-	}
-	file, err := os.Open(abs)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return readBounded(file)
-}
