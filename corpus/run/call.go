@@ -110,9 +110,13 @@ func ShapeOf(test *corpus.Test) uint64 {
 
 // fileCheck is FileCheck in process.
 func fileCheck(ctx context.Context, s *stage) exit {
+	env := s.env
+	if s.stderr == &s.output { // no command reads the dump, and an explanation says more
+		env = env.with([]lit.EnvChange{{Name: optionsVariable, Value: "--dump-input=never " + env[optionsVariable]}})
+	}
 	command := filecheck.Command{
 		Name: s.args[0], Args: s.args[1:], Stdin: s.stdin, Stdout: s.stdout, Stderr: s.stderr,
-		Getenv: func(name string) string { return s.env[name] }, ReadFile: s.read,
+		Getenv: func(name string) string { return env[name] }, ReadFile: s.read,
 	}
 	options, err := check.ParseOptions(s.env[optionsVariable], command.Args)
 	checkFile, inputFile := filesOf(&options)
