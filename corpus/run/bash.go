@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,6 +25,48 @@ const recorder = `function %[1]s {
   return $status
 }
 `
+
+// needsBash is false for a command that only pipes tools together, as most do.
+// Both shells read that alike, and ours has FileCheck in process.
+func (sh *shell) needsBash(command lit.Command) bool {
+	if command.Malformed != "" || hasBashSyntax(command.Text) {
+		return true
+	}
+	for _, pipeline := range command.Pipelines {
+		for _, stage := range pipeline.Stages {
+			args := lit.Unwrap(stage.Args).Args
+			if pipeline.After == "&" || len(args) == 0 || slices.ContainsFunc(stage.Redirects, isRareRedirect) {
+				return true
+			}
+			// One shell or the other has its own version of these. Bash's keywords are on no PATH.
+			own := []string{"cat", "cd", "diff", "echo", "kill", "mkdir", "printf", "pwd", "rm", "test", "time"}
+			if name := args[0].Text; slices.Contains(own, name) || lookPath(name, sh.env["PATH"]) == "" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isRareRedirect(r lit.Redirect) bool {
+	return r.Descriptor > 2 || r.Descriptor == 0 || r.Operator == "<&" || r.Operator == ">&" && r.Target.Text != "1" ||
+		strings.HasPrefix(r.Target.Text, "/dev/") && r.Target.Text != "/dev/null"
+}
+
+func hasBashSyntax(text string) bool {
+	var quote rune
+	for _, c := range text {
+		switch {
+		case quote == 0 && (c == '"' || c == '\''):
+			quote = c
+		case c == quote:
+			quote = 0
+		case quote != '\'' && strings.ContainsRune("$`\\", c), quote == 0 && strings.ContainsRune("(){}[*?#~", c):
+			return true
+		}
+	}
+	return quote != 0
+}
 
 // runExternally gives all the commands to one bash, as lit does for a suite that asks for the external shell.
 func (sh *shell) runExternally(ctx context.Context, commands []lit.Command) *Failure {

@@ -22,7 +22,7 @@ import (
 // MaxInput is the most that a built-in program, such as FileCheck, holds of one input.
 const MaxInput = 128 << 20
 
-var errFlood = fmt.Errorf("its input is over the limit of %d MB", MaxInput>>20)
+var errFlood = errors.New("its input is over the limit of 128 MB")
 
 func readBounded(r io.Reader) ([]byte, error) {
 	if r == nil {

@@ -25,10 +25,11 @@ type Job struct {
 
 	// Replaced gives files of the corpus, by path, another text for this run. The
 	// script and all that runs in process read it. To add a FileCheck call, edit the RUN line.
+	// Under the external shell, a replaced test is always Unsaved, and bash sees no other replacement.
 	Replaced map[string][]byte
 	// Unsaved makes the tools too read the test's replaced text: %s is then a copy.
 	Unsaved bool
-	// KeepGoing goes on after a failing FileCheck call, so that later ones get their input.
+	// KeepGoing goes on after a failing FileCheck call in process, so that later ones get their input.
 	KeepGoing bool
 	KeepTemp  bool
 	// Stamper, if set, records the result's Dependencies.
@@ -41,6 +42,7 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 	started := time.Now()
 	r := runner{Job: job, source: job.Corpus.Abs(job.Path), named: map[Dependency]bool{}}
 	r.folder = filepath.Dir(r.source)
+	r.Unsaved = r.Unsaved || job.Config.ExternalShell && job.Replaced[job.Path] != nil
 	r.dependOn(r.source)
 	for _, file := range job.Config.Files {
 		r.dependOn(file)
@@ -156,7 +158,7 @@ func (r *runner) attempt(ctx context.Context, commands []lit.Command, folder str
 	r.Calls = nil
 	sh := shell{runner: r, dir: folder, env: r.Config.Env, parts: map[string]madePart{}}
 	defer sh.groups.kill()
-	if r.Config.ExternalShell {
+	if r.Config.ExternalShell && slices.ContainsFunc(commands, sh.needsBash) {
 		r.Failure = sh.runExternally(ctx, commands)
 	} else {
 		r.Failure = sh.runScript(ctx, commands)
@@ -172,4 +174,3 @@ func (r *runner) attempt(ctx context.Context, commands []lit.Command, folder str
 		r.Status = Fail
 	}
 }
-

@@ -56,6 +56,10 @@ func (s *stage) prepare(written lit.Stage, last, alone bool) (next *os.File, fai
 		s.env = s.env.with([]lit.EnvChange{{Name: "LLVM_DISABLE_SYMBOLIZATION", Value: "1"}})
 	}
 	for _, word := range unwrapped.Args {
+		var err error
+		if word.Text, err = s.withFilesRead(word.Text); err != nil {
+			return refuse(err)
+		}
 		s.args = append(s.args, s.expandGlob(word)...)
 	}
 	if len(s.args) == 0 {
@@ -102,6 +106,21 @@ func (sh *shell) abs(name string) string {
 		return name
 	}
 	return filepath.Join(sh.dir, name)
+}
+
+// withFilesRead replaces each %{readfile:NAME}, which must wait until the commands before it have made that file.
+func (sh *shell) withFilesRead(word string) (string, error) {
+	before, rest, found := strings.Cut(word, "%{readfile:")
+	name, after, closed := strings.Cut(rest, "}")
+	if !found || !closed {
+		return word, nil
+	}
+	sh.dependOnInput(sh.abs(name))
+	text, err := sh.readFile(sh.abs(name))
+	if err == nil {
+		after, err = sh.withFilesRead(after)
+	}
+	return before + string(text) + after, err
 }
 
 // expandGlob leaves a word that matches nothing as it is. As under lit, matches are absolute.

@@ -50,8 +50,11 @@ config.test_format, config.suffixes = lit.formats.ShTest(execute_external=True),
 # CHECK: 2 hello world
 -- src/bash/fail.sh --
 # RUN: true
-# RUN: greet | FileCheck %s
+# RUN: greet $NOTHING | FileCheck %s
 # RUN: true
+# CHECK: goodbye
+-- src/bash/plain.sh --
+# RUN: greet '$a' | not FileCheck %s
 # CHECK: goodbye
 -- src/bash/missing.sh --
 # RUN: no-such-tool
@@ -73,13 +76,16 @@ func TestBuildTree(t *testing.T) {
 	}
 	want := map[string]run.Status{
 		"src/tool.test": run.Pass, "src/off/a.test": run.Unsupported,
-		"src/bash/pass.sh": run.Pass, "src/bash/fail.sh": run.Fail, "src/bash/missing.sh": run.Unresolved,
+		"src/bash/pass.sh": run.Pass, "src/bash/plain.sh": run.Pass, "src/bash/fail.sh": run.Fail, "src/bash/missing.sh": run.Unresolved,
 	}
 	if !maps.Equal(got, want) {
 		t.Fatal(cmp.Diff(want, got))
 	}
 	if failed := results["src/bash/fail.sh"]; failed.Failure.Line != 2 || failed.Failure.Cause != run.CheckFailed || string(failed.Calls[0].Input) != "hello world\n" {
 		t.Errorf("under bash: got %+v and %+v", failed.Failure, failed.Calls)
+	}
+	if calls := results["src/bash/plain.sh"].Calls; len(calls) != 1 || !calls[0].Negated {
+		t.Errorf("a plain pipeline should run in process: got %+v", calls)
 	}
 
 	write(t, c, "src/lit.cfg.py", `lit_config.fatal("out of order")`)

@@ -40,6 +40,14 @@ const (
 	costOfOtherToken = 4
 )
 
+// rewardFor makes words that agree count for more than blanks and brackets, which agree by chance.
+func rewardFor(token []byte) int32 {
+	if !isWordByte(token[0]) {
+		return 0
+	}
+	return int32(min(len(token), 6))
+}
+
 // maxCells bounds the table of one alignment. Past it, nothing is marked.
 const maxCells = 1 << 22
 
@@ -106,7 +114,7 @@ func (a *alignment) bestMove(i, j int) move {
 	text := token.In(a.pattern.text)
 	best.cost, best.differs = best.cost+costOfGap, true
 	if bytes.HasSuffix(line[:j], text) {
-		try(i-1, j-len(text), 0)
+		try(i-1, j-len(text), -rewardFor(text))
 	}
 	if start := a.tokenStart[j]; start >= 0 {
 		if isWordByte(text[0]) && isWordByte(line[start]) {

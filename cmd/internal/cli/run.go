@@ -93,7 +93,9 @@ func (r *testRun) run(paths []string) error {
 	ctx, stop := untilSignal(r.command)
 	defer stop()
 	plan, err := verdict.Select(ctx, c, r.selection)
-	if err != nil {
+	if ctx.Err() != nil {
+		return interrupted
+	} else if err != nil {
 		return err
 	}
 	printer := &testrun.Printer{Out: r.command.OutOrStdout(), Show: shower(c, dir)}
