@@ -2,6 +2,7 @@ package query
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"sort"
 
@@ -22,8 +23,8 @@ type narrowing struct {
 	postings   []store.Posting // in order
 }
 
-// maxPostings bounds the memory of one term. A term with more is looked for in the files.
-const maxPostings = 8 << 20
+// maxPostings bounds the memory of a query. A term for which too few are left is looked for in the files.
+const maxPostings = 6 << 20
 
 func comparePostings(a, b store.Posting) int {
 	return cmp.Compare(uint64(a.File)<<32|uint64(a.At), uint64(b.File)<<32|uint64(b.At))
@@ -77,6 +78,8 @@ func (n narrowing) intersect(other narrowing) narrowing {
 
 // A lookup reads the index for one leaf, within one target.
 type lookup struct {
+	ctx    context.Context
+	held   int // the postings of the leaves before
 	index  *store.Index
 	scope  store.Scope
 	places placeSet
@@ -84,15 +87,16 @@ type lookup struct {
 
 // postings gathers those of the terms that a pattern picks. If given, keep may change or refuse each.
 func (l *lookup) postings(kind store.Kind, pattern namePattern, keep func(term []byte, p *store.Posting) bool) (n narrowing, err error) {
+	visited, budget := 0, maxPostings-l.held
 	err = l.index.Terms(store.Names{Kind: kind, Prefix: pattern.prefix, Whole: pattern.whole}, func(term *store.Term) bool {
-		if !pattern.match(term.Name) {
-			return true
+		if visited++; !pattern.match(term.Name) {
+			return visited%1024 != 0 || l.ctx.Err() == nil
 		}
-		n.postings = slices.Grow(n.postings, min(term.Count, maxPostings))
+		n.postings = slices.Grow(n.postings, min(term.Count, budget-len(n.postings)))
 		for posting := range term.Postings(l.scope) {
 			if n.postings = append(n.postings, posting); keep != nil && !keep(term.Name, &n.postings[len(n.postings)-1]) {
 				n.postings = n.postings[:len(n.postings)-1]
-			} else if len(n.postings) > maxPostings {
+			} else if len(n.postings) >= budget {
 				n = narrowing{everywhere: true}
 				return false
 			}
@@ -100,7 +104,7 @@ func (l *lookup) postings(kind store.Kind, pattern namePattern, keep func(term [
 		return true
 	})
 	n.postings = sortPostings(n.postings)
-	return n, err
+	return n, cmp.Or(err, context.Cause(l.ctx))
 }
 
 // blocksWithAll returns the blocks that have a word for each pattern.

@@ -91,7 +91,7 @@ func (q *Query) planTarget(ctx context.Context, t *targetPlan) (candidates []can
 
 func (q *Query) candidates(ctx context.Context, t *targetPlan) (candidates []candidate, err error) {
 	err = t.View.Use(ctx, func() error {
-		candidates, err = q.indexedCandidates(t)
+		candidates, err = q.indexedCandidates(ctx, t)
 		return err
 	})
 	return sortByPath(append(candidates, t.changed()...)), err
@@ -111,21 +111,22 @@ func (t *targetPlan) unindexed(file corpus.File) candidate {
 	return candidate{File: store.File{File: file}, from: t}
 }
 
-func (q *Query) indexedCandidates(t *targetPlan) ([]candidate, error) {
+func (q *Query) indexedCandidates(ctx context.Context, t *targetPlan) ([]candidate, error) {
 	scope, err := t.View.Scope(t.Path)
 	if err != nil {
 		return nil, err
 	}
-	l := &lookup{index: t.View.Index, scope: scope}
+	l := &lookup{ctx: ctx, index: t.View.Index, scope: scope}
 	t.leaves = make([]narrowing, len(q.leaves))
 	for i, leaf := range q.leaves {
 		if l.places, t.leaves[i].everywhere = leaf.places, true; leaf.finder != nil {
 			if t.leaves[i], err = leaf.finder.narrow(l); err != nil {
 				return nil, err
 			}
+			l.held += len(t.leaves[i].postings)
 		}
 	}
-	if q.usesGenerated {
+	if l.held = 0; q.usesGenerated {
 		if t.generated, err = l.marked(indexer.MarkGenerated); err != nil {
 			return nil, err
 		}
