@@ -41,6 +41,7 @@ func Test(c *corpus.Corpus, test *corpus.Test, options Options) []Finding {
 			p.rule.check(p)
 		}
 	}
+	p.live.release()
 	p.dropSuppressed()
 	slices.SortStableFunc(p.findings, func(a, b Finding) int { return a.Span.Start - b.Span.Start })
 	return p.findings
@@ -57,6 +58,8 @@ type pass struct {
 
 	resolved *symbol.File
 	lines    *source.Lines
+	dead     []lookalike
+	live     *survey
 }
 
 func (p *pass) symbols() *symbol.File {

@@ -1,25 +1,17 @@
 package audit
 
-import (
-	"bytes"
-
-	"litscope/corpus"
-	"litscope/corpus/source"
-)
-
 var missingColon = Rule{
 	Name: "missing-colon", Severity: Error,
-	Summary: "A directive has no colon, so FileCheck takes it for a comment",
+	Summary: "A directive has no colon",
+	Text: `FileCheck reads a directive only if a colon follows at once. Without one the line is a comment, and the test passes whatever the output is.
+
+    // CHECK-NEXT return %[[SUM]]
+
+Sentences and headings that open with a prefix are left alone. The fix adds the colon. It is certain unless FileCheck would then reject the pattern.`,
 	check: func(p *pass) {
-		for _, region := range p.Regions {
-			if region.Place != corpus.InDead || len(p.Directives) == 0 {
-				continue
-			}
-			rest := bytes.TrimLeft(region.In(p.Text), commentMarks)
-			word, _, _ := bytes.Cut(rest, []byte(" "))
-			if start := region.End - len(rest); !bytes.Contains(word, []byte(":")) {
-				span := source.Span{Start: start, End: start + len(word)}
-				p.report(span, string(word)+" has no colon, so FileCheck ignores this line", replace("add the colon", span, string(word)+":", true))
+		for _, l := range p.lookalikes() {
+			if l.flaw == wellSpelt && l.end == noColon && p.meansDirective(&l) {
+				p.report(l.head, l.word+" has no colon, so FileCheck ignores this line", p.fix(&l))
 			}
 		}
 	},

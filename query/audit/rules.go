@@ -21,7 +21,9 @@ type Rule struct {
 }
 
 var rules = []*Rule{
-	&missingColon,
+	&missingColon, &blankBeforeColon, &wrongCase, &unknownSuffix, &misspeltPrefix, &unnamedPrefix, &noFileCheck, &misspeltRun,
+	&unverifiedDiagnostic, &invalidDirective, &nothingBefore, &unusedPrefix, &ambiguousPrefix,
+	&undefinedCapture, &reboundCapture, &staleCapture, &regexEscape,
 	&badSuppression,
 }
 

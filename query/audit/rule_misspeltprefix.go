@@ -1,0 +1,19 @@
+package audit
+
+var misspeltPrefix = Rule{
+	Name: "misspelt-prefix", Severity: Error,
+	Summary: "A directive's prefix is one slip away from a prefix in force",
+	Text: `A line under a prefix that no RUN line names is a comment.
+
+    // CHEKC: return
+
+Prefixes that differ in a digit, as GFX8 and GFX9 do, are siblings and fall under unnamed-prefix. Lines that were disabled on purpose, such as XCHECK, CHECKx, C_HECK and FIXME-CHECK, are left alone. The fix is not certain where the slip might be on purpose too, as in HECK and C-HECK.`,
+	check: func(p *pass) {
+		for _, l := range p.lookalikes() {
+			if l.flaw == badPrefix && l.end != noColon && p.meansDirective(&l) {
+				stem, _ := cutSuffix(l.word)
+				p.report(l.head, stem+" looks like a slip for "+l.prefix+", and FileCheck ignores this line", p.fix(&l))
+			}
+		}
+	},
+}

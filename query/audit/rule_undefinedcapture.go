@@ -1,0 +1,63 @@
+package audit
+
+import (
+	"slices"
+
+	"litscope/corpus/source"
+	"litscope/corpus/symbol"
+)
+
+var undefinedCapture = Rule{
+	Name: "undefined-capture", Severity: Error,
+	Summary: "A capture is used where it has no value",
+	Text: `FileCheck fails at the use, unless the test is never run or is expected to fail, which hides the fault.
+
+    // CHECK: %[[SUM:.*]] = arith.addi
+    // CHECK: return %[[SUN]]
+
+Each call is followed with its own prefixes, -D flags and --enable-var-scope. All uses of one name are one finding. Where one defined name is a slip away, the fix suggests it.`,
+	check: func(p *pass) {
+		if !p.survey().mayBeUnbound {
+			return
+		}
+		var names []string
+		uses := map[string][]source.Span{}
+		for _, call := range p.distinctCalls() {
+			p.symbols().Captures(call, p.Calls[call].Options.EnableVarScope, func(use, definition int) {
+				if s := p.symbols().Symbol(use); definition == symbol.Undefined {
+					if uses[string(s.Name)] == nil {
+						names = append(names, string(s.Name))
+					}
+					uses[string(s.Name)] = append(uses[string(s.Name)], s.Span)
+				}
+			})
+		}
+		for _, name := range names {
+			spans := uses[name]
+			slices.SortFunc(spans, func(a, b source.Span) int { return a.Start - b.Start })
+			spans = slices.Compact(spans)
+			var offsets []int
+			for _, span := range spans {
+				offsets = append(offsets, span.Start)
+			}
+			p.report(spans[0], "the capture "+name+" has no value here", p.renameUses(name, spans), offsets...)
+		}
+	},
+}
+
+// renameUses suggests the nearest definition above whose name is a slip away.
+func (p *pass) renameUses(name string, uses []source.Span) *Fix {
+	const farthest = 200
+	captures := p.survey().captures
+	end, _ := slices.BinarySearchFunc(captures, uses[0].Start, func(c capture, at int) int { return c.Span.Start - at })
+	for _, c := range slices.Backward(captures[max(end-farthest, 0):end]) {
+		if meant := p.text(c.Name); c.Defines() && slipBetween(name, meant) != noSlip {
+			fix := &Fix{Title: "use " + meant}
+			for _, use := range uses {
+				fix.Edits = append(fix.Edits, Edit{use, meant})
+			}
+			return fix
+		}
+	}
+	return nil
+}

@@ -1,0 +1,20 @@
+package audit
+
+var unknownSuffix = Rule{
+	Name: "unknown-suffix", Severity: Error,
+	Summary: "A directive has a suffix that FileCheck does not know",
+	Text: `FileCheck knows -NEXT, -SAME, -EMPTY, -NOT, -DAG, -LABEL and -COUNT-n, one at a time, and then {LITERAL}. It skips any other line in silence.
+
+    // CHECK-LABLE: func @f
+    // CHECK-SAME-DAG: i32
+    // CHECK{LITERAL}-SAME: [[1, 2]]
+
+The fix is certain for a slip of one letter, and for a misplaced {LITERAL}. For two suffixes in one it only suggests the first.`,
+	check: func(p *pass) {
+		for _, l := range p.lookalikes() {
+			if l.flaw == badSuffix && (l.end != noColon || l.sure) && p.meansDirective(&l) {
+				p.report(l.head, "FileCheck has no suffix "+l.word[len(l.prefix):]+", so it ignores this line", p.fix(&l))
+			}
+		}
+	},
+}

@@ -1,0 +1,50 @@
+package audit
+
+import (
+	"slices"
+
+	"litscope/corpus/check"
+)
+
+var unusedPrefix = Rule{
+	Name: "unused-prefix", Severity: Error,
+	Summary: "A RUN line names a prefix that no directive has",
+	Text: `Either the directives were lost or misspelt, or the name is left over. FileCheck rejects the file, unless the lit configuration allows unused prefixes.
+
+    // RUN: opt %s | FileCheck %s --check-prefixes=CHECK,FAST
+    // CHECK: ret
+
+Calls with --allow-unused-prefixes are left alone; if your configuration adds that flag, say so in filecheck-options. So are generated tests, whose scripts choose among the prefixes.`,
+	check: func(p *pass) {
+		if p.Generated || len(p.Calls) == 0 {
+			return
+		}
+		used, seen := map[string]bool{}, -1
+		for i := range p.Directives {
+			if d := &p.Directives[i]; d.Readers != seen && !used[string(d.Prefix.In(p.Text))] {
+				used[p.text(d.Prefix)] = true
+			}
+		}
+		for i := range p.Calls {
+			call := &p.Calls[i]
+			if call.Test != p.Path || call.Options.AllowUnusedPrefixes {
+				continue
+			}
+			prefixes := call.Options.Prefixes
+			if len(prefixes) == 0 && len(call.Options.ImplicitNots) == 0 {
+				prefixes = []check.Argument{{Value: "CHECK", Index: -1}}
+			}
+			for _, prefix := range prefixes {
+				if used[prefix.Value] || !p.trusted(call) || slices.ContainsFunc(p.lookalikes(), func(l lookalike) bool { return l.prefix == prefix.Value && p.meansDirective(&l) }) {
+					continue
+				}
+				word, written := call.Word(prefix)
+				if !written {
+					word = call.Program
+				}
+				used[prefix.Value] = true
+				p.report(word.Span, "no directive has the prefix "+prefix.Value, nil)
+			}
+		}
+	},
+}
