@@ -23,7 +23,8 @@ type Finding struct {
 	Line     int
 	Lines    []int // every line that it covers, in order, Line among them
 	Message  string
-	Fix      *Fix // nil if there is none to suggest
+	Fix      *Fix    // nil if there is none to suggest
+	Verdict  Verdict // the zero value, unless it was verified
 }
 
 // A Fix is a way to remove a finding.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 
-	"litscope/corpus"
 	"litscope/corpus/check"
 )
 
@@ -100,5 +99,3 @@ func (p *pass) functionBetween(from, to int32) bool {
 	}
 	return false
 }
-
-var _ = corpus.InCheck

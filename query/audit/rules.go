@@ -23,8 +23,8 @@ type Rule struct {
 var rules = []*Rule{
 	&missingColon, &blankBeforeColon, &wrongCase, &unknownSuffix, &misspeltPrefix, &unnamedPrefix, &noFileCheck, &misspeltRun,
 	&unverifiedDiagnostic, &invalidDirective, &nothingBefore, &unusedPrefix, &ambiguousPrefix,
-	&undefinedCapture, &reboundCapture, &staleCapture, &regexEscape,
-	&badSuppression,
+	&undefinedCapture, &reboundCapture, &staleCapture, &regexEscape, &unknownOp,
+	&badSuppression, &unusedCapture, &onlyNot, &duplicateTest,
 }
 
 // The names that stand for groups of rules.

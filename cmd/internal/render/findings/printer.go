@@ -1,0 +1,127 @@
+// Package findings renders what the audit finds. It is apart from render so that refs does not link the audit.
+package findings
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"litscope/cmd/internal/render"
+	"litscope/corpus/source"
+	"litscope/query/audit"
+)
+
+// The formats besides render.JSON.
+const (
+	Text   = "text"
+	SARIF  = "sarif"
+	GitHub = "github"
+)
+
+// A Printer writes findings in one format. A failure to write is for Out to keep, as a bufio.Writer does.
+type Printer struct {
+	render.Style
+	Out    io.Writer
+	Format string
+	// Show returns the function that turns the paths of a report's corpus into those that the user sees.
+	Show func(*audit.Report) func(string) string
+
+	report  *audit.Report
+	lines   *source.Lines
+	results []sarifResult
+}
+
+// Print writes one finding of a report.
+func (p *Printer) Print(report *audit.Report, finding *audit.Finding) {
+	if p.report != report {
+		p.report, p.lines = report, source.NewLines(report.Text)
+	}
+	switch p.Format {
+	case Text:
+		p.text(finding)
+	case render.JSON:
+		p.Out.Write(p.AppendJSON(nil, p.object(finding)))
+	case GitHub:
+		p.annotation(finding)
+	case SARIF:
+		p.results = append(p.results, p.sarifResult(finding))
+	}
+}
+
+// Finish writes what a format holds back to the end.
+func (p *Printer) Finish(version string) {
+	if p.Format == SARIF {
+		p.Out.Write(p.AppendJSON(nil, sarifLog(version, p.results)))
+	}
+}
+
+// place returns the line of an offset, and its column in characters.
+func (p *Printer) place(offset int) (line, column int) {
+	at := p.lines.Position(offset)
+	return at.Line, utf8.RuneCount(p.report.Text[offset-at.Column+1:offset]) + 1
+}
+
+// message is a finding's, with its verdict if it has one.
+func message(finding *audit.Finding) string {
+	if finding.Verdict.Outcome == "" {
+		return finding.Message
+	}
+	return finding.Message + " (" + verdict(finding) + ")"
+}
+
+func verdict(finding *audit.Finding) string {
+	return strings.TrimSuffix(string(finding.Verdict.Outcome)+": "+finding.Verdict.Reason, ": ")
+}
+
+type object struct {
+	Path     string         `json:"path"`
+	Line     int            `json:"line"`
+	Column   int            `json:"column"`
+	Lines    []int          `json:"lines"`
+	Rule     string         `json:"rule"`
+	Severity audit.Severity `json:"severity"`
+	Message  string         `json:"message"`
+	Fix      *fixObject     `json:"fix,omitempty"`
+	Verdict  audit.Outcome  `json:"verdict,omitempty"`
+	Reason   string         `json:"reason,omitempty"`
+}
+
+type fixObject struct {
+	Title   string       `json:"title"`
+	Certain bool         `json:"certain"`
+	Edits   []editObject `json:"edits"`
+}
+
+type editObject struct {
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+	Old    string `json:"old"`
+	New    string `json:"new"`
+}
+
+func (p *Printer) object(f *audit.Finding) object {
+	o := object{
+		Path: p.report.Shown, Line: f.Line, Column: p.lines.Position(f.Span.Start).Column, Lines: f.Lines,
+		Rule: f.Rule, Severity: f.Severity, Message: f.Message, Verdict: f.Verdict.Outcome, Reason: f.Verdict.Reason,
+	}
+	if f.Fix != nil {
+		o.Fix = &fixObject{Title: f.Fix.Title, Certain: f.Fix.Certain}
+		for _, edit := range f.Fix.Edits {
+			at := p.lines.Position(edit.Span.Start)
+			o.Fix.Edits = append(o.Fix.Edits, editObject{at.Line, at.Column, string(edit.Span.In(p.report.Text)), edit.Text})
+		}
+	}
+	return o
+}
+
+// annotation writes a workflow command of GitHub Actions.
+func (p *Printer) annotation(f *audit.Finding) {
+	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+	_, start := p.place(f.Span.Start)
+	_, end := p.place(f.Span.End)
+	command := fmt.Sprintf("::%s file=%s,line=%d,col=%d,endColumn=%d,title=%s::%s",
+		f.Severity, property.Replace(p.report.Shown), f.Line, start, end, f.Rule, data.Replace(message(f)))
+	fmt.Fprintln(p.Out, p.Style.Text(command))
+}

@@ -1,0 +1,185 @@
+package findings
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"litscope/cmd/internal/render"
+	"litscope/cmd/internal/render/testrun"
+	"litscope/corpus/source"
+	"litscope/query/audit"
+)
+
+func (p *Printer) text(f *audit.Finding) {
+	color := render.Red
+	if f.Severity == audit.Warning {
+		color = render.Yellow
+	}
+	place := fmt.Sprintf("%s:%d:%d:", p.report.Shown, f.Line, p.lines.Position(f.Span.Start).Column)
+	fmt.Fprintf(p.Out, "%s %s %s %s\n", p.Paint(render.Bold, place), p.Paint(color, string(f.Severity)+":"), p.Style.Text(f.Message), p.Paint(render.Faint, "["+f.Rule+"]"))
+	line := p.lines.Span(f.Line)
+	before, marked := p.sourceLine(f.Line, line.In(p.report.Text), source.Span{Start: f.Span.Start - line.Start, End: min(f.Span.End, line.End) - line.Start})
+	fmt.Fprintf(p.Out, "%6s | %s%s\n", "", strings.Repeat(" ", before), p.Paint(render.Green, "^"+strings.Repeat("~", max(marked-1, 0))))
+	if len(f.Lines) > 1 {
+		p.note(render.Cyan, "lines", ranges(f.Lines))
+	}
+	if f.Fix != nil {
+		p.fix(f.Fix)
+	}
+	switch v := f.Verdict; v.Outcome {
+	case audit.Holds:
+		p.note(render.Green, "holds", "the test passes with this fix")
+	case audit.Unverified:
+		p.note(render.Faint, "unverified", v.Reason)
+	case audit.Fails:
+		var explanation bytes.Buffer
+		printer := testrun.Printer{Style: p.Style, Out: &explanation, Show: p.Show(p.report)}
+		if v.Call == nil || !printer.Failures(v.Test, v.Call, 1) {
+			p.note(render.Red, "fails", v.Reason)
+			break
+		}
+		p.note(render.Red, "fails", "with this fix the test no longer passes")
+		for line := range bytes.Lines(explanation.Bytes()) {
+			fmt.Fprintf(p.Out, "%9s%s", "", line)
+		}
+	}
+	fmt.Fprintln(p.Out)
+}
+
+func (p *Printer) note(color render.Color, label, text string) {
+	fmt.Fprintf(p.Out, "%6s = %s %s\n", "", p.Paint(color, label+":"), p.Style.Text(text))
+}
+
+// fix shows the line of the first edit as it would be.
+func (p *Printer) fix(fix *audit.Fix) {
+	label := "fix"
+	if !fix.Certain {
+		label = "possible fix"
+	}
+	p.note(render.Cyan, label, fix.Title)
+	number := p.lines.Position(fix.Edits[0].Span.Start).Line
+	line := p.lines.Span(number)
+	var edits []audit.Edit
+	for _, edit := range fix.Edits {
+		if edit.Span.End <= line.End {
+			edits = append(edits, audit.Edit{Span: source.Span{Start: edit.Span.Start - line.Start, End: edit.Span.End - line.Start}, Text: edit.Text})
+		}
+	}
+	if len(edits) > 0 {
+		start := edits[0].Span.Start
+		p.sourceLine(number, audit.Apply(line.In(p.report.Text), edits), source.Span{Start: start, End: start + len(edits[0].Text)})
+	}
+}
+
+// sourceLine prints the part of a line around a span, and returns the widths before the span and of it.
+func (p *Printer) sourceLine(number int, line []byte, span source.Span) (before, marked int) {
+	span.Start = min(span.Start, span.End)
+	span.End = min(span.End, span.Start+render.PageWidth)
+	window := render.Window(line, span, render.PageWidth)
+	show := func(from, to int) string { return p.Style.Text(strings.ReplaceAll(string(line[from:to]), "\t", " ")) }
+	head, middle, tail := show(window.Start, span.Start), show(span.Start, span.End), show(span.End, window.End)
+	if window.Start > 0 {
+		head = render.Ellipsis + head
+	}
+	if window.End < len(line) {
+		tail += render.Ellipsis
+	}
+	fmt.Fprintf(p.Out, "%6d | %s%s%s\n", number, head, middle, tail)
+	return uniseg.StringWidth(head), uniseg.StringWidth(middle)
+}
+
+// ranges writes numbers as "3-9, 12", and leaves out all past the first few runs.
+func ranges(numbers []int) string {
+	const most = 8
+	var runs []string
+	for len(numbers) > 0 && len(runs) < most {
+		length := 1
+		for length < len(numbers) && numbers[length] == numbers[0]+length {
+			length++
+		}
+		if runs = append(runs, fmt.Sprint(numbers[0])); length > 1 {
+			runs[len(runs)-1] += fmt.Sprint("-", numbers[length-1])
+		}
+		numbers = numbers[length:]
+	}
+	if len(numbers) > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(runs, ", "), len(numbers))
+	}
+	return strings.Join(runs, ", ")
+}
+
+// A Tally counts findings.
+type Tally struct {
+	Findings, Files   int
+	Fixed, FixedFiles int
+
+	certain  int
+	rules    map[string]int
+	outcomes map[audit.Outcome]int
+}
+
+// Add counts a report.
+func (t *Tally) Add(report *audit.Report) {
+	if t.rules == nil {
+		t.rules, t.outcomes = map[string]int{}, map[audit.Outcome]int{}
+	}
+	t.Findings, t.Files = t.Findings+len(report.Findings), t.Files+min(len(report.Findings), 1)
+	t.Fixed, t.FixedFiles = t.Fixed+len(report.Fixed), t.FixedFiles+min(len(report.Fixed), 1)
+	for _, finding := range report.Findings {
+		t.rules[finding.Rule]++
+		t.outcomes[finding.Verdict.Outcome]++
+		if finding.Fix != nil && finding.Fix.Certain && (finding.Verdict.Outcome == "" || finding.Verdict.Outcome == audit.Holds) {
+			t.certain++
+		}
+	}
+}
+
+// Summary is the count by rule and the totals, as lines of text.
+func (t *Tally) Summary() string {
+	var out strings.Builder
+	for _, rule := range slices.SortedFunc(maps.Keys(t.rules), func(a, b string) int { return cmp.Or(t.rules[b]-t.rules[a], cmp.Compare(a, b)) }) {
+		fmt.Fprintf(&out, "%6d %s\n", t.rules[rule], rule)
+	}
+	if t.Fixed > 0 {
+		fmt.Fprintf(&out, "Fixed %s in %s.\n", Count(t.Fixed, "finding"), Count(t.FixedFiles, "file"))
+	}
+	if t.Findings == 0 {
+		return out.String() + "No findings.\n"
+	}
+	fmt.Fprintf(&out, "%s in %s", Count(t.Findings, "finding"), Count(t.Files, "file"))
+	flags := "--fix"
+	if t.outcomes[""] == 0 {
+		fmt.Fprintf(&out, " (fails: %d, holds: %d, unverified: %d)", t.outcomes[audit.Fails], t.outcomes[audit.Holds], t.outcomes[audit.Unverified])
+		flags = "--verify --fix"
+	}
+	if t.certain > 0 && t.Fixed == 0 {
+		fmt.Fprintf(&out, "; %s repairs %d", flags, t.certain)
+	}
+	return out.String() + ".\n"
+}
+
+// Count writes a number with its noun.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+// Patch prints a unified diff.
+func (p *Printer) Patch(patch string) {
+	for line := range strings.Lines(patch) {
+		line = strings.TrimSuffix(line, "\n")
+		if color, changed := map[byte]render.Color{'-': render.Red, '+': render.Green, '@': render.Cyan}[line[0]]; changed {
+			fmt.Fprintln(p.Out, p.Paint(color, line))
+		} else {
+			fmt.Fprintln(p.Out, p.Style.Text(line))
+		}
+	}
+}

@@ -1,0 +1,39 @@
+package audit
+
+import (
+	"bytes"
+	"errors"
+	"os"
+
+	"github.com/natefinch/atomic"
+
+	"litscope/corpus"
+)
+
+// Bytes returns a repaired file as it is and as it would be, with its byte-order mark.
+// It fails if the file has changed since the audit read it.
+func (r *Report) Bytes() (before, after []byte, err error) {
+	if before, err = os.ReadFile(r.Corpus.Abs(r.Path)); err != nil {
+		return nil, nil, err
+	} else if !bytes.Equal(corpus.Decode(before), r.Saved) {
+		return nil, nil, errors.New("it changed during the audit; run the audit again")
+	}
+	mark, verbatim := bytes.CutSuffix(before, r.Saved)
+	if !verbatim {
+		return nil, nil, errors.New("it is in UTF-16, which FileCheck can't read; save it as UTF-8")
+	}
+	return before, append(bytes.Clone(mark), r.Text...), nil
+}
+
+// Save writes a repaired file, all or nothing, and keeps its mode.
+func (r *Report) Save() error {
+	path := r.Corpus.Abs(r.Path)
+	if info, err := os.Stat(path); err == nil && info.Mode()&0o222 == 0 {
+		return errors.New("it is read-only")
+	}
+	_, after, err := r.Bytes()
+	if err != nil {
+		return err
+	}
+	return atomic.WriteFile(path, bytes.NewReader(after))
+}

@@ -1,0 +1,69 @@
+package audit
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os/exec"
+	"strings"
+
+	"litscope/corpus"
+)
+
+// A history knows which files of a corpus differ from a commit.
+type history struct {
+	root, commit string
+	// before has, for each such file, its path in the commit, or "" for a new one.
+	before map[string]string
+}
+
+// openHistory compares a corpus with the commit at which HEAD parted from ref.
+func openHistory(ctx context.Context, c *corpus.Corpus, ref string) (*history, error) {
+	h := &history{root: c.Root, before: map[string]string{}}
+	base, err := h.git(ctx, "merge-base", "--end-of-options", ref, "HEAD")
+	if err != nil {
+		return nil, fmt.Errorf("--since %s: %w; in a shallow clone, fetch the history first", ref, err)
+	}
+	h.commit = strings.TrimSpace(string(base))
+	changed, err := h.git(ctx, "diff", "--name-status", "--find-renames", "--relative", "--no-ext-diff", "-z", h.commit, "--")
+	if err != nil {
+		return nil, err
+	}
+	for fields := strings.Split(string(changed), "\x00"); len(fields) > 2; fields = fields[2:] {
+		switch status, path := fields[0][0], fields[1]; status {
+		case 'A':
+			h.before[path] = ""
+		case 'R', 'C':
+			h.before[fields[2]], fields = path, fields[1:]
+		default:
+			h.before[path] = path
+		}
+	}
+	untracked, err := h.git(ctx, "ls-files", "--others", "--exclude-standard", "-z")
+	for path := range strings.SplitSeq(string(untracked), "\x00") {
+		h.before[path] = ""
+	}
+	return h, err
+}
+
+func (h *history) git(ctx context.Context, args ...string) ([]byte, error) {
+	command := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-c", "core.fsmonitor=false", "-C", h.root}, args...)...)
+	var complaint bytes.Buffer
+	command.Stderr = &complaint
+	out, err := command.Output()
+	if err != nil {
+		first, _, _ := strings.Cut(complaint.String(), "\n")
+		return nil, fmt.Errorf("git %s: %s", args[0], cmp.Or(first, err.Error()))
+	}
+	return out, nil
+}
+
+// text returns what a changed file held in the commit.
+func (h *history) text(ctx context.Context, path string) ([]byte, error) {
+	if h.before[path] == "" {
+		return nil, nil
+	}
+	raw, err := h.git(ctx, "cat-file", "blob", h.commit+":./"+h.before[path])
+	return corpus.Decode(raw), err
+}
