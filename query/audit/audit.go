@@ -78,15 +78,34 @@ func (p *pass) lineOf(offset int) int {
 
 func (p *pass) text(span source.Span) string { return string(span.In(p.Text)) }
 
-// report adds a finding of the current rule. It also covers the lines of the other offsets.
-func (p *pass) report(span source.Span, message string, fix *Fix, others ...int) {
-	span.End = min(span.End, source.LineAround(p.Text, span.Start).End)
-	lines := []int{p.lineOf(span.Start)}
-	finding := Finding{Rule: p.rule.Name, Severity: p.rule.Severity, Span: span, Line: lines[0], Message: message, Fix: fix}
-	for _, offset := range others {
-		lines = append(lines, p.lineOf(offset))
+// report adds a finding of the current rule.
+func (p *pass) report(span source.Span, message string, fix *Fix) {
+	p.reportSpans([]source.Span{span}, message, fix)
+}
+
+// reportSpans adds one finding that covers several spans, and stands at the first in the text.
+func (p *pass) reportSpans(spans []source.Span, message string, fix *Fix) {
+	first := slices.MinFunc(spans, func(a, b source.Span) int { return a.Start - b.Start })
+	first.End = min(first.End, source.LineAround(p.Text, first.Start).End)
+	lines := make([]int, len(spans))
+	for i, span := range spans {
+		lines[i] = p.lineOf(span.Start)
 	}
 	slices.Sort(lines)
-	finding.Lines = slices.Compact(lines)
-	p.findings = append(p.findings, finding)
+	p.findings = append(p.findings, Finding{
+		Rule: p.rule.Name, Severity: p.rule.Severity, Span: first, Line: lines[0], Lines: slices.Compact(lines), Message: message, Fix: fix,
+	})
+}
+
+// groupBy gathers the items that share a key, in the order in which the keys first come.
+func groupBy[Item any, Key comparable](items []Item, key func(Item) Key) (groups [][]Item) {
+	numbers := map[Key]int{}
+	for _, item := range items {
+		k := key(item)
+		if _, found := numbers[k]; !found {
+			numbers[k], groups = len(groups), append(groups, nil)
+		}
+		groups[numbers[k]] = append(groups[numbers[k]], item)
+	}
+	return groups
 }

@@ -3,9 +3,12 @@ package audit
 import (
 	"bytes"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/agnivade/levenshtein"
 
 	"litscope/corpus"
 	"litscope/corpus/symbol"
@@ -23,19 +26,19 @@ type Facts struct {
 	corpus  *corpus.Corpus
 	options indexer.Options
 
-	mutex  sync.Mutex
-	whole  *indexer.Selection // of the root
-	scope  store.Scope
-	err    error
-	exists map[string]bool
-	ops    map[string][]string // by dialect
-	sizes  map[int64][]string
+	mutex sync.Mutex
+	whole *indexer.Selection // of the root
+	scope store.Scope
+	err   error
+	meant map[string]string
+	fresh []string
+	sizes map[int64][]string
 }
 
 // NewFacts returns the facts of a corpus, and reads nothing yet. Close them after use.
 func NewFacts(ctx context.Context, c *corpus.Corpus, options indexer.Options) *Facts {
 	options.Symbols = true
-	return &Facts{ctx: ctx, corpus: c, options: options, exists: map[string]bool{}, ops: map[string][]string{}}
+	return &Facts{ctx: ctx, corpus: c, options: options, meant: map[string]string{}}
 }
 
 // Close releases the index. It returns the error, if any, for which rules had to keep quiet.
@@ -71,33 +74,79 @@ func (f *Facts) ask(read func(*indexer.View) error) {
 			err = read(view)
 		}
 		if err != nil {
-			f.scope = nil // the index may be replaced
+			f.scope, f.fresh = nil, nil // the index may be replaced
 		}
 		return err
 	})
 }
 
-// lacks reports whether it is known that no test has a text, but to forbid it with a -NOT.
-func (f *Facts) lacks(name string) (lacks bool) {
-	f.ask(func(view *indexer.View) error {
-		exists, known := f.exists[name]
-		if !known {
-			err := f.inputOps(view, name, func(string) bool { exists = true; return false })
-			if err == nil && !exists {
-				exists, err = f.occurs(name)
-			}
-			if err != nil {
-				return err
+// slipFor returns the op that is meant by a name which tests have only to forbid it, or else "".
+func (f *Facts) slipFor(name string) (meant string) {
+	f.ask(func(view *indexer.View) (err error) {
+		known := false
+		if meant, known = f.meant[name]; !known {
+			if meant, err = f.findSlip(view, name); err == nil {
+				f.meant[name] = meant
 			}
 		}
-		f.exists[name], lacks = exists, !exists
-		return nil
+		return err
 	})
-	return lacks
+	return meant
 }
 
-// inputOps yields the ops of the indexed tests' input that start with a prefix.
+// findSlip asks the cheap questions first.
+func (f *Facts) findSlip(view *indexer.View, name string) (meant string, err error) {
+	exists := false
+	if err = f.inputOps(view, name, func(string) bool { exists = true; return false }); err != nil || exists {
+		return "", err
+	}
+	best := 3
+	err = f.inputOps(view, name[:strings.IndexByte(name, '.')+1], func(op string) bool {
+		if distance := levenshtein.ComputeDistance(name, op); distance < best || distance == best && op < meant {
+			meant, best = op, distance
+		}
+		return true
+	})
+	if err == nil && meant != "" {
+		exists, err = f.occurs(name)
+	}
+	if err != nil || exists {
+		return "", err
+	}
+	return meant, nil
+}
+
+// freshOps returns, sorted, the ops in the input of the MLIR files that the index lacks.
+func (f *Facts) freshOps(view *indexer.View) []string {
+	if f.fresh != nil {
+		return f.fresh
+	}
+	ops := map[string]bool{}
+	var scanner symbol.Scanner
+	for _, file := range view.Files {
+		if corpus.LanguageOf(file.Path) != corpus.MLIR {
+			continue
+		}
+		text, _ := f.corpus.Read(file.Path) // to miss an op only costs a suggestion
+		scanner.Scan(f.corpus.NewTest(file.Path, text, nil), func(s *symbol.Symbol) {
+			if s.Kind == symbol.Op && s.Place == corpus.InInput && !ops[string(s.Name)] {
+				ops[string(s.Name)] = true
+			}
+		})
+	}
+	f.fresh = slices.AppendSeq([]string{}, maps.Keys(ops))
+	slices.Sort(f.fresh)
+	return f.fresh
+}
+
+// inputOps yields the ops of the tests' input that start with a prefix, some of them twice.
 func (f *Facts) inputOps(view *indexer.View, prefix string, yield func(string) bool) error {
+	fresh := f.freshOps(view)
+	for i, _ := slices.BinarySearch(fresh, prefix); i < len(fresh) && strings.HasPrefix(fresh[i], prefix); i++ {
+		if !yield(fresh[i]) {
+			return nil
+		}
+	}
 	return view.Index.Terms(store.Names{Kind: indexer.TermKind(symbol.Op), Prefix: prefix}, func(term *store.Term) bool {
 		name, _ := indexer.SplitTerm(term.Name)
 		for posting := range term.Postings(f.scope) {
@@ -132,24 +181,6 @@ func (f *Facts) occurs(name string) (found bool, err error) {
 		return nil
 	})
 	return found, err
-}
-
-// opsBeside returns, sorted, the ops in the dialect of a name.
-func (f *Facts) opsBeside(name string) (ops []string) {
-	dialect := name[:strings.IndexByte(name, '.')+1]
-	f.ask(func(view *indexer.View) error {
-		known := false
-		if ops, known = f.ops[dialect]; known {
-			return nil
-		}
-		err := f.inputOps(view, dialect, func(op string) bool { ops = append(ops, op); return true })
-		if slices.Sort(ops); err == nil {
-			ops = slices.Compact(ops)
-			f.ops[dialect] = ops
-		}
-		return err
-	})
-	return ops
 }
 
 // filesOfSize returns, sorted, the paths of the files with so many bytes.

@@ -80,3 +80,12 @@ func collides(edits []Edit, edit Edit) bool {
 func replace(title string, span source.Span, text string, certain bool) *Fix {
 	return &Fix{Title: title, Edits: []Edit{{span, text}}, Certain: certain}
 }
+
+// rewrite returns the uncertain fix that puts one text in each of the spans.
+func rewrite(title string, spans []source.Span, text string) *Fix {
+	fix := &Fix{Title: title}
+	for _, span := range spans {
+		fix.Edits = append(fix.Edits, Edit{span, text})
+	}
+	return fix
+}

@@ -6,42 +6,44 @@ import (
 	"sort"
 	"strings"
 
-	"litscope/corpus/check"
 	"litscope/corpus/source"
 )
 
 // disabled reports whether a word was spoilt on purpose, as XCHECK, C_HECK and FIXME-CHECK are.
 func disabled(word, stem string, prefixes []string) bool {
 	upper := strings.ToUpper(word)
-	for _, mark := range [...]string{"FIXME", "TODO", "DISABLE", "XFAIL", "BROKEN", "SKIP", "IGNORE", "DONT", "XXX", "WANT", "SHOULD", "FUTURE", "EXPECTED", "PENDING"} {
+	for mark := range strings.FieldsSeq("FIXME TODO DISABLE XFAIL BROKEN SKIP IGNORE DONT XXX WANT SHOULD FUTURE PENDING EXPECTED KCEHC") {
 		if strings.Contains(upper, mark) {
 			return true
 		}
 	}
-	for _, piece := range strings.Split(fold(word), "-") {
-		if piece == "COM" || piece == "RUN" || piece == "NOTE" || piece == "OFF" {
+	for piece := range strings.SplitSeq(fold(word), "-") {
+		if piece == "COM" || piece == "RUN" || piece == "NOTE" {
 			return true
 		}
 	}
-	if before, _, found := strings.Cut(upper, "CHECK"); found && slices.Contains([]string{"NO", "NOT", "UN", "X"}, strings.Trim(before, "-_")) {
+	if before, _, found := strings.Cut(upper, "CHECK"); found && slices.Contains([]string{"NO", "NOT", "UN", "X", "OFF"}, strings.Trim(before, "-_")) {
 		return true
 	}
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return defaced(stem, prefix) }) || defaced(stem, "CHECK") ||
-		strings.Trim(word, "xX-_") != word && len(word) > 4 && isSuffix(word[max(strings.LastIndexByte(strings.TrimRight(word, "xX-_"), '-'), 0):len(strings.TrimRight(word, "xX-_"))])
+	if trimmed := strings.TrimRight(word, "xX-_"); trimmed != word && strings.ContainsAny(word[len(trimmed):], "xX") {
+		if _, suffix := cutSuffix(trimmed); suffix != "" {
+			return true // CHECK-NEXTx
+		}
+	}
+	first, _, _ := strings.Cut(stem, "-")
+	return defaced(first, "CHECK") || slices.ContainsFunc(prefixes, func(prefix string) bool { return defaced(stem, prefix) })
 }
 
-// defaced reports whether a stem is a prefix with an x or an underscore put in.
+// defaced reports whether a stem is a prefix with an x or an underscore put in, or CHECK with a letter crossed out.
 func defaced(stem, prefix string) bool {
 	extra := len(stem) - len(prefix)
-	if extra < 1 || extra > 2 {
-		return false
+	if extra == 0 && prefix == "CHECK" {
+		return slipBetween(stem, prefix) == other && strings.ContainsAny(stem, "xX_")
 	}
-	for at := 0; at <= len(prefix); at++ {
-		if stem[:at] == prefix[:at] && stem[at+extra:] == prefix[at:] {
-			mark := stem[at : at+extra]
-			if strings.Trim(mark, "xX_") == "" || at == 0 && strings.Trim(mark, "xX-") == "" {
-				return true
-			}
+	for at := 0; at <= len(prefix) && (extra == 1 || extra == 2); at++ {
+		mark := stem[at : at+extra]
+		if stem[:at] == prefix[:at] && stem[at+extra:] == prefix[at:] && (strings.Trim(mark, "xX_") == "" || at == 0 && strings.Trim(mark, "xX-") == "") {
+			return true
 		}
 	}
 	return false
@@ -53,7 +55,8 @@ func hasBlock(text []byte) bool {
 }
 
 // readsAsProse reports whether text is more like a sentence than like a tool's output.
-func readsAsProse(text []byte) bool {
+// Less is needed for that where no directive is near.
+func readsAsProse(text []byte, alone bool) bool {
 	if hasBlock(text) {
 		return false
 	}
@@ -63,11 +66,11 @@ func readsAsProse(text []byte) bool {
 		if len(word) > 0 && !slices.ContainsFunc(word, func(c byte) bool { return !isLetter(c) && c != '\'' && c != '-' }) {
 			plain++
 		}
-		if strings.Contains(glueWords, " "+string(word)+" ") && len(words) > 1 {
+		if len(words) > 1 && strings.Contains(glueWords, " "+string(word)+" ") {
 			glue++
 		}
 	}
-	return glue > 0 && 2*plain > len(words) || plain == len(words) && plain > 3
+	return 2*plain > len(words) && (glue > 0 || alone && plain > 2) || plain == len(words) && plain > 3
 }
 
 // glueWords are common in English and rare in IR.
@@ -84,8 +87,10 @@ func (p *pass) besideDirective(span source.Span) bool {
 
 // meansDirective reports whether a lookalike with a prefix in force is a directive, rather than prose or a heading.
 func (p *pass) meansDirective(l *lookalike) bool {
-	rest := l.rest.In(p.Text)
+	rest, beside := l.rest.In(p.Text), p.besideDirective(l.head)
 	switch {
+	case l.flaw != wellSpelt && p.commentedOut(l):
+		return false
 	case l.suffix == "-EMPTY":
 		return len(rest) == 0
 	case len(rest) == 0:
@@ -93,25 +98,43 @@ func (p *pass) meansDirective(l *lookalike) bool {
 	case l.end == noColon && l.head.End == l.rest.Start && !hasBlock(rest[:min(2, len(rest))]) && p.Text[l.head.End-1] != ';':
 		return false // CHECK(x), ARM/Thumb
 	case l.suffix != "":
-		return l.end != noColon || !readsAsProse(rest)
-	case readsAsProse(rest):
-		return false
-	case hasBlock(rest):
+		return l.end != noColon || beside || !readsAsProse(rest, false)
+	case l.flaw == badPrefix || l.flaw == badSuffix || hasBlock(rest):
 		return true
 	}
 	// A bare prefix such as ARM also opens headings, and Check opens sentences.
-	shouted := strings.Contains(l.word, "HEC") || strings.HasPrefix(l.word, "CH") && len(l.word) >= len("CHCK")
-	return shouted || (l.end != noColon || looksLikeCode(rest)) && p.besideDirective(l.head)
+	shouted := strings.Contains(l.word, "HEC") || strings.Contains(l.word, "CHE")
+	switch {
+	case l.end != noColon && (shouted || inCapitals(l.word) && l.word[0] > '9'), quotesDiagnostic(rest):
+		return true
+	case l.flaw == wellSpelt && len(p.Directives) == 0:
+		return true // or else FileCheck would find nothing to check
+	case readsAsProse(rest, !beside):
+		return false
+	case l.flaw == badCase && !shouted:
+		return beside && (looksLikeCode(rest) || l.word == "check") && !p.opensParagraph(l.head)
+	}
+	return shouted || l.end != noColon && beside || looksLikeCode(rest) && (beside || len(l.word) > len("ARM"))
+}
+
+func quotesDiagnostic(text []byte) bool {
+	kind, _, found := bytes.Cut(text, []byte(": "))
+	return found && slices.Contains([]string{"error", "warning", "note", "remark"}, string(kind))
+}
+
+// commentedOut reports whether a line has a second comment marker, as in "; // CHE-CK:" and ";; check:".
+func (p *pass) commentedOut(l *lookalike) bool {
+	before := bytes.TrimSpace(p.Text[source.LineAround(p.Text, l.head.Start).Start:l.head.Start])
+	return len(bytes.Trim(before, commentMarks)) == 0 && (bytes.ContainsAny(before, " \t") || string(before) == ";;" || string(before) == "##")
+}
+
+func (p *pass) opensParagraph(span source.Span) bool {
+	start := source.LineAround(p.Text, span.Start).Start
+	return start == 0 || len(bytes.TrimSpace(source.LineAround(p.Text, start-1).In(p.Text))) == 0
 }
 
 func looksLikeCode(text []byte) bool {
-	return bytes.ContainsAny(text, "%@$#=[]{}<>") || bytes.Count(text, []byte(", ")) > 0
-}
-
-// revivable reports whether FileCheck would accept a lookalike's pattern under the directive that was meant.
-func (p *pass) revivable(l *lookalike) bool {
-	line := "CHECK: first\nCHECK" + l.suffix + ": " + p.text(l.rest)
-	return check.Parse([]byte(line), &check.Options{}).Valid()
+	return bytes.ContainsAny(text, `%@$#=[]{}<>"`) || bytes.Contains(text, []byte(", "))
 }
 
 // directiveAfter returns the index of the first directive that starts at or after an offset.

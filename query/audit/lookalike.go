@@ -77,11 +77,11 @@ func (p *pass) outsideParts(l *lookalike) bool {
 }
 
 // unreadLines yields each comment that neither lit nor FileCheck reads. In
-// plain text a directive needs no comment marker, so there any other line counts too.
+// a test whose directives have no comment marker, any other line counts too.
 func (p *pass) unreadLines(yield func(source.Span)) {
-	done := 0
+	done, bare := 0, p.writesBare()
 	bareLinesUpTo := func(end int) {
-		for p.Language == corpus.Text && done < end {
+		for bare && done < end {
 			line := source.LineAround(p.Text, done)
 			if line.Start == done && line.End < end {
 				yield(line)
@@ -98,6 +98,13 @@ func (p *pass) unreadLines(yield func(source.Span)) {
 	bareLinesUpTo(len(p.Text) + 1)
 }
 
+// writesBare reports whether a test is plain text whose first directive or RUN line has no comment marker.
+func (p *pass) writesBare() bool {
+	isBare := func(at int) bool { return skipBlanks(p.Text, source.LineAround(p.Text, at).Start) == at }
+	return p.Language == corpus.Text &&
+		(len(p.Directives) > 0 && isBare(p.Directives[0].Prefix.Start) || len(p.Script.Lines) > 0 && isBare(p.Script.Lines[0].Span.Start))
+}
+
 // maxWord is longer than any prefix that people write.
 const maxWord = 100
 
@@ -109,7 +116,7 @@ func readHead(text []byte, line source.Span) (l lookalike, found bool) {
 		start++
 	}
 	end := wordEnd(text, start)
-	if end-start < 2 || end-start > maxWord || !isLetter(text[start]) {
+	if end-start < 2 || end-start > maxWord || !isLetter(text[start]) && !isDigit(text[start]) {
 		return l, false
 	}
 	next := skipBlanks(text, end)
@@ -159,16 +166,6 @@ func settle(all []lookalike) []lookalike {
 		}
 	}
 	return all
-}
-
-// repair returns the edit that makes a lookalike the directive that was meant.
-func (l *lookalike) repair() Edit { return Edit{l.head, l.meant()} }
-
-func (l *lookalike) meant() string { return l.prefix + l.suffix + ":" }
-
-// fix returns the repair as a fix. It is not certain if FileCheck would then reject the line.
-func (p *pass) fix(l *lookalike) *Fix {
-	return &Fix{Title: "write " + l.meant(), Edits: []Edit{l.repair()}, Certain: l.sure && p.revivable(l)}
 }
 
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }

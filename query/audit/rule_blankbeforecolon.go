@@ -12,7 +12,7 @@ The fix moves the colon up to the directive.`,
 	check: func(p *pass) {
 		for _, l := range p.lookalikes() {
 			if l.flaw == wellSpelt && l.end == blankAndColon && p.meansDirective(&l) {
-				p.report(l.head, l.word+" has a blank before its colon, so FileCheck ignores this line", p.fix(&l))
+				p.report(l.head, l.word+" has a blank before its colon"+ignored(1), p.revive(&l))
 			}
 		}
 	},

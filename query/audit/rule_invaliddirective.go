@@ -39,7 +39,7 @@ Calls under "not" are left alone. The only fix is for an underscore before a suf
 
 // trusted reports whether a call surely reads this text as its options say, and is meant to pass.
 func (p *pass) trusted(call *corpus.Call) bool {
-	return p.Reads(call) && call.PrefixesKnown && !call.Guessed && !call.Negated && call.Err == nil && !p.testsFileCheck(call)
+	return p.Reads(call) && (call.Test != p.Path || !p.isInput()) && call.PrefixesKnown && !call.Guessed && !call.Negated && call.Err == nil && !p.testsFileCheck(call)
 }
 
 // testsFileCheck reports whether a call's own messages are the subject of the test.

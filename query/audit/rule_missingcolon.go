@@ -11,7 +11,7 @@ Sentences and headings that open with a prefix are left alone. The fix adds the 
 	check: func(p *pass) {
 		for _, l := range p.lookalikes() {
 			if l.flaw == wellSpelt && l.end == noColon && p.meansDirective(&l) {
-				p.report(l.head, l.word+" has no colon, so FileCheck ignores this line", p.fix(&l))
+				p.report(l.head, l.word+" has no colon"+ignored(1), p.revive(&l))
 			}
 		}
 	},

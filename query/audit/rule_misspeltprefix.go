@@ -9,11 +9,9 @@ var misspeltPrefix = Rule{
 
 Prefixes that differ in a digit, as GFX8 and GFX9 do, are siblings and fall under unnamed-prefix. Lines that were disabled on purpose, such as XCHECK, CHECKx, C_HECK and FIXME-CHECK, are left alone. The fix is not certain where the slip might be on purpose too, as in HECK and C-HECK.`,
 	check: func(p *pass) {
-		for _, l := range p.lookalikes() {
-			if l.flaw == badPrefix && l.end != noColon && p.meansDirective(&l) {
-				stem, _ := cutSuffix(l.word)
-				p.report(l.head, stem+" looks like a slip for "+l.prefix+", and FileCheck ignores this line", p.fix(&l))
-			}
+		for _, lines := range p.misspellings(badPrefix, func(l *lookalike) bool { return l.end != noColon }) {
+			stem, _ := cutSuffix(lines[0].word)
+			p.reportLines(lines, stem+" looks like a slip for "+lines[0].prefix+ignored(len(lines)), p.revive(lines...))
 		}
 	},
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 
+	"litscope/corpus"
 	"litscope/corpus/source"
 )
 
@@ -15,14 +16,15 @@ var misspeltRun = Rule{
     // RUN llc %s -o - | FileCheck %s --check-prefix=ASM
     // RUM: llc %s -o - | FileCheck %s
 
-Lines that were disabled on purpose, such as RUNX:, R_UN: and RUN-32:, are left alone. The fix is never certain, because it starts a command and a dropped colon is also a way to disable one: try it with --verify.`,
+Lines that were disabled on purpose, such as RUNX:, R_UN: and RUN-32:, are left alone. The fix is not certain for a dropped colon or small letters, which are also ways to disable a command: try it with --verify.`,
 	check: func(p *pass) {
-		if !p.Script.Runs() {
+		if !p.Script.Runs() && (p.isInput() || p.Language == corpus.Text && !bytes.Contains(p.Text, []byte("| FileCheck"))) {
 			return
 		}
 		var heads []source.Span
 		p.unreadLines(func(line source.Span) {
-			if len(heads) == 0 && !bytes.Contains(line.In(p.Text), []byte("%")) {
+			if first := bytes.TrimLeft(line.In(p.Text), commentMarks); len(first) == 0 || first[0]|0x20 != 'r' && first[0] != 'U' {
+				heads = nil
 				return
 			}
 			l, found := readHead(p.Text, line)
@@ -35,12 +37,10 @@ Lines that were disabled on purpose, such as RUNX:, R_UN: and RUN-32:, are left 
 				return
 			}
 			if command := p.Text[heads[0].End:line.End]; bytes.Contains(command, []byte("%s")) || bytes.Contains(command, []byte("%t")) {
-				fix := &Fix{Title: "write RUN:"}
-				var offsets []int
-				for _, head := range heads {
-					fix.Edits, offsets = append(fix.Edits, Edit{head, "RUN:"}), append(offsets, head.Start)
-				}
-				p.report(heads[0], `"`+p.text(heads[0])+`" is not "RUN:", so lit never runs this command`, fix, offsets...)
+				head := p.text(heads[0])
+				fix := rewrite("write RUN:", heads, "RUN:")
+				fix.Certain = strings.HasSuffix(head, ":") && head == strings.ToUpper(head)
+				p.reportSpans(heads, `"`+head+`" is not "RUN:", so lit never runs this command`, fix)
 			}
 			heads = nil
 		})
@@ -50,7 +50,7 @@ Lines that were disabled on purpose, such as RUNX:, R_UN: and RUN-32:, are left 
 func slipForRun(head string) bool {
 	word := strings.TrimRight(head, ":; \t")
 	if word == "RUN" || !strings.HasSuffix(head, ":") {
-		return word == "RUN"
+		return word == "RUN" && head != "RUN:" // that one follows END.
 	}
 	slip := slipBetween(word, "RUN")
 	return strings.EqualFold(word, "RUN") || slip == swapped || slip == doubled || word == "RUM" || word == "RUB" || word == "RIN" || word == "RYN"

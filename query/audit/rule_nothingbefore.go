@@ -20,7 +20,7 @@ Each call is judged with its own prefixes. The suggested fix drops the suffix.`,
 			return
 		}
 		for _, d := range p.diagnostics() {
-			if isOrphan(&d) {
+			if isOrphan(&d) && !p.deadAbove(d.Span.Start, "") {
 				head := p.text(d.Span)
 				var fix *Fix
 				if stem, suffix := cutSuffix(head); suffix == "-NEXT" || suffix == "-SAME" {

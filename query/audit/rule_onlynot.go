@@ -5,6 +5,7 @@ import (
 
 	"litscope/corpus"
 	"litscope/corpus/check"
+	"litscope/corpus/source"
 )
 
 var onlyNot = Rule{
@@ -19,10 +20,10 @@ That is sometimes all there is to say, so the rule is off by default. Add a dire
 		if len(p.Directives) == 0 || !p.PrefixesKnown() || slices.ContainsFunc(p.Directives, func(d corpus.Directive) bool { return d.Kind != check.Not }) {
 			return
 		}
-		var offsets []int
+		var spans []source.Span
 		for i := range p.Directives {
-			offsets = append(offsets, p.Directives[i].Prefix.Start)
+			spans = append(spans, p.Directives[i].Span())
 		}
-		p.report(p.Directives[0].Span(), "this test only forbids text, and demands none", nil, offsets...)
+		p.reportSpans(spans, "this test only forbids text, and demands none", nil)
 	},
 }

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 
 	"litscope/corpus/check"
@@ -18,22 +19,25 @@ var reboundCapture = Rule{
 The rule looks at SSA values in operand position whose name was bound as a result or an argument in the same -LABEL block and function. All in one directive are one finding. The fix makes them uses. It is never certain, since a name may be a placeholder: try it with --verify.`,
 	check: func(p *pass) {
 		captures := p.survey().captures
-		for i := 0; i < len(captures); {
-			var first *capture
+		var rebound []int32
+		origins := map[int32]*capture{}
+		for i := range captures {
+			c := &captures[i]
+			if c.Kind != check.Definition || c.previous < 0 || c.label != captures[c.previous].label {
+				continue
+			}
+			if origin := cmp.Or(origins[c.previous], &captures[c.previous]); p.rebinds(c, origin) {
+				origins[int32(i)], rebound = origin, append(rebound, int32(i))
+			}
+		}
+		for _, group := range groupBy(rebound, func(i int32) int32 { return captures[i].directive }) {
 			fix := &Fix{}
-			for directive := captures[i].directive; i < len(captures) && captures[i].directive == directive; i++ {
-				if c := &captures[i]; c.Kind == check.Definition && c.previous >= 0 && p.rebinds(c, &captures[c.previous]) {
-					if first == nil {
-						first = c
-					}
-					fix.Edits = append(fix.Edits, Edit{c.Span, p.useFor(c, &captures[c.previous])})
-				}
+			for _, i := range group {
+				fix.Edits = append(fix.Edits, Edit{captures[i].Span, p.useFor(&captures[i], origins[i])})
 			}
-			if first != nil {
-				fix.Title = "write " + fix.Edits[0].Text
-				line := p.Directives[captures[first.previous].directive].Line
-				p.report(first.Span, fmt.Sprintf("%s is bound again, so this operand is not compared with the value from line %d", p.text(first.Name), line), fix)
-			}
+			fix.Title = "write " + fix.Edits[0].Text
+			first, line := &captures[group[0]], p.Directives[origins[group[0]].directive].Line
+			p.report(first.Span, fmt.Sprintf("%s is bound again, so this operand is not compared with the value from line %d", p.text(first.Name), line), fix)
 		}
 	},
 }
@@ -43,8 +47,8 @@ func (p *pass) rebinds(c, before *capture) bool {
 	if c.directive == before.directive || d.Kind == check.Not || d.Readers != earlier.Readers || !p.isValue(c) || !p.isValue(before) {
 		return false
 	}
-	block := p.BlockAt(c.Span.Start)
-	return block >= 0 && block == p.BlockAt(before.Span.Start) && p.isResult(before) && p.isOperand(c) && !p.functionBetween(before.directive, c.directive)
+	return (p.isResult(before) || p.isArgument(before)) && p.isOperand(c) &&
+		p.SectionAt(c.Span.Start) == p.SectionAt(before.Span.Start) && !p.functionBetween(before.directive, c.directive)
 }
 
 // isValue reports whether a definition stands for a whole SSA value, as %[[X:.*]] and [[X:%.*]] do.
@@ -69,17 +73,27 @@ func (p *pass) around(c *capture) (before, after []byte) {
 
 func (p *pass) isResult(c *capture) bool {
 	before, after := p.around(c)
-	return len(before) <= len("%") && bytes.HasPrefix(bytes.TrimLeft(after, " \t"), []byte("= "))
+	return len(before) <= len("%") && bytes.HasPrefix(bytes.TrimLeft(after, " \t:0123456789"), []byte("= "))
+}
+
+// isArgument recognises MLIR's "%[[X:.*]]: type".
+func (p *pass) isArgument(c *capture) bool {
+	_, after := p.around(c)
+	return bytes.HasPrefix(after, []byte(": "))
 }
 
 func (p *pass) isOperand(c *capture) bool {
 	before, after := p.around(c)
 	after = bytes.TrimLeft(after, " \t")
-	if p.Directives[c.directive].Kind == check.Same || len(before) <= len("%") || before[0] == '^' || bytes.HasPrefix(after, []byte("=")) {
+	if len(before) <= len("%") || before[0] == '^' || bytes.HasPrefix(after, []byte("=")) {
 		return false
 	}
 	if result := before[0] == '%' || before[0] == '['; result && !bytes.Contains(before, []byte("= ")) {
 		return false // one of several results
+	}
+	// A phi and a branch refer forward, and an arrow names a region's argument.
+	if lead := bytes.TrimRight(before, " \t%"); bytes.Contains(before, []byte("phi ")) || bytes.HasSuffix(lead, []byte("label")) || bytes.HasSuffix(lead, []byte("->")) {
+		return false
 	}
 	return !bytes.HasPrefix(p.Text[c.Span.End:], []byte(":")) && !opensFunction(before)
 }

@@ -1,8 +1,6 @@
 package audit
 
 import (
-	"fmt"
-
 	"litscope/corpus/source"
 )
 
@@ -16,24 +14,17 @@ var regexEscape = Rule{
 
 All uses of one escape in a test are one finding. The fix writes the POSIX class. It is never certain, since the pattern then matches other text: try it with --verify.`,
 	check: func(p *pass) {
-		var order []byte
-		edits := map[byte][]Edit{}
+		var all []Edit
 		for _, regex := range p.survey().escaped {
-			for _, edit := range posixClasses(p.Text, regex) {
-				letter := p.Text[edit.Span.Start+1]
-				if edits[letter] == nil {
-					order = append(order, letter)
-				}
-				edits[letter] = append(edits[letter], edit)
-			}
+			all = append(all, posixClasses(p.Text, regex)...)
 		}
-		for _, letter := range order {
-			var offsets []int
-			for _, edit := range edits[letter] {
-				offsets = append(offsets, edit.Span.Start)
+		for _, edits := range groupBy(all, func(edit Edit) string { return p.text(edit.Span) }) {
+			var spans []source.Span
+			for _, edit := range edits {
+				spans = append(spans, edit.Span)
 			}
-			first := edits[letter][0]
-			p.report(first.Span, fmt.Sprintf(`FileCheck's regexes have no class \%c: it stands for the letter %[1]c`, letter), &Fix{Title: "write " + first.Text, Edits: edits[letter]}, offsets...)
+			escape := p.text(spans[0])
+			p.reportSpans(spans, "FileCheck's regexes have no class "+escape+": it stands for the letter "+escape[1:], &Fix{Title: "write " + edits[0].Text, Edits: edits})
 		}
 	},
 }

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"fmt"
 
-	"litscope/corpus"
 	"litscope/corpus/check"
+	"litscope/corpus/source"
 )
 
 var staleCapture = Rule{
@@ -21,28 +21,19 @@ var staleCapture = Rule{
 The rule looks at SSA values that were bound as an instruction's result, under a -LABEL for a function. Types, globals, metadata and names that start with $ are left alone, as are generated tests. All uses of one name in a function are one finding. Bind the name again in this function.`,
 	check: func(p *pass) {
 		captures := p.survey().captures
-		type key struct {
-			definition int32
-			block      int
-		}
-		var order []key
-		uses := map[key][]*capture{}
+		var stale []*capture
 		for i := range captures {
 			if c := &captures[i]; c.Kind == check.Use && c.previous >= 0 && p.isStale(c, &captures[c.previous]) {
-				k := key{c.previous, p.BlockAt(c.Span.Start)}
-				if uses[k] == nil {
-					order = append(order, k)
-				}
-				uses[k] = append(uses[k], c)
+				stale = append(stale, c)
 			}
 		}
-		for _, k := range order {
-			var offsets []int
-			for _, c := range uses[k] {
-				offsets = append(offsets, c.Span.Start)
+		for _, uses := range groupBy(stale, func(c *capture) [2]int32 { return [2]int32{c.previous, c.label} }) {
+			var spans []source.Span
+			for _, c := range uses {
+				spans = append(spans, c.Span)
 			}
-			first, line := uses[k][0], p.Directives[captures[k.definition].directive].Line
-			p.report(first.Span, fmt.Sprintf("%s was bound in another function, on line %d", p.text(first.Name), line), nil, offsets...)
+			line := p.Directives[captures[uses[0].previous].directive].Line
+			p.reportSpans(spans, fmt.Sprintf("%s was bound in another function, on line %d", p.text(uses[0].Name), line), nil)
 		}
 	},
 }
@@ -57,9 +48,5 @@ func (p *pass) isStale(use, definition *capture) bool {
 		return false
 	}
 	label := &p.Directives[use.label]
-	return p.live.callsOf(p.Test, label)&calls == calls && namesFunction(p.Test, label) && p.BlockAt(use.Span.Start) != p.BlockAt(definition.Span.Start)
-}
-
-func namesFunction(t *corpus.Test, label *corpus.Directive) bool {
-	return opensFunction(label.Pattern.In(t.Text))
+	return p.live.callsOf(p.Test, label)&calls == calls && opensFunction(label.Pattern.In(p.Text)) && p.BlockAt(use.Span.Start) != p.BlockAt(definition.Span.Start)
 }

@@ -20,27 +20,19 @@ Each call is followed with its own prefixes, -D flags and --enable-var-scope. Al
 		if !p.survey().mayBeUnbound {
 			return
 		}
-		var names []string
-		uses := map[string][]source.Span{}
+		var unbound []source.Span
 		for _, call := range p.distinctCalls() {
 			p.symbols().Captures(call, p.Calls[call].Options.EnableVarScope, func(use, definition int) {
-				if s := p.symbols().Symbol(use); definition == symbol.Undefined {
-					if uses[string(s.Name)] == nil {
-						names = append(names, string(s.Name))
-					}
-					uses[string(s.Name)] = append(uses[string(s.Name)], s.Span)
+				if definition == symbol.Undefined {
+					unbound = append(unbound, p.symbols().Symbol(use).Span)
 				}
 			})
 		}
-		for _, name := range names {
-			spans := uses[name]
-			slices.SortFunc(spans, func(a, b source.Span) int { return a.Start - b.Start })
-			spans = slices.Compact(spans)
-			var offsets []int
-			for _, span := range spans {
-				offsets = append(offsets, span.Start)
+		slices.SortFunc(unbound, func(a, b source.Span) int { return a.Start - b.Start })
+		for _, uses := range groupBy(slices.Compact(unbound), p.text) {
+			if name := p.text(uses[0]); !p.deadAbove(uses[0].Start, name+":") {
+				p.reportSpans(uses, "the capture "+name+" has no value here", p.renameUses(name, uses))
 			}
-			p.report(spans[0], "the capture "+name+" has no value here", p.renameUses(name, spans), offsets...)
 		}
 	},
 }
@@ -52,11 +44,7 @@ func (p *pass) renameUses(name string, uses []source.Span) *Fix {
 	end, _ := slices.BinarySearchFunc(captures, uses[0].Start, func(c capture, at int) int { return c.Span.Start - at })
 	for _, c := range slices.Backward(captures[max(end-farthest, 0):end]) {
 		if meant := p.text(c.Name); c.Defines() && slipBetween(name, meant) != noSlip {
-			fix := &Fix{Title: "use " + meant}
-			for _, use := range uses {
-				fix.Edits = append(fix.Edits, Edit{use, meant})
-			}
-			return fix
+			return rewrite("use "+meant, uses, meant)
 		}
 	}
 	return nil

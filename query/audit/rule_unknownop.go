@@ -2,9 +2,6 @@ package audit
 
 import (
 	"bytes"
-	"fmt"
-
-	"github.com/agnivade/levenshtein"
 
 	"litscope/corpus"
 	"litscope/corpus/check"
@@ -23,16 +20,17 @@ The rule looks at MLIR tests. It reports a name that the whole corpus has only i
 		if p.facts == nil || p.Language != corpus.MLIR {
 			return
 		}
+		var forbidden []source.Span
 		for i := range p.Directives {
-			d := &p.Directives[i]
-			if d.Kind != check.Not {
-				continue
-			}
-			span, found := leadingOp(p.Text, d.Pattern)
-			if name := p.text(span); found && p.facts.lacks(name) {
-				if meant := nearest(name, p.facts.opsBeside(name)); meant != "" {
-					p.report(span, fmt.Sprintf("no test has an op %s, so this check cannot fail", name), replace("write "+meant, span, meant, false))
+			if d := &p.Directives[i]; d.Kind == check.Not {
+				if name, found := leadingOp(p.Text, d.Pattern); found {
+					forbidden = append(forbidden, name)
 				}
+			}
+		}
+		for _, spans := range groupBy(forbidden, p.text) {
+			if meant := p.facts.slipFor(p.text(spans[0])); meant != "" {
+				p.reportSpans(spans, "no test has an op "+p.text(spans[0])+", so a -NOT of it cannot fail", rewrite("write "+meant, spans, meant))
 			}
 		}
 	},
@@ -53,15 +51,4 @@ func leadingOp(text []byte, pattern source.Span) (name source.Span, found bool) 
 	name.End = name.Start + length
 	dot := bytes.IndexByte(rest[:length], '.')
 	return name, dot > 0 && dot < length-2 && length < maxWord && isLetter(rest[0]) && rest[length-1] != '.'
-}
-
-// nearest returns the op that is closest to a name, if any is close.
-func nearest(name string, ops []string) (meant string) {
-	best := 3
-	for _, op := range ops {
-		if distance := levenshtein.ComputeDistance(name, op); distance < best {
-			meant, best = op, distance
-		}
-	}
-	return meant
 }

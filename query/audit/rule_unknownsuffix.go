@@ -11,10 +11,8 @@ var unknownSuffix = Rule{
 
 The fix is certain for a slip of one letter, and for a misplaced {LITERAL}. For two suffixes in one it only suggests the first.`,
 	check: func(p *pass) {
-		for _, l := range p.lookalikes() {
-			if l.flaw == badSuffix && (l.end != noColon || l.sure) && p.meansDirective(&l) {
-				p.report(l.head, "FileCheck has no suffix "+l.word[len(l.prefix):]+", so it ignores this line", p.fix(&l))
-			}
+		for _, lines := range p.misspellings(badSuffix, func(l *lookalike) bool { return l.end != noColon || l.sure }) {
+			p.reportLines(lines, "there is no suffix "+lines[0].word[len(lines[0].prefix):]+ignored(len(lines)), p.revive(lines...))
 		}
 	},
 }

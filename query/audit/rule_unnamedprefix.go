@@ -25,7 +25,7 @@ All lines under one prefix are one finding. The rule counts the calls of other t
 		mentioned := p.mentions()
 		for _, f := range families {
 			if !mentioned[f.prefix] {
-				p.reportLines(f.lines, "no RUN line names the prefix "+f.prefix+", so FileCheck ignores "+countLines(len(f.lines)), p.addPrefix(f.prefix))
+				p.reportLines(f.lines, "no RUN line names the prefix "+f.prefix+ignored(len(f.lines)), p.addPrefix(f.prefix))
 			}
 		}
 	},

@@ -1,8 +1,6 @@
 package audit
 
 import (
-	"slices"
-
 	"litscope/corpus/check"
 )
 
@@ -19,11 +17,15 @@ Calls with --allow-unused-prefixes are left alone; if your configuration adds th
 		if p.Generated || len(p.Calls) == 0 {
 			return
 		}
-		used, seen := map[string]bool{}, -1
+		used := map[string]bool{}
 		for i := range p.Directives {
-			if d := &p.Directives[i]; d.Readers != seen && !used[string(d.Prefix.In(p.Text))] {
-				used[p.text(d.Prefix)] = true
+			if prefix := p.Directives[i].Prefix.In(p.Text); !used[string(prefix)] {
+				used[string(prefix)] = true
 			}
+		}
+		// A prefix whose lines are misspelt has its finding there.
+		for _, l := range p.lookalikes() {
+			used[l.prefix] = used[l.prefix] || l.flaw != unnamed && p.meansDirective(&l)
 		}
 		for i := range p.Calls {
 			call := &p.Calls[i]
@@ -35,7 +37,7 @@ Calls with --allow-unused-prefixes are left alone; if your configuration adds th
 				prefixes = []check.Argument{{Value: "CHECK", Index: -1}}
 			}
 			for _, prefix := range prefixes {
-				if used[prefix.Value] || !p.trusted(call) || slices.ContainsFunc(p.lookalikes(), func(l lookalike) bool { return l.prefix == prefix.Value && p.meansDirective(&l) }) {
+				if used[prefix.Value] || !p.trusted(call) {
 					continue
 				}
 				word, written := call.Word(prefix)

@@ -21,22 +21,20 @@ var unverifiedDiagnostic = Rule{
 
 All in one test are one finding. The rule keeps quiet where a script or an unknown substitution may add the flag. For MLIR the suggested fix adds it.`,
 	check: func(p *pass) {
-		if p.Generated || !p.Script.Runs() || strings.Contains("/"+p.Path, "/Inputs/") || slices.ContainsFunc(p.Commands, mayVerify) {
+		if p.Generated || !p.Script.Runs() || p.isInput() || slices.ContainsFunc(p.Commands, mayVerify) {
 			return
 		}
-		var first source.Span
-		var offsets []int
+		var words []source.Span
 		for _, region := range p.Regions {
-			if region.Place != corpus.InComment {
-				continue
-			}
-			if span, found := expectation(p.Text, region.Span); found {
-				if offsets = append(offsets, span.Start); len(offsets) == 1 {
-					first = span
+			if region.Place == corpus.InComment {
+				if word, found := expectation(p.Text, region.Span); found {
+					words = append(words, word)
 				}
 			}
 		}
-		if len(offsets) == 0 || p.hidesFileCheck() || bytes.Contains(p.Text, []byte("-verify")) {
+		// A note alone belongs to a diagnostic in a test that includes this file.
+		onlyNotes := !slices.ContainsFunc(words, func(word source.Span) bool { return !bytes.HasPrefix(word.In(p.Text), []byte("expected-note")) })
+		if onlyNotes || p.hidesFileCheck() || bytes.Contains(p.Text, []byte("-verify")) {
 			return
 		}
 		flag := "-verify"
@@ -47,7 +45,7 @@ All in one test are one finding. The rule keeps quiet where a script or an unkno
 				fix = replace("add "+flag+" to the first command", source.Span{Start: tool.Span.End, End: tool.Span.End}, " "+flag, false)
 			}
 		}
-		p.report(first, fmt.Sprintf("no command has %s, so nothing checks %s", flag, p.text(first)), fix, offsets...)
+		p.reportSpans(words, fmt.Sprintf("no command has %s, so nothing checks %s", flag, p.text(words[0])), fix)
 	},
 }
 

@@ -12,10 +12,8 @@ var wrongCase = Rule{
 
 The fix spells the directive as the RUN line does.`,
 	check: func(p *pass) {
-		for _, l := range p.lookalikes() {
-			if l.flaw == badCase && (l.end != noColon || l.suffix != "") && p.meansDirective(&l) {
-				p.report(l.head, l.word+" is not spelt as "+l.prefix+l.suffix+", so FileCheck ignores this line", p.fix(&l))
-			}
+		for _, lines := range p.misspellings(badCase, func(l *lookalike) bool { return l.end != noColon || l.suffix != "" }) {
+			p.reportLines(lines, lines[0].word+" is not spelt as "+lines[0].prefix+lines[0].suffix+ignored(len(lines)), p.revive(lines...))
 		}
 	},
 }

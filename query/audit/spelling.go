@@ -141,6 +141,9 @@ func kindNamed(word string) check.Kind {
 	return check.Plain
 }
 
+// ownWords are a slip away from a suffix, but far more often end a prefix.
+const ownWords = " NAME SAFE SAVE SOME SANE SEXT ZEXT TEXT EXT NEST SDAG DIAG DBG TAG NOP HOT GOT DOT ROT LEVEL TABLE ENTRY "
+
 // nearSuffix returns the suffix that is meant by what follows a prefix, if that is an attempt at one.
 func nearSuffix(rest string) (suffix string, sure, found bool) {
 	modifier := ""
@@ -165,7 +168,7 @@ func nearSuffix(rest string) (suffix string, sure, found bool) {
 		twice := second == "-"+pieces[0]
 		return "-" + pieces[0] + modifier, twice, kindNamed(pieces[0]) != check.Plain && second != ""
 	}
-	for kind := check.Next; kind < check.Count; kind++ {
+	for kind := check.Next; kind < check.Count && !strings.Contains(ownWords, " "+pieces[0]+" "); kind++ {
 		name := kind.Suffix()
 		slip := slipBetween(pieces[0], name)
 		if short := len(name) <= len("DAG"); slip != noSlip && (!short || slip == swapped || slip == doubled) {
@@ -188,7 +191,7 @@ func nearPrefix(stem, prefix string) (near, sure bool) {
 		return true, stem[0] == prefix[0] && !strings.ContainsAny(stem[at:min(at+len("CHECK"), len(stem))-1], "-_") || slip == swapped
 	}
 	separatorOnly := strings.ReplaceAll(fold(stem), "-", "") == strings.ReplaceAll(fold(prefix), "-", "")
-	near = slip == swapped || slip == doubled || separatorOnly
+	near = slip == swapped || slip == doubled && digitsOf(prefix) == "" || separatorOnly // SSSE3 is no slip for SSE3
 	return near, near && len(prefix) >= len("CHECK")
 }
 

@@ -31,8 +31,8 @@ func findSuppressions(test *corpus.Test) (found []suppression) {
 		}
 		span := source.Span{Start: at + skipped}
 		line := source.LineAround(test.Text, span.Start)
-		span.End, at = line.End, line.End
-		words := strings.Fields(strings.TrimSuffix(strings.TrimSpace(string(span.In(test.Text))), "*/"))
+		span.End, at = len(bytes.TrimRight(test.Text[:line.End], " \t\r")), line.End
+		words := strings.Fields(strings.TrimSuffix(string(span.In(test.Text)), "*/"))
 		opening := bytes.Trim(test.Text[line.Start:span.Start], commentMarks)
 		if words[0] != ignoreLine && words[0] != ignoreFile || len(opening) > 0 && string(opening) != "COM:" {
 			continue

@@ -2,7 +2,6 @@ package audit
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -19,18 +18,12 @@ type family struct {
 
 // families returns those whose lines are directives beyond doubt, in order of their first lines.
 func (p *pass) families() (families []family) {
-	// What lies in Inputs is read in ways that the tests beside it decide.
-	if strings.Contains("/"+p.Path, "/Inputs/") {
+	if p.isInput() {
 		return nil
 	}
-	numbers, all := map[string]int{}, p.lookalikes()
-	for i := range all {
-		if l := &all[i]; l.flaw == unnamed && l.end == colon && (l.rest.Len() > 0 || l.suffix == "-EMPTY") {
-			if _, found := numbers[l.prefix]; !found {
-				numbers[l.prefix], families = len(families), append(families, family{prefix: l.prefix})
-			}
-			families[numbers[l.prefix]].lines = append(families[numbers[l.prefix]].lines, l)
-		}
+	written := p.flawed(unnamed, func(l *lookalike) bool { return l.end == colon && (l.rest.Len() > 0 || l.suffix == "-EMPTY") })
+	for _, lines := range groupBy(written, func(l *lookalike) string { return l.prefix }) {
+		families = append(families, family{lines[0].prefix, lines})
 	}
 	if len(families) == 0 {
 		return nil
@@ -41,10 +34,29 @@ func (p *pass) families() (families []family) {
 	}
 	return slices.DeleteFunc(families, func(f family) bool {
 		return !slices.ContainsFunc(f.lines, func(l *lookalike) bool {
-			rest, capitals := l.rest.In(p.Text), l.prefix[0] < 'a' && l.prefix[len(l.prefix)/2] < 'a'
-			return l.suffix != "" && (capitals || l.suffix != "-NOT") || capitals && (hasBlock(rest) || kin[clan(l.prefix)] && !readsAsProse(rest))
+			switch rest := l.rest.In(p.Text); {
+			case string(rest) == "{{.*}}" || bytes.HasPrefix(rest, []byte("expected-")): // a script's list of unused prefixes; "PR123: expected-error"
+				return false
+			case l.suffix != "" || l.prefix == "CHECK":
+				return true
+			default:
+				return inCapitals(l.prefix) && (hasBlock(rest) || kin[clan(l.prefix)] && !readsAsProse(rest, false))
+			}
 		})
 	})
+}
+
+// isInput reports whether the file lies in a folder that lit skips, where the tests beside it decide how it is read.
+func (p *pass) isInput() bool { return strings.Contains("/"+p.Path, "/Inputs/") }
+
+// inCapitals allows for a small letter here and there, as in VFPv4.
+func inCapitals(word string) bool {
+	for i := range len(word) {
+		if word[i] >= 'a' && (i == 0 || word[i-1] >= 'a') {
+			return false
+		}
+	}
+	return true
 }
 
 // clan returns the letters that open a prefix, which its siblings share.
@@ -107,20 +119,4 @@ func opaque(stage lit.Stage) bool {
 		return !slices.ContainsFunc(compilers, func(start string) bool { return strings.HasPrefix(name, start) })
 	}
 	return name == "sh" || name == "bash" || strings.HasPrefix(name, "python") || strings.HasSuffix(name, ".py") || strings.HasSuffix(name, ".sh")
-}
-
-// reportLines reports lookalikes as one finding, at the first.
-func (p *pass) reportLines(lines []*lookalike, message string, fix *Fix) {
-	var offsets []int
-	for _, l := range lines {
-		offsets = append(offsets, l.head.Start)
-	}
-	p.report(slices.MinFunc(lines, func(a, b *lookalike) int { return a.head.Start - b.head.Start }).head, message, fix, offsets...)
-}
-
-func countLines(n int) string {
-	if n == 1 {
-		return "this line"
-	}
-	return fmt.Sprintf("its %d lines", n)
 }

@@ -1,0 +1,158 @@
+package audit
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"litscope/corpus"
+)
+
+const twoFaults = `; RUN: opt -S %s | FileCheck %s
+; CHECK: define
+  ; CHECK-NEXT add i32
+; CHEKC: ret i32
+`
+
+func rulesIn(c *corpus.Corpus, path, text string, options Options) string {
+	var names []string
+	for _, finding := range Test(c, c.NewTest(path, []byte(text), nil), options) {
+		names = append(names, finding.Rule)
+	}
+	return strings.Join(names, " ")
+}
+
+func TestSelection(t *testing.T) {
+	c := &corpus.Corpus{Settings: corpus.Settings{Tests: []corpus.TestSettings{
+		{Glob: "old/**", Ignore: []string{"missing-colon"}},
+		{Glob: "few/**", Select: []string{"missing-colon"}},
+	}}}
+	for _, row := range []struct {
+		path    string
+		options Options
+		want    string
+	}{
+		{"a.ll", Options{}, "missing-colon misspelt-prefix"},
+		{"old/a.ll", Options{}, "misspelt-prefix"},
+		{"few/a.ll", Options{}, "missing-colon"},
+		{"few/a.ll", Options{Select: []string{"misspelt-prefix"}}, "misspelt-prefix"},
+		{"old/a.ll", Options{Select: []string{All}}, "misspelt-prefix"},
+		{"a.ll", Options{Ignore: []string{"misspelt-prefix"}}, "missing-colon"},
+	} {
+		if got := rulesIn(c, row.path, twoFaults, row.options); got != row.want {
+			t.Errorf("%s with %+v: got %q, want %q", row.path, row.options, got, row.want)
+		}
+	}
+}
+
+func TestSuppression(t *testing.T) {
+	c := new(corpus.Corpus)
+	for _, text := range []string{twoFaults, strings.ReplaceAll(twoFaults, "\n", "\r\n")} {
+		test := c.NewTest("a.ll", []byte(text), nil)
+		edit := Suppress(test, &Test(c, test, Options{})[0], "it was CHECK: once")
+		quiet := string(Apply(test.Text, []Edit{edit}))
+		if got := rulesIn(c, "a.ll", quiet, Options{}); got != "misspelt-prefix" {
+			t.Errorf("got %q in\n%s", got, quiet)
+		}
+		if got := len(c.NewTest("a.ll", []byte(quiet), nil).Directives); got != 1 {
+			t.Errorf("FileCheck reads %d directives in\n%s", got, quiet)
+		}
+	}
+	for comment, want := range map[string]string{
+		"; litscope-ignore-file missing-colon,misspelt-prefix old": "",
+		"; litscope-ignore-file missing-colon":                     "bad-suppression missing-colon misspelt-prefix",
+		"; litscope-ignore missing-colon another line":             "missing-colon misspelt-prefix",
+	} {
+		if got := rulesIn(c, "a.ll", comment+"\n"+twoFaults, Options{}); got != want {
+			t.Errorf("under %q: got %q, want %q", comment, got, want)
+		}
+	}
+}
+
+func TestDeadLineIsTheOneCause(t *testing.T) {
+	const text = "; RUN: opt %s | FileCheck %s\n; CHECK [[A:%.*]] = add\n; CHECK-NEXT: ret [[A]]\n"
+	if got := rulesIn(new(corpus.Corpus), "a.ll", text, Options{}); got != "missing-colon" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestSaveRefusesChangedFile(t *testing.T) {
+	t.Setenv("LITSCOPE_CACHE", t.TempDir())
+	root := t.TempDir()
+	path, edited, reports := filepath.Join(root, "a.ll"), []byte(twoFaults+"; more\n"), 0
+	must(t, os.WriteFile(path, []byte(twoFaults), 0o666))
+	stream(t, root, Request{Repair: true}, func(report *Report) {
+		must(t, os.WriteFile(path, edited, 0o666))
+		if reports++; report.Save() == nil {
+			t.Error("it saved over a change")
+		}
+	})
+	if now, _ := os.ReadFile(path); reports != 1 || !bytes.Equal(now, edited) {
+		t.Errorf("after %d reports the file holds\n%s", reports, now)
+	}
+}
+
+// FuzzTest holds that no text breaks the audit, and that findings and fixes lie in it.
+func FuzzTest(f *testing.F) {
+	fixtures, _ := filepath.Glob("testdata/*.txtar")
+	for _, fixture := range fixtures {
+		text, err := os.ReadFile(fixture)
+		must(f, err)
+		f.Add(text)
+	}
+	c := new(corpus.Corpus)
+	f.Fuzz(func(t *testing.T, text []byte) {
+		for _, path := range []string{"a.mlir", "a.test"} {
+			for _, finding := range Test(c, c.NewTest(path, text, nil), Options{Select: []string{All}}) {
+				if span := finding.Span; !slices.Contains(finding.Lines, finding.Line) || bytes.Contains(span.In(text), []byte("\n")) {
+					t.Errorf("%+v", finding)
+				}
+				if finding.Fix != nil && bytes.Equal(Apply(text, finding.Fix.Edits), text) {
+					t.Errorf("the fix changes nothing: %+v", finding)
+				}
+			}
+		}
+	})
+}
+
+// sample returns a clean test of so many functions, each of ten lines.
+func sample(functions int) []byte {
+	text := []byte("// RUN: mlir-opt %s | FileCheck %s --check-prefixes=CHECK,FAST\n// RUN: mlir-opt -O0 %s | FileCheck %s\n")
+	for i := range functions {
+		text = fmt.Appendf(text, `// The sum of two values, number %d.
+// CHECK-LABEL: func @f%[1]d(
+// CHECK-SAME: %%[[ARG:.*]]: i32)
+// CHECK: %%[[SUM:.*]] = arith.addi %%[[ARG]], %%{{.*}} : i32
+// FAST-NOT: arith.muli %%{{.*}}
+// CHECK-NEXT: return %%[[SUM]] : i32
+func.func @f%[1]d(%%a: i32) -> i32 {
+  %%0 = arith.addi %%a, %%a : i32
+  return %%0 : i32
+}
+`, i)
+	}
+	return text
+}
+
+func BenchmarkTest(b *testing.B) {
+	c := new(corpus.Corpus)
+	large := sample(10_500)
+	for name, text := range map[string][]byte{
+		"2000-lines":      sample(200),
+		"3.5MB":           large,
+		"3.5MB-all-dead":  bytes.ReplaceAll(large, []byte("CHECK-NEXT:"), []byte("CHECK-NEXT")),
+		"3.5MB-undefined": append(slices.Clone(large), "// CHECK: [[NONE]]\n"...),
+	} {
+		test := c.NewTest("a.mlir", text, nil)
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				Test(c, test, Options{})
+			}
+		})
+	}
+}

@@ -1,0 +1,79 @@
+package audit
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"litscope/corpus"
+	"litscope/corpus/check"
+	"litscope/corpus/source"
+)
+
+// misspellings returns the lookalikes with a flaw that are meant as directives and pass a
+// rule's own test. Those with the same mistake are one group, as one was copied from another.
+func (p *pass) misspellings(flaw flaw, accept func(*lookalike) bool) [][]*lookalike {
+	meant := p.flawed(flaw, func(l *lookalike) bool { return accept(l) && p.meansDirective(l) })
+	return groupBy(meant, func(l *lookalike) string {
+		if stem, suffix := cutSuffix(l.word); suffix == l.suffix {
+			return stem
+		}
+		return l.word
+	})
+}
+
+func (p *pass) flawed(flaw flaw, accept func(*lookalike) bool) (some []*lookalike) {
+	all := p.lookalikes()
+	for i := range all {
+		if all[i].flaw == flaw && accept(&all[i]) {
+			some = append(some, &all[i])
+		}
+	}
+	return some
+}
+
+// revive returns the fix that makes lookalikes the directives that were meant.
+func (p *pass) revive(lines ...*lookalike) *Fix {
+	fix := &Fix{Certain: true}
+	for _, l := range lines {
+		fix.Edits = append(fix.Edits, Edit{l.head, l.prefix + l.suffix + ":"})
+		fix.Certain = fix.Certain && l.sure && p.acceptable(l)
+	}
+	fix.Title = "write " + fix.Edits[0].Text
+	return fix
+}
+
+// acceptable reports whether FileCheck would take a lookalike for a valid directive once it is revived.
+func (p *pass) acceptable(l *lookalike) bool {
+	text := "CHECK" + l.suffix + ": " + p.text(l.rest)
+	above := p.Directives[:p.directiveAfter(l.head.Start)]
+	if slices.ContainsFunc(above[max(len(above)-1000, 0):], func(d corpus.Directive) bool { return d.Kind != check.Not && d.Kind != check.DAG }) {
+		text = "CHECK: a match to count from\n" + text
+	}
+	return check.Parse([]byte(text), &check.Options{}).Valid()
+}
+
+// reportLines reports lookalikes as one finding, at the first.
+func (p *pass) reportLines(lines []*lookalike, message string, fix *Fix) {
+	var heads []source.Span
+	for _, l := range lines {
+		heads = append(heads, l.head)
+	}
+	p.reportSpans(heads, message, fix)
+}
+
+// ignored ends a message about some lines.
+func ignored(lines int) string {
+	if lines == 1 {
+		return ", so FileCheck ignores this line"
+	}
+	return fmt.Sprintf(", so FileCheck ignores %d lines", lines)
+}
+
+// deadAbove reports whether a misspelt directive above an offset holds a text. That is
+// then the cause of what is amiss at the offset, and has its own finding.
+func (p *pass) deadAbove(offset int, text string) bool {
+	return slices.ContainsFunc(p.lookalikes(), func(l lookalike) bool {
+		return l.flaw != unnamed && l.head.Start < offset && bytes.Contains(l.rest.In(p.Text), []byte(text)) && p.meansDirective(&l)
+	})
+}
