@@ -21,6 +21,8 @@ type Options struct {
 	Symbols *symbol.File
 	// Facts may be nil. The rules that need them then keep quiet.
 	Facts *Facts
+	// OnFact, if set, hears each time that the findings come to depend on other files.
+	OnFact func()
 }
 
 // Test returns the findings in a test, in order, less those that its comments suppress.
@@ -34,7 +36,7 @@ func Test(c *corpus.Corpus, test *corpus.Test, options Options) []Finding {
 	if len(selected) == 0 {
 		selected = []string{Default}
 	}
-	p := &pass{Test: test, facts: options.Facts, resolved: options.Symbols, named: RuleNamed}
+	p := &pass{Test: test, options: options, named: RuleNamed}
 	p.suppressions = findSuppressions(test)
 	for _, p.rule = range rules {
 		if p.rule.among(selected) && !p.rule.among(options.Ignore) && !p.rule.among(settings.Ignore) {
@@ -50,23 +52,29 @@ func Test(c *corpus.Corpus, test *corpus.Test, options Options) []Finding {
 // A pass is one test under audit. What its rules share is computed when the first of them asks.
 type pass struct {
 	*corpus.Test
-	facts        *Facts
+	options      Options
 	named        func(string) *Rule // RuleNamed, which a rule's own value cannot refer to
 	rule         *Rule
 	findings     []Finding
 	suppressions []suppression
 
-	resolved *symbol.File
-	lines    *source.Lines
-	dead     []lookalike
-	live     *survey
+	lines *source.Lines
+	dead  []lookalike
+	live  *survey
 }
 
 func (p *pass) symbols() *symbol.File {
-	if p.resolved == nil {
-		p.resolved = symbol.Resolve(p.Test)
+	if p.options.Symbols == nil {
+		p.options.Symbols = symbol.Resolve(p.Test)
 	}
-	return p.resolved
+	return p.options.Symbols
+}
+
+func (p *pass) facts() *Facts {
+	if p.options.OnFact != nil {
+		p.options.OnFact()
+	}
+	return p.options.Facts
 }
 
 func (p *pass) lineOf(offset int) int {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strings"
 
 	"litscope/corpus"
 	"litscope/corpus/check"
@@ -45,12 +46,12 @@ func (p *pass) revive(lines ...*lookalike) *Fix {
 
 // acceptable reports whether FileCheck would take a lookalike for a valid directive once it is revived.
 func (p *pass) acceptable(l *lookalike) bool {
-	text := "CHECK" + l.suffix + ": " + p.text(l.rest)
+	counts := strings.HasPrefix(l.suffix, "-NEXT") || strings.HasPrefix(l.suffix, "-SAME") || strings.HasPrefix(l.suffix, "-EMPTY")
 	above := p.Directives[:p.directiveAfter(l.head.Start)]
-	if slices.ContainsFunc(above[max(len(above)-1000, 0):], func(d corpus.Directive) bool { return d.Kind != check.Not && d.Kind != check.DAG }) {
-		text = "CHECK: a match to count from\n" + text
+	if counts && !slices.ContainsFunc(above[max(len(above)-1000, 0):], func(d corpus.Directive) bool { return d.Kind != check.Not && d.Kind != check.DAG }) {
+		return false
 	}
-	return check.Parse([]byte(text), &check.Options{}).Valid()
+	return !hasBlock(l.rest.In(p.Text)) || check.Parse([]byte("CHECK: first\nCHECK"+l.suffix+": "+p.text(l.rest)), &check.Options{}).Valid()
 }
 
 // reportLines reports lookalikes as one finding, at the first.

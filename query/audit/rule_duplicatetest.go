@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"path"
 	"slices"
+	"strings"
 
 	"litscope/corpus/lit"
 )
@@ -18,14 +19,14 @@ The later path is reported. Copies in different folders are left alone if they n
 		if !p.Script.Runs() {
 			return
 		}
-		local := slices.ContainsFunc(p.Commands, func(c lit.Command) bool { return bytes.Contains([]byte(c.Text), []byte("%S")) })
-		for _, other := range p.facts.filesOfSize(int64(len(p.Text))) {
+		local := slices.ContainsFunc(p.Commands, func(c lit.Command) bool { return strings.Contains(c.Text, "%S") })
+		for _, other := range p.facts().filesOfSize(int64(len(p.Text))) {
 			if other >= p.Path {
 				return
 			} else if local && path.Dir(other) != path.Dir(p.Path) {
 				continue
 			}
-			if text, err := p.facts.corpus.Read(other); err == nil && bytes.Equal(text, p.Text) {
+			if text, err := p.options.Facts.corpus.Read(other); err == nil && bytes.Equal(text, p.Text) {
 				p.report(p.Script.Lines[0].Span, "this test is a copy of "+other, nil)
 				return
 			}

@@ -17,7 +17,7 @@ var unknownOp = Rule{
 
 The rule looks at MLIR tests. It reports a name that the whole corpus has only in -NOT lines, if an op of the same dialect is within two letters of it. The fix suggests that op. It needs the index, so it keeps quiet on a single file of a corpus that has none.`,
 	check: func(p *pass) {
-		if p.facts == nil || p.Language != corpus.MLIR {
+		if p.Language != corpus.MLIR {
 			return
 		}
 		var forbidden []source.Span
@@ -28,8 +28,12 @@ The rule looks at MLIR tests. It reports a name that the whole corpus has only i
 				}
 			}
 		}
-		for _, spans := range groupBy(forbidden, p.text) {
-			if meant := p.facts.slipFor(p.text(spans[0])); meant != "" {
+		for i, spans := range groupBy(forbidden, p.text) {
+			// Mostly the op is in the test's own input. For a flood of names the index is quicker.
+			if i < 64 && bytes.Count(p.Text, spans[0].In(p.Text)) > len(spans) {
+				continue
+			}
+			if meant := p.facts().slipFor(p.text(spans[0])); meant != "" {
 				p.reportSpans(spans, "no test has an op "+p.text(spans[0])+", so a -NOT of it cannot fail", rewrite("write "+meant, spans, meant))
 			}
 		}

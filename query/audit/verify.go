@@ -76,7 +76,10 @@ func unverified(reason string) Verdict { return Verdict{Outcome: Unverified, Rea
 
 // start runs the tests as they are, and says what keeps them from passing.
 func (b *bench) start(v *Verifier) (obstacle string) {
-	paths := []string{b.test.Path}
+	var paths []string
+	if b.test.Script.Runs() || len(b.test.Calls) == 0 {
+		paths = append(paths, b.test.Path)
+	}
 	for i := range b.test.Calls {
 		paths = append(paths, b.test.Calls[i].Test)
 	}
