@@ -38,27 +38,24 @@ func (c *Corpus) Read(path string) ([]byte, error) {
 type Reader struct {
 	Corpus *Corpus
 
-	dir     *os.File // kept open, as the next file is most often beside the last
-	dirPath string
-	fd      descriptor
-	isOpen  bool
-	size    int64
-	buffer  []byte
+	root   *os.File // kept open, so that the system need not walk down to it for each file
+	fd     descriptor
+	isOpen bool
+	size   int64
+	buffer []byte
 }
 
 // Open turns to the file at a path in the corpus, and describes it as it is now.
 func (r *Reader) Open(path string) (File, error) {
 	r.closeFile()
-	folder := Parent(path)
-	if r.dir == nil || folder != r.dirPath {
-		r.Close()
-		dir, err := openFolder(r.Corpus.Abs(folder))
+	if r.root == nil {
+		root, err := openFolder(r.Corpus.Root)
 		if err != nil {
 			return File{}, err
 		}
-		r.dir, r.dirPath = dir, folder
+		r.root = root
 	}
-	fd, file, err := openIn(r.dir, path[len(markFolder(folder, folder != "")):])
+	fd, file, err := openIn(r.root, path)
 	file.Path = path
 	r.fd, r.isOpen, r.size, r.buffer = fd, err == nil, file.Size, r.buffer[:0]
 	return file, err
@@ -116,12 +113,12 @@ func beforeBinary(text []byte) []byte {
 	return text[:searched]
 }
 
-// Close releases the open file and its folder. The reader can be used again.
+// Close releases what the reader has open. The reader can be used again.
 func (r *Reader) Close() {
 	r.closeFile()
-	if r.dir != nil {
-		r.dir.Close()
-		r.dir = nil
+	if r.root != nil {
+		r.root.Close()
+		r.root = nil
 	}
 }
 

@@ -76,7 +76,7 @@ type layer struct {
 
 func openLayer(path string) (*layer, error) {
 	// A small page cache keeps reusing the same memory, which is faster than touching more.
-	db, err := OpenDatabase(path, "mode=ro&immutable=1&_pragma=cache_size(32)")
+	db, err := OpenDatabase(path, "mode=ro&immutable=1&_pragma=cache_size(8)")
 	if err != nil {
 		return nil, err
 	}
