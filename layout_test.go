@@ -23,7 +23,7 @@ func packages(t *testing.T, field, pattern string) map[string][]string {
 }
 
 func TestImportsPointDown(t *testing.T) {
-	levels := []string{"corpus", "store", "indexer", "query", "cmd", "bench", "release"}
+	levels := []string{"corpus", "store", "indexer", "query", "cmd", "bench"}
 	level := func(path string) int {
 		top, _, _ := strings.Cut(strings.TrimPrefix(path, "litscope/"), "/")
 		return slices.Index(levels, top)

@@ -10,7 +10,7 @@ import (
 )
 
 // blockSize trades the size of the index against the bytes that a query reads.
-const blockSize = 1536
+const blockSize = 1024
 
 // Words yields the start and end of each run of ASCII letters, digits and
 // underscores. Wherever a name stands as a whole word, its own runs are among these.

@@ -42,6 +42,9 @@ func (d *document) readWhole() (err error) {
 	return err
 }
 
+// cheapGap is how many needless bytes cost less to read than another system call.
+const cheapGap = 2 << 10
+
 // readBlocks reads the blocks in which the leaves have postings, each run of them at once.
 func (d *document) readBlocks(leaves []narrowing, next []int) error {
 	d.pieces = d.pieces[:0]
@@ -70,7 +73,7 @@ func (d *document) readBlocks(leaves []narrowing, next []int) error {
 				left--
 			}
 		}
-		if left < before && (block.Start > end || number == 0) {
+		if left < before && (block.Start > end+cheapGap || end == 0) {
 			if err := read(); err != nil {
 				return err
 			}

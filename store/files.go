@@ -11,7 +11,7 @@ import (
 )
 
 // filesPerPage is fixed, so that a file's id gives its row.
-const filesPerPage = 64
+const filesPerPage = 24
 
 // filePrefix starts the keys of files, ahead of every kind of term.
 const filePrefix = "\x00"

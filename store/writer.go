@@ -176,7 +176,7 @@ type row struct {
 
 // paginate sends the layer's rows, some at a time.
 func (w *Writer) paginate(rows chan<- []row) error {
-	const pageSize, rowsAtOnce = 8 << 10, 64
+	const pageSize, rowsAtOnce = 3900, 128 // a row then fits one page of SQLite
 	ready := []row{{id: headerRow, body: seal(w.header.encode(), headerRow)}}
 	var p pageBuilder
 	id := headerRow
@@ -216,7 +216,7 @@ func (w *Writer) paginate(rows chan<- []row) error {
 
 func insertRows(path string, rows <-chan []row) error {
 	ctx := context.Background()
-	db, err := OpenDatabase(path, "_pragma=journal_mode(off)&_pragma=synchronous(off)&_pragma=page_size(8192)")
+	db, err := OpenDatabase(path, "_pragma=journal_mode(off)&_pragma=synchronous(off)")
 	if err != nil {
 		return err
 	}

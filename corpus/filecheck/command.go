@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"litscope/corpus/check"
+	"litscope/corpus/version"
 )
 
 // The exit statuses.
@@ -94,7 +95,7 @@ func (c *Command) readOptions(r *reporter) (status int, done bool) {
 	case options.Help:
 		io.WriteString(c.Stdout, "Usage: "+filepath.Base(c.Name)+" CHECK-FILE [flags]\n\n"+Help)
 	case options.Version:
-		io.WriteString(c.Stdout, "litscope filecheck, compatible with FileCheck of LLVM version 22\n")
+		io.WriteString(c.Stdout, "litscope filecheck "+version.String()+", compatible with FileCheck of LLVM version 22\n")
 	case refusal != nil && refusal.Status == statusFailed:
 		r.print(refusal.Message(filepath.Base(c.Name)), "\n")
 		status = statusFailed

@@ -9,6 +9,7 @@ import (
 	"litscope/corpus"
 	"litscope/indexer"
 	"litscope/store"
+	"litscope/store/results"
 )
 
 func init() { register(cleanCommand) }
@@ -17,14 +18,22 @@ func cleanCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "clean [PATH]",
 		Short: "Remove the cache of this corpus, and of corpora that are gone",
-		Long: `Remove the index and the kept test results of the corpus that holds PATH, and of
-every corpus whose folder no longer exists. Nothing in a corpus is touched.`,
+		Long: `Remove the index and the kept test results of the corpus that holds PATH, and the
+index of every corpus whose folder no longer exists. Nothing in a corpus is touched.`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	all := command.Flags().Bool("all", false, "remove the caches of all corpora")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		c, err := corpusOf(args)
 		if c == nil && !*all { // broken settings do not hide the root
+			return err
+		}
+		if *all {
+			err = results.RemoveAll()
+		} else {
+			err = results.Remove(c)
+		}
+		if err != nil {
 			return err
 		}
 		cached, err := store.List()
@@ -39,7 +48,7 @@ every corpus whose folder no longer exists. Nothing in a corpus is touched.`,
 			if err := os.RemoveAll(cache.Folder); err != nil {
 				return err
 			}
-			say(command, "removed the cache of %s (%s)", cache.Root, humanize.Bytes(uint64(size)))
+			say(command, "removed the index of %s (%s)", cache.Root, humanize.Bytes(uint64(size)))
 		}
 		return err
 	}

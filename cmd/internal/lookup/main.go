@@ -18,6 +18,7 @@ import (
 
 	"litscope/cmd/internal/render"
 	"litscope/corpus"
+	"litscope/corpus/version"
 	"litscope/indexer"
 	"litscope/query/syntax"
 )
@@ -41,10 +42,10 @@ func Main(root *cobra.Command) int {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(300) // most runs end before a collection would pay
 	}
-	root.SilenceErrors, root.SilenceUsage, root.Version = true, true, release
+	root.SilenceErrors, root.SilenceUsage, root.Version = true, true, "unread"
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error { return Usage(command, "%v", err) })
 	if slices.Contains(os.Args, "--version") || slices.Contains(os.Args, "-v") {
-		root.Version = Version() // reading the build's record takes time
+		root.Version = version.String() // reading the build's record takes time
 	}
 	err := root.ExecuteContext(context.Background())
 	if status, ok := errors.AsType[Exit](err); ok {
@@ -101,20 +102,5 @@ func Report(command *cobra.Command, problems []corpus.Problem) error {
 	return nil
 }
 
-// release is set by the release build.
-var release = "development"
-
-// Version names the release and the commit.
-func Version() string {
-	version := release
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, setting := range info.Settings {
-			if setting.Key == "vcs.revision" {
-				version += " (commit " + setting.Value[:min(12, len(setting.Value))] + ")"
-			} else if setting.Key == "vcs.modified" && setting.Value == "true" {
-				version += " with changes"
-			}
-		}
-	}
-	return version
-}
+// Version names the build.
+func Version() string { return version.String() }

@@ -1,0 +1,37 @@
+package results
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"litscope/corpus"
+	"litscope/store"
+)
+
+// Remove drops the results of a corpus, and gives their space back.
+func Remove(c *corpus.Corpus) error {
+	d, err := Open(c)
+	if err != nil || d.db == nil {
+		return err
+	}
+	defer d.Close()
+	if err := d.Forget(""); err != nil {
+		return err
+	}
+	_, err = d.db.ExecContext(context.Background(), `VACUUM`)
+	return d.explain(err)
+}
+
+// RemoveAll drops the results of all corpora, as kept by any release.
+func RemoveAll() error {
+	home, err := store.CacheHome()
+	entries, _ := os.ReadDir(home)
+	for _, entry := range entries {
+		if name := strings.TrimSuffix(entry.Name(), "-journal"); err == nil && strings.HasPrefix(name, "results-v") && filepath.Ext(name) == ".db" {
+			err = os.Remove(filepath.Join(home, entry.Name()))
+		}
+	}
+	return err
+}
