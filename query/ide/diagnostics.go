@@ -92,14 +92,3 @@ func describeFailure(failure explain.Failure) string {
 	}
 	return message
 }
-
-// FixableIn returns the findings with a fix that cover one of the lines that a span touches.
-func (d *Document) FixableIn(span source.Span) (fixable []audit.Finding) {
-	first, last := d.lineOf(span.Start), d.lineOf(span.End)
-	for _, finding := range d.Findings() {
-		if at, _ := slices.BinarySearch(finding.Lines, first); finding.Fix != nil && at < len(finding.Lines) && finding.Lines[at] <= last {
-			fixable = append(fixable, finding)
-		}
-	}
-	return fixable
-}

@@ -113,7 +113,7 @@ func (s *session) say(format string, args ...any) {
 func (s *session) quote(edits []audit.Edit) {
 	var numbers []int
 	for i := range edits {
-		edits[i].Text, numbers = "«"+edits[i].Text+"»", append(numbers, s.lineOf(edits[i].Span.Start))
+		edits[i].Text, numbers = "«"+strings.NewReplacer("\r", "", "\n", "⏎").Replace(edits[i].Text)+"»", append(numbers, s.lineOf(edits[i].Span.Start))
 	}
 	text := audit.Apply(s.Test.Text, edits)
 	for _, number := range slices.Compact(numbers) {
@@ -205,8 +205,9 @@ func (s *session) ask(question, argument string, offset int) {
 			s.say("%d: %s %s: %s", finding.Line, finding.Severity, finding.Rule, finding.Message)
 		}
 	case "fix":
-		for _, finding := range s.FixableIn(line) {
-			s.quote(slices.Clone(finding.Fix.Edits))
+		for _, action := range s.Actions(line) {
+			s.say("%s", action.Title)
+			s.quote(slices.Clone(action.Edits))
 		}
 	case "lens":
 		if lens, found := s.Lens(); found {

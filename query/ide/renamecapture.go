@@ -52,11 +52,7 @@ func (d *Document) sameCaptures(edited *Document, renamed symbol.Symbol, name st
 	if err := d.unusedInFlags(name); err != nil {
 		return err
 	}
-	before, after := d.symbols(), edited.symbols()
-	if before.Len() != after.Len() {
-		return errors.New("the patterns would be read differently")
-	}
-	isTaken := false
+	before, isTaken := d.symbols(), false
 	for i := range before.Len() {
 		// FileCheck ties a number's name to one format for the whole file, and lets no string share it.
 		if s := before.Symbol(i); s.Kind == symbol.Capture && s.Place != corpus.InDead && string(s.Name) == name {
@@ -72,9 +68,9 @@ func (d *Document) sameCaptures(edited *Document, renamed symbol.Symbol, name st
 		if !d.Test.Reads(call) || !isTaken && !changesReach && len(call.Options.Defines) == 0 {
 			continue
 		}
-		err := d.sameUses(after, i, call.Options.EnableVarScope)
+		err := d.sameUses(edited.symbols(), i, call.Options.EnableVarScope)
 		if err == nil && changesReach { // lit's configuration may turn scoping on, unseen
-			err = d.sameUses(after, i, true)
+			err = d.sameUses(edited.symbols(), i, true)
 		}
 		if err != nil {
 			return err
@@ -84,6 +80,9 @@ func (d *Document) sameCaptures(edited *Document, renamed symbol.Symbol, name st
 }
 
 func (d *Document) sameUses(after *symbol.File, call int, scoped bool) (err error) {
+	if after.Len() != d.symbols().Len() {
+		return errors.New("the patterns would be read differently")
+	}
 	var definitions []int
 	d.symbols().Captures(call, scoped, func(_, definition int) { definitions = append(definitions, definition) })
 	after.Captures(call, scoped, func(use, definition int) {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -149,16 +150,14 @@ func (w *Workspace) Survey(ctx context.Context, root string, progress indexer.Pr
 	}
 	options.NoUpdate, options.Progress = true, nil // a keystroke must not wait for an update
 	s.facts = audit.NewFacts(ctx, selection.Targets[0].View.Corpus, options)
+	// Documents may go on using a survey after the next has taken its place.
+	runtime.AddCleanup(s, func(facts *audit.Facts) { _ = facts.Close() }, s.facts)
 	w.mutex.Lock()
+	defer w.mutex.Unlock()
 	if w.surveys == nil {
 		w.surveys = map[string]*survey{}
 	}
-	old := w.surveys[root]
 	w.surveys[root] = s
-	w.mutex.Unlock()
-	if old != nil {
-		return old.facts.Close()
-	}
 	return nil
 }
 

@@ -87,11 +87,10 @@ func codeActions(v *view, params *protocol.CodeActionParams) (any, error) {
 	if len(only) > 0 && !slices.Contains(only, protocol.CodeActionKindQuickFix) {
 		return actions, nil
 	}
-	for _, finding := range v.FixableIn(span) {
-		title := finding.Fix.Title
+	for _, action := range v.Actions(span) {
 		actions = append(actions, protocol.CodeAction{
-			Title: strings.ToUpper(title[:1]) + title[1:], Kind: new(protocol.CodeActionKindQuickFix), IsPreferred: &finding.Fix.Certain,
-			Diagnostics: []protocol.Diagnostic{v.diagnostic(&finding)}, Edit: v.workspaceEdit(finding.Fix.Edits),
+			Title: action.Title, Kind: new(protocol.CodeActionKindQuickFix), IsPreferred: &action.Certain,
+			Diagnostics: []protocol.Diagnostic{v.diagnostic(action.Finding)}, Edit: v.workspaceEdit(action.Edits),
 		})
 	}
 	if lens, offered := v.runLens(); offered && len(only) == 0 && v.TouchesScript(span) {

@@ -12,7 +12,6 @@ import (
 	"go.lsp.dev/uri"
 
 	"litscope/corpus/source"
-	"litscope/query/audit"
 	"litscope/query/ide"
 )
 
@@ -107,15 +106,7 @@ func (s *server) changed(params *protocol.DidChangeTextDocumentParams) {
 		return
 	}
 	c := s.converter(old)
-	for _, change := range params.ContentChanges {
-		switch change := change.(type) {
-		case *protocol.TextDocumentContentChangePartial:
-			c.text = audit.Apply(c.text, []audit.Edit{{Span: c.span(change.Range), Text: change.Text}})
-		case *protocol.TextDocumentContentChangeWholeDocument:
-			c.text = []byte(change.Text)
-		}
-		c.lines = source.NewLines(c.text)
-	}
+	c.apply(params.ContentChanges)
 	s.mutex.Lock()
 	f.replace(params.TextDocument.Version, c.text, c.lines, f.text.around)
 	s.mutex.Unlock()

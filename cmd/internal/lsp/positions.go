@@ -1,9 +1,12 @@
 package lsp
 
 import (
+	"slices"
+
 	"go.lsp.dev/protocol"
 
 	"litscope/corpus/source"
+	"litscope/query/audit"
 )
 
 // A converter is the one place where byte offsets and the protocol's positions meet.
@@ -82,4 +85,27 @@ func (c *converter) offset(position protocol.Position) int {
 func (c *converter) span(r protocol.Range) source.Span {
 	start, end := c.offset(r.Start), c.offset(r.End)
 	return source.Span{Start: min(start, end), End: max(start, end)}
+}
+
+// apply makes the text what some changes, each made after the one before, leave of it. Editors
+// send a rename's thousands from the last to the first, and such a run costs one copy.
+func (c *converter) apply(changes []protocol.TextDocumentContentChangeEvent) {
+	var backwards []audit.Edit
+	flush := func() {
+		slices.Reverse(backwards)
+		c.text, backwards = audit.Apply(c.text, backwards), backwards[:0]
+		c.lines, c.lineEnd = source.NewLines(c.text), -1
+	}
+	for _, change := range changes {
+		switch change := change.(type) {
+		case *protocol.TextDocumentContentChangePartial:
+			if len(backwards) > 0 && c.span(change.Range).End >= backwards[len(backwards)-1].Span.Start {
+				flush()
+			}
+			backwards = append(backwards, audit.Edit{Span: c.span(change.Range), Text: change.Text})
+		case *protocol.TextDocumentContentChangeWholeDocument:
+			backwards = append(backwards[:0], audit.Edit{Span: source.Span{End: len(c.text)}, Text: change.Text})
+		}
+	}
+	flush()
 }

@@ -53,6 +53,28 @@ func TestConverterAgreesWithTheStandardLibrary(t *testing.T) {
 	})
 }
 
+func TestChangesApplyTogetherAsOneByOne(t *testing.T) {
+	texts := rapid.StringMatching(`(a|é|\n|\r\n){0,12}`)
+	positions := rapid.Custom(func(t *rapid.T) protocol.Position {
+		return protocol.Position{Line: rapid.Uint32Range(0, 4).Draw(t, "line"), Character: rapid.Uint32Range(0, 4).Draw(t, "character")}
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		text := []byte(texts.Draw(t, "text"))
+		together := converter{text: text, lines: source.NewLines(text)}
+		single := together
+		var changes []protocol.TextDocumentContentChangeEvent
+		for i := range 5 {
+			start := positions.Draw(t, "start")
+			end := protocol.Position{Line: start.Line, Character: start.Character + uint32(i%2)}
+			changes = append(changes, &protocol.TextDocumentContentChangePartial{Range: protocol.Range{Start: start, End: end}, Text: texts.Draw(t, "new")})
+			single.apply(changes[i:])
+		}
+		if together.apply(changes); string(together.text) != string(single.text) {
+			t.Fatalf("got %q, want %q", together.text, single.text)
+		}
+	})
+}
+
 func TestEachRequestSeesTheEditsBeforeIt(t *testing.T) {
 	e := start(t, "")
 	e.open("a.mlir", sample)
