@@ -32,7 +32,7 @@ func (d *Document) audit() []audit.Finding {
 // Failures returns the directives that the output of the last run does not meet, and
 // the command that stopped that run. There are none once anything but checks has changed.
 func (d *Document) Failures(ctx context.Context) (failures []audit.Finding, err error) {
-	calls, err := d.matched(ctx)
+	calls, err := d.failing(ctx)
 	if err != nil || d.around.Kept == nil {
 		return nil, err
 	}
@@ -47,7 +47,7 @@ func (d *Document) Failures(ctx context.Context) (failures []audit.Finding, err 
 		failures = append(failures, audit.Finding{Rule: LastRun, Severity: severity, Span: span, Line: line, Lines: []int{line}, Message: message})
 	}
 	for _, call := range calls {
-		for i := 0; i < len(call.Directives) && !call.Negated && ctx.Err() == nil; i++ {
+		for i := 0; i < len(call.Directives) && ctx.Err() == nil; i++ {
 			directive := &call.Directives[i]
 			if directive.Outcome != explain.Failed {
 				continue

@@ -29,7 +29,10 @@ type Document struct {
 	symbols  func() *symbol.File
 	lines    func() *source.Lines
 	findings func() []audit.Finding
-	rematch  rematch
+
+	// keptOutputStands reports whether the tools would print again what they did in the last run.
+	keptOutputStands func() bool
+	rematches        []rematch // one for each of around.calls
 }
 
 // NewDocument returns a test as a document that knows nothing beyond itself.
@@ -41,6 +44,7 @@ func NewDocument(test *corpus.Test) *Document {
 		symbols: sync.OnceValue(func() *symbol.File { return symbol.Resolve(test) }),
 		lines:   sync.OnceValue(func() *source.Lines { return source.NewLines(test.Text) }),
 	}
+	d.keptOutputStands = sync.OnceValue(func() bool { return d.around.Kept != nil && d.around.Kept.OnlyChecksChanged(test) })
 	d.findings = sync.OnceValue(d.audit)
 	return d
 }

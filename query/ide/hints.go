@@ -18,9 +18,9 @@ const maxHint = 40
 
 // Hints returns, in order, the value of each capture against the last run, on the lines that a span touches.
 func (d *Document) Hints(ctx context.Context, span source.Span) (hints []Hint, err error) {
-	calls, err := d.matched(ctx)
 	directives := d.directivesIn(span)
-	if len(calls) == 0 || len(directives) == 0 {
+	calls, err := d.reading(ctx, directives)
+	if len(calls) == 0 {
 		return nil, err
 	}
 	values := valuesOf(calls, directives[0].Prefix.Start, span.End)

@@ -78,7 +78,7 @@ func (d *Document) hoverCapture(ctx context.Context, i int) (h Hover, err error)
 		}
 		h.say("Bound on line %d%s", d.lineOf(name.Start), where)
 	}
-	calls, err := d.matched(ctx)
+	calls, err := d.reading(ctx, d.directivesIn(s.Span))
 	if values := valuesOf(calls, d.lineAround(s.Span.Start).Start, s.Span.Start)[s.Span.Start]; values != nil {
 		h.say("Its value against the last run:")
 		h.show(strings.Join(values[:min(len(values), maxListed)], "\n"))
@@ -149,7 +149,7 @@ func (d *Document) hoverDirective(ctx context.Context, directive *corpus.Directi
 	h.say("Read by:")
 	h.show(strings.Join(shorten(slices.Compact(readers)), "\n"))
 
-	calls, err := d.matched(ctx)
+	calls, err := d.reading(ctx, []corpus.Directive{*directive})
 	var told []string
 	for _, call := range calls {
 		for _, outcome := range outcomesIn(call, directive.Prefix.Start, directive.Prefix.Start+1) {

@@ -1,76 +1,11 @@
 package ide
 
 import (
-	"bytes"
-	"context"
-	"runtime"
 	"slices"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"litscope/corpus/lit"
-	"litscope/corpus/run"
 	"litscope/query/explain"
 )
-
-// rematch holds the calls of the last run, matched again with the document's text.
-type rematch struct {
-	sync.Mutex
-	done  bool
-	calls []*explain.Call
-}
-
-// keptOutputStands reports whether the tools would print again what they printed last time.
-func (d *Document) keptOutputStands() bool {
-	return d.around.Kept != nil && d.around.Kept.OnlyChecksChanged(d.Test)
-}
-
-// matched returns the calls that read the document, matched against their kept
-// output. It starts no tool, and its only error is the context's.
-func (d *Document) matched(ctx context.Context) ([]*explain.Call, error) {
-	m := &d.rematch
-	m.Lock()
-	defer m.Unlock()
-	if m.done || !d.keptOutputStands() {
-		m.done = true
-		return m.calls, nil
-	}
-	var distinct []*run.Call
-	for i := range d.around.Kept.Result.Calls {
-		ran := &d.around.Kept.Result.Calls[i]
-		if ran.File == d.Test.Path && !slices.ContainsFunc(distinct, func(earlier *run.Call) bool { return sameCall(earlier, ran) }) {
-			distinct = append(distinct, ran)
-		}
-	}
-	calls := make([]*explain.Call, len(distinct))
-	panics := make(chan any, len(distinct))
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, ran := range distinct {
-		workers.Go(func() error {
-			defer func() { panics <- recover() }()
-			calls[i], _ = explain.Match(ctx, ran, d.Test.Text) // nil if its output was too large to keep, or its part has gone
-			return ctx.Err()
-		})
-	}
-	err := workers.Wait()
-	for range distinct {
-		if cause := <-panics; cause != nil {
-			panic(cause) // in the goroutine of the caller, who may survive it
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	m.done, m.calls = true, slices.DeleteFunc(calls, func(call *explain.Call) bool { return call == nil })
-	return m.calls, nil
-}
-
-// sameCall reports whether two calls must come out alike, as when two RUN lines reach one output in different ways.
-func sameCall(a, b *run.Call) bool {
-	return a.Part == b.Part && a.Negated == b.Negated && a.Options == b.Options && slices.Equal(a.Args, b.Args) && bytes.Equal(a.Input, b.Input)
-}
 
 // outcomesIn returns what a call made of those of its directives that start from one offset up to another.
 func outcomesIn(call *explain.Call, from, to int) []explain.Directive {

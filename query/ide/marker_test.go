@@ -206,6 +206,9 @@ func (s *session) ask(question, argument string, offset int) {
 		}
 	case "fix":
 		for _, action := range s.Actions(line) {
+			if action.Certain {
+				action.Title = "the preferred fix" // its words are the audit's own business
+			}
 			s.say("%s", action.Title)
 			s.quote(slices.Clone(action.Edits))
 		}

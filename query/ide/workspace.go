@@ -42,6 +42,7 @@ type Surroundings struct {
 	Path   string
 	Kept   *verdict.Kept // nil if the test has had no run
 
+	calls   []*keptCall
 	foreign []corpus.Call
 	survey  *survey
 	chosen  bool // a marker or the user made Corpus.Root the root, and not just the file's being there
@@ -76,7 +77,9 @@ func (w *Workspace) Surround(file string) (*Surroundings, error) {
 	if err != nil {
 		return s, err
 	}
-	s.Kept, err = verdict.Load(c, s.Path)
+	if s.Kept, err = verdict.Load(c, s.Path); s.Kept != nil {
+		s.calls = keptCalls(s.Kept.Result, s.Path)
+	}
 	return s, errors.Join(err, audit.CheckSettings(c))
 }
 
@@ -105,7 +108,7 @@ func (w *Workspace) rootOf(folder string) (root string, chosen bool) {
 // Read returns the document that has a text in these surroundings.
 func (s *Surroundings) Read(text []byte) *Document {
 	d := NewDocument(s.Corpus.NewTest(s.Path, text, s.foreign))
-	d.around = s
+	d.around, d.rematches = s, make([]rematch, len(s.calls))
 	return d
 }
 

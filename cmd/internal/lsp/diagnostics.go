@@ -13,7 +13,7 @@ import (
 
 // patience is how long the audit's findings wait for the match against the last
 // run. Sent apart, a failure that stays would blink at every keystroke.
-const patience = 50 * time.Millisecond
+const patience = 40 * time.Millisecond
 
 // diagnose publishes the diagnostics of a file's newest text.
 func (s *server) diagnose(f *file) {
