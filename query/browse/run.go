@@ -1,0 +1,103 @@
+package browse
+
+import (
+	"context"
+	"slices"
+
+	"litscope/corpus"
+	"litscope/corpus/source"
+	"litscope/query/explain"
+	"litscope/query/verdict"
+)
+
+// maxExplained is how many failures are explained at a time. Each takes several searches of the output.
+const maxExplained = 10
+
+// A Run is the last run of a test. Showing it starts no tool.
+type Run struct {
+	*verdict.Kept
+	// CallLines are the RUN lines whose output is kept and still stands.
+	CallLines []int
+	// Failed are the lines of the directives that this output does not meet.
+	Failed []int
+
+	calls []*explain.Call
+}
+
+// An Outcome is what one directive did in one call.
+type Outcome struct {
+	*explain.Directive
+	CallLine int
+	// Output is the line in which its match starts, and Match counts from the start of that.
+	Output     []byte
+	OutputLine int
+	Match      source.Span
+	Why        *explain.Failure
+}
+
+// loadRun matches a test against the kept output of the calls on one RUN line or, given 0, on all.
+func loadRun(ctx context.Context, c *corpus.Corpus, test *corpus.Test, runLine int) (*Run, error) {
+	kept, err := verdict.Load(c, test.Path)
+	if kept == nil {
+		return nil, err
+	}
+	r := &Run{Kept: kept}
+	if !kept.OnlyChecksChanged(test) {
+		return r, nil
+	}
+	for i := range kept.Result.Calls {
+		ran := &kept.Result.Calls[i]
+		if ran.File != test.Path || ran.Dropped {
+			continue
+		}
+		if r.CallLines = append(r.CallLines, ran.Line); runLine != 0 && ran.Line != runLine {
+			continue
+		}
+		call, err := explain.Match(ctx, ran, test.Text)
+		if err != nil {
+			continue // its part of the file has gone, or the visit is over
+		}
+		r.calls = append(r.calls, call)
+		for _, directive := range call.Directives {
+			if directive.Outcome == explain.Failed && directive.Line > 0 && !call.Negated {
+				r.Failed = append(r.Failed, directive.Line)
+			}
+		}
+	}
+	r.CallLines, r.Failed = slices.Compact(r.CallLines), slices.Compact(slices.Sorted(slices.Values(r.Failed)))
+	return r, context.Cause(ctx)
+}
+
+// explain gives each directive among some lines its outcome. Of the calls that read
+// it, that is the first in which it fails, or else the first that reached it.
+func (r *Run) explain(ctx context.Context, lines []Line) {
+	explained := 0
+	for _, call := range r.calls {
+		for i := 0; i < len(call.Directives) && ctx.Err() == nil; i++ {
+			directive := &call.Directives[i]
+			at := directive.Line - lines[0].Number
+			if at < 0 || at >= len(lines) {
+				continue
+			}
+			fails := directive.Outcome == explain.Failed && !call.Negated
+			if known := lines[at].Outcome; known == nil || known.Outcome == explain.NotReached || fails && known.Outcome != explain.Failed {
+				lines[at].Outcome = outcomeOf(call, directive)
+				if fails && explained < maxExplained {
+					lines[at].Outcome.Why = new(call.Why(directive))
+					explained++
+				}
+			}
+		}
+	}
+}
+
+func outcomeOf(call *explain.Call, directive *explain.Directive) *Outcome {
+	outcome := &Outcome{Directive: directive, CallLine: call.Line}
+	if len(directive.Matches) > 0 {
+		match := directive.Matches[0]
+		line := call.Output.Span(match.From.Line)
+		outcome.Output, outcome.OutputLine = line.In(call.Input), match.From.Line
+		outcome.Match = source.Span{Start: min(match.Start, line.End) - line.Start, End: min(match.End, line.End) - line.Start}
+	}
+	return outcome
+}

@@ -1,0 +1,188 @@
+package browse
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"litscope/corpus"
+	"litscope/indexer"
+	"litscope/query"
+	"litscope/query/syntax"
+)
+
+// A Search is a query and how it was narrowed.
+type Search struct {
+	Query  string
+	Scope  query.Scope
+	Folder string
+	File   string // if set, the only one to search
+	// Place and Kind, if set, keep the hits that have them, so a search shows the very lines that its Counts promised.
+	Place, Kind string
+}
+
+// A Page picks from the files that match, and from the lines of each.
+type Page struct {
+	Start, Files     int
+	FirstLine, Lines int
+}
+
+// A Match is one file of a page.
+type Match struct {
+	Path    string
+	Lines   []query.Line
+	Total   int    // lines that match, on the page or not
+	Problem string // why the file could not be read
+}
+
+// plan looks a search up. Adjust sets what the caller wants to know of each file.
+func (v *Visit) plan(ctx context.Context, search Search, adjust func(*query.Request)) (*query.Plan, error) {
+	node, err := syntax.Parse(search.Query)
+	if err != nil {
+		return nil, err
+	}
+	request := v.site.Request
+	request.Query, request.Scope, request.Describe = node, search.Scope, search.sifts()
+	adjust(&request)
+	compiled, err := query.Compile(request)
+	if fault, ok := errors.AsType[*syntax.Error](err); ok {
+		fault.Query = search.Query
+	}
+	if err != nil {
+		return nil, err
+	}
+	if search.File != "" {
+		search.Folder = corpus.Parent(search.File)
+	}
+	folder, err := v.confine(search.Folder)
+	if err != nil {
+		return nil, err
+	}
+	if isWide(node) {
+		if err := v.reserve(ctx); err != nil {
+			return nil, err
+		}
+	}
+	plan, err := compiled.Plan(ctx, v.narrowed(folder))
+	if err != nil {
+		return nil, err
+	} else if v.reserved > 0 {
+		v.keepOnly(plan.Memory())
+	}
+	if search.File != "" {
+		plan.Keep(func(_ *indexer.Target, file corpus.File) bool { return file.Path == search.File })
+	}
+	return plan, nil
+}
+
+func (s *Search) sifts() bool { return s.Place != "" || s.Kind != "" }
+
+// sift drops a file's hits of other places and kinds, and reports whether it still matches.
+func (s *Search) sift(file *query.File) bool {
+	if !s.sifts() || file.Err != nil {
+		return true
+	}
+	for i := range file.Lines {
+		file.Lines[i].Hits = slices.DeleteFunc(file.Lines[i].Hits, func(hit query.Hit) bool {
+			return s.Place != "" && hit.Place.String() != s.Place || s.Kind != "" && hit.KindName() != s.Kind
+		})
+	}
+	file.Lines = slices.DeleteFunc(file.Lines, func(line query.Line) bool { return len(line.Hits) == 0 })
+	return len(file.Lines) > 0
+}
+
+// Matches yields one page of a search in order, and reads no further than to tell whether more follow.
+func (v *Visit) Matches(ctx context.Context, search Search, page Page, yield func(*Match) error) (more bool, err error) {
+	plan, err := v.plan(ctx, search, func(*query.Request) {})
+	if err != nil {
+		return false, err
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	seen := 0
+	err = query.Stream(ctx, plan, func(batch *[]*Match, file *query.File) {
+		if search.sift(file) {
+			*batch = append(*batch, page.keep(file))
+		}
+	}, func(batch *[]*Match) error {
+		matches := *batch
+		*batch = nil
+		for _, match := range matches {
+			if seen++; seen-page.Start > page.Files {
+				more = true
+				stop() // the other workers need not finish their batches
+				return query.Stop
+			} else if seen > page.Start {
+				if err := yield(match); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+	if more {
+		return true, nil
+	}
+	return false, err
+}
+
+// keep copies the page's part of a file, whose memory the stream uses again.
+func (p *Page) keep(file *query.File) *Match {
+	match := &Match{Path: file.Path, Total: len(file.Lines)}
+	if file.Err != nil {
+		match.Problem = corpus.NewProblem(file.Path, file.Err).Cause
+	}
+	lines := file.Lines[min(p.FirstLine, len(file.Lines)):]
+	match.Lines = slices.Clone(lines[:min(p.Lines, len(lines))])
+	for i := range match.Lines {
+		line := &match.Lines[i]
+		line.Text, line.Hits = bytes.Clone(line.Text), slices.Clone(line.Hits)
+	}
+	return match
+}
+
+// CountFiles returns the number of files that Matches would yield over all pages.
+func (v *Visit) CountFiles(ctx context.Context, search Search) (total int, err error) {
+	plan, err := v.plan(ctx, search, func(request *query.Request) { request.AnyLine = !search.sifts() })
+	if err != nil {
+		return 0, err
+	}
+	err = query.Stream(ctx, plan, func(count *int, file *query.File) {
+		if search.sift(file) {
+			*count++
+		}
+	}, func(count *int) error {
+		total, *count = total+*count, 0
+		return nil
+	})
+	return total, err
+}
+
+// Complete returns up to limit queries that go on from one that is being typed.
+func (v *Visit) Complete(ctx context.Context, folder, typed string, limit int) ([]string, error) {
+	folder, err := v.confine(folder)
+	if err == nil && strings.Contains(typed, ":") { // all the names of a kind are many
+		err = v.reserve(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return query.CompleteQuery(ctx, v.narrowed(folder), typed, limit)
+}
+
+// Near returns queries for names near the one word of a search, if it has just that.
+func (v *Visit) Near(ctx context.Context, search Search) (queries []string, err error) {
+	node, _ := syntax.Parse(search.Query)
+	term, single := node.(*syntax.Term)
+	folder, err := v.confine(search.Folder)
+	if err != nil || !single || term.Form != syntax.Literal || term.Field != "refs" && term.Field != "full" || search.sifts() {
+		return nil, err
+	}
+	names, err := query.Suggest(ctx, v.narrowed(folder), term.Text, corpus.Globs{})
+	for _, name := range names {
+		queries = append(queries, "refs:"+syntax.Quote(name))
+	}
+	return queries, err
+}
