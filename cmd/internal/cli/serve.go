@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"fmt"
+	"net"
+	"net/url"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"litscope/cmd/internal/lookup"
+	"litscope/cmd/internal/web"
+	"litscope/indexer"
+	"litscope/query/browse"
+)
+
+func init() { register(serveCommand) }
+
+// serverHeap is the size from which the server collects its garbage early rather than grow.
+const serverHeap = 320 << 20
+
+func serveCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "serve [flags] [FOLDER]",
+		Short: "Browse the tests in a web browser",
+		Long: `Serve pages to search and read the tests in FOLDER, with their findings and their last runs.
+OpenGrok's links and its search API work too. Nothing runs or changes through the server.
+It has no log-in: to share it, put it behind a proxy and give that address as --url.`,
+		Example: `  litscope serve mlir/test
+  litscope serve --url https://tests.example.org/source`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	listen := command.Flags().String("listen", "127.0.0.1:7117", "the `address` to listen on; port 0 picks a free one")
+	public := command.Flags().String("url", "", "the `URL` at which a proxy offers these pages")
+	timeout := command.Flags().Duration("timeout", 30*time.Second, "how long one query may take")
+	command.RunE = func(_ *cobra.Command, args []string) (err error) {
+		config := web.Config{Timeout: *timeout, Warn: func(err error) { lookup.Warn(command, err) }}
+		if *timeout <= 0 {
+			return lookup.Usage(command, "--timeout must be more than 0")
+		}
+		if *public != "" {
+			if config.Public, err = web.ParsePublic(*public); err != nil {
+				return lookup.Usage(command, "--url: %v", err)
+			}
+		}
+		listener, err := net.Listen("tcp", *listen)
+		if err != nil {
+			return fmt.Errorf("%w; choose another address with --listen", err)
+		}
+		defer listener.Close()
+		if config.Site, err = openSite(command, append(args, ".")[0]); err != nil {
+			return err
+		}
+		if config.AnyHost = config.Public == nil && !listener.Addr().(*net.TCPAddr).IP.IsLoopback(); config.AnyHost {
+			config.Warn(fmt.Errorf("anyone who can reach %s can read these files", listener.Addr()))
+		}
+		if os.Getenv("GOMEMLIMIT") == "" {
+			debug.SetMemoryLimit(serverHeap)
+		}
+		ctx, release := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+		defer release()
+		address := &url.URL{Scheme: "http", Host: listener.Addr().String(), Path: "/"}
+		if config.Public != nil {
+			address = address.JoinPath(config.Public.Path, "/")
+		}
+		say(command, "serving %s at %s (Ctrl-C stops)", config.Site.Dir, address)
+		return web.Serve(ctx, listener, web.New(config))
+	}
+	return command
+}
+
+// openSite builds the index if there is none, so that no visitor waits for that.
+func openSite(command *cobra.Command, folder string) (*browse.Site, error) {
+	dir, err := lookup.WorkingFolder()
+	if err != nil {
+		return nil, err
+	}
+	c, inside, err := indexer.Locate(dir, folder)
+	if err != nil {
+		return nil, err
+	} else if _, err := c.Stat(inside); err == nil {
+		return nil, lookup.Usage(command, "%s is a file; name a folder", folder)
+	}
+	site := &browse.Site{Dir: c.Abs(inside), Options: lookup.Options(command), Request: fullRequest()}
+	if view, err := indexer.Update(command.Context(), c, site.Options); err != nil {
+		site.Options.Warn(fmt.Errorf("reading the files instead of an index: %w", err))
+	} else {
+		view.Index.Close()
+	}
+	visit, err := site.Open(command.Context()) // a new watcher has its first sweep to make
+	if err != nil {
+		return nil, err
+	}
+	visit.Close()
+	debug.FreeOSMemory()
+	site.Options.Progress, site.Request.RankLimit = nil, 100
+	return site, nil
+}

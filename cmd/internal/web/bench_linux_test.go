@@ -1,0 +1,147 @@
+package web_test
+
+import (
+	"bufio"
+	"flag"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"litscope/corpus/testenv"
+)
+
+var (
+	scratch  = flag.String("corpus", "", "a copy of llvm-19 that the benchmarks may add files to, in place of a new one")
+	duration = flag.Duration("load", time.Minute, "how long BenchmarkLoad goes on")
+)
+
+// A program is litscope serve, in a process of its own on an indexed copy of llvm-19.
+type program struct {
+	*exec.Cmd
+	root, url string
+}
+
+func startProgram(b *testing.B) *program {
+	p, binary := &program{root: *scratch}, filepath.Join(b.TempDir(), "litscope")
+	if p.root == "" {
+		p.root = b.TempDir()
+		b.Setenv("LITSCOPE_CACHE", b.TempDir())
+		check(b, os.CopyFS(p.root, os.DirFS(testenv.Data(b, "llvm-19"))))
+	}
+	b.Setenv("CGO_ENABLED", "0")
+	check(b, exec.Command("go", "build", "-o", binary, "litscope/cmd/litscope").Run())
+	check(b, exec.Command(binary, "index", p.root).Run())
+	p.Cmd = exec.Command(binary, "serve", "--listen", "127.0.0.1:0", p.root)
+	p.Stderr = os.Stderr
+	out, err := p.StdoutPipe()
+	check(b, err)
+	check(b, p.Start())
+	b.Cleanup(func() {
+		p.stop()
+		check(b, exec.Command(binary, "watch", "--stop", p.root).Run())
+	})
+	greeting, err := bufio.NewReader(out).ReadString('\n')
+	check(b, err)
+	p.url = greeting[strings.Index(greeting, "http://"):strings.LastIndex(greeting, "/")]
+	return p
+}
+
+// stop returns the most memory that the server has held, in megabytes.
+func (p *program) stop() float64 {
+	p.Process.Signal(os.Interrupt)
+	p.Wait()
+	return float64(p.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) * 1024 / 1e6
+}
+
+func (p *program) get(b *testing.B, address string) string {
+	request, _ := http.NewRequest("GET", p.url+address, nil)
+	response, body, err := fetch(request)
+	if err != nil {
+		b.Errorf("%s: %v", address, err)
+	} else if response.StatusCode != http.StatusOK {
+		b.Errorf("%s: %s", address, response.Status)
+	}
+	return body
+}
+
+func median(times []time.Duration) time.Duration {
+	return slices.Sorted(slices.Values(times))[len(times)/2]
+}
+
+func timed(work func()) time.Duration {
+	start := time.Now()
+	work()
+	return time.Since(start)
+}
+
+// BenchmarkFirstPage takes turns between a word's first page and ripgrep.
+func BenchmarkFirstPage(b *testing.B) {
+	rg, p := testenv.Program(b, "rg"), startProgram(b)
+	for _, word := range []string{"IV1", "vpternlogq", "i32", "CHECK", "RUN", "a", "s", "0"} {
+		b.Run(word, func(b *testing.B) {
+			var ours, theirs []time.Duration
+			for b.Loop() {
+				theirs = append(theirs, timed(func() {
+					// Told that nobody reads its output, ripgrep could stop at the first match.
+					check(b, exec.Command("sh", "-c", `"$0" -nw "$1" "$2" | cat`, rg, word, p.root).Run())
+				}))
+				ours = append(ours, timed(func() { p.get(b, "/search?q="+word) }))
+			}
+			b.ReportMetric(float64(median(ours)), "ns/op")
+			b.ReportMetric(median(theirs).Seconds()*1000, "rg-ms")
+			b.ReportMetric(float64(median(theirs))/float64(median(ours)), "times-faster")
+		})
+	}
+}
+
+// BenchmarkLoad has each of 32 clients rewrite a test of its own, check that every kind
+// of page shows the new text, and then ask for one of the site's costliest pages.
+func BenchmarkLoad(b *testing.B) {
+	p := startProgram(b)
+	b.Cleanup(func() { os.RemoveAll(filepath.Join(p.root, "load")) })
+	costly := []string{"/search?q=i32", "/part/counts?q=i32", "/search?q=op:load+in:check", "/xref/clang/test/OpenMP/atomic_compare_codegen.cpp",
+		"/search?q=vp*", "/api/v1/search?full=CHECK", "/xref/llvm/test/CodeGen/X86", "/overview/?wait=1", "/part/ops/", "/part/complete?q=op:", "/part/counts?q=IV1"}
+	var clients sync.WaitGroup
+	var mutex sync.Mutex
+	var searches []time.Duration
+	end := time.Now().Add(*duration)
+	for client := range 32 {
+		folder := fmt.Sprint("load/", client)
+		check(b, os.MkdirAll(filepath.Join(p.root, folder), 0o777))
+		clients.Go(func() {
+			for round := 0; time.Now().Before(end); round++ {
+				word := fmt.Sprintf("client%dround%d", client, round)
+				text := "// RUN: tool | FileCheck %s\n// CHECK: x\n// CHECK-NEXT " + word + "\n" + strings.Repeat("// padding\n", 2000)
+				if err := os.WriteFile(filepath.Join(p.root, folder, "a.mlir"), []byte(text), 0o666); err != nil {
+					b.Error(err)
+				}
+				for _, address := range []string{"/findings/" + folder, "/xref/" + folder + "/a.mlir", "/raw/" + folder + "/a.mlir"} {
+					if !strings.Contains(p.get(b, address), word) {
+						b.Errorf("%s is stale: it lacks %s", address, word)
+					}
+				}
+				took := timed(func() {
+					if page := p.get(b, fmt.Sprintf("/search?q=refs:client%dround*", client)); strings.Count(page, "<mark>") != 1 || !strings.Contains(page, word+"</mark>") {
+						b.Errorf("the search is stale: it should find just %s", word)
+					}
+				})
+				mutex.Lock()
+				searches = append(searches, took)
+				mutex.Unlock()
+				p.get(b, costly[(client+round)%len(costly)])
+			}
+		})
+	}
+	clients.Wait()
+	b.ReportMetric(float64(len(searches)), "edits")
+	b.ReportMetric(median(searches).Seconds()*1000, "median-search-ms")
+	b.ReportMetric(p.stop(), "peak-MB")
+}

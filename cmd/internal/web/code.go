@@ -1,0 +1,89 @@
+package web
+
+import (
+	"bytes"
+	"fmt"
+	"html/template"
+
+	"litscope/corpus"
+	"litscope/corpus/source"
+	"litscope/corpus/symbol"
+	"litscope/query/browse"
+	"litscope/query/explain"
+	"litscope/query/ide"
+)
+
+// richLines writes one chunk of a file. A template would take far longer over its thousands of pieces.
+func (s *server) richLines(r *request, file *browse.File, first int) (template.HTML, error) {
+	lines, err := file.Lines(r.ctx, first, lastOfChunk(file, first))
+	if err != nil {
+		return "", err
+	}
+	var page bytes.Buffer
+	for i := range lines {
+		line := &lines[i]
+		out := fmt.Appendf(page.AvailableBuffer(), `<div class="line %s %s" id="%d"><a class="n" href="#%[3]d" tabindex="-1">%[3]d</a><code>`,
+			line.Place, line.Severity, line.Number)
+		for j := range line.Pieces {
+			out = s.appendPiece(out, &line.Pieces[j], line.Place)
+		}
+		if out = append(out, "</code>"...); line.Outcome != nil {
+			out = appendOutcome(out, line.Outcome)
+		}
+		page.Write(append(out, "</div>"...))
+		if len(line.Findings) > 0 || line.Outcome != nil && line.Outcome.Why != nil {
+			if err := s.templates.ExecuteTemplate(&page, "notes", line); err != nil {
+				return "", err
+			}
+		}
+	}
+	return template.HTML(page.String()), nil
+}
+
+func (s *server) appendPiece(out []byte, piece *browse.Piece, linePlace corpus.Place) []byte {
+	end := "</span>"
+	switch token := piece.Token; {
+	case token == nil && piece.Place == linePlace:
+		end = ""
+	case token == nil:
+		out = fmt.Appendf(out, `<span class="%s">`, piece.Place)
+	case token.Kind != ide.SymbolToken:
+		classes := [...]string{ide.DirectiveToken: "directive", ide.DeadToken: "dead", ide.RegexToken: "regex", ide.KeywordToken: "keyword"}
+		out = fmt.Appendf(out, `<span class="%s">`, classes[token.Kind])
+	case piece.Query != "":
+		out = appendText(fmt.Appendf(out, `<a class="%s" href="`, token.Symbol), []byte(s.link("search", "", "q", piece.Query)))
+		out, end = append(out, `">`...), "</a>"
+	default:
+		if out = fmt.Appendf(out, `<a href="#" data-binding="%d" class="%s`, piece.Binding, token.Symbol); token.Role == symbol.Definition {
+			out = append(out, " def"...)
+		}
+		out, end = append(out, `">`...), "</a>"
+	}
+	if piece.Marked {
+		out, end = append(out, "<mark>"...), "</mark>"+end
+	}
+	return append(appendText(out, piece.Text), end...)
+}
+
+// appendOutcome sets beside a directive the output that it matched, and the values of its captures.
+func appendOutcome(out []byte, outcome *browse.Outcome) []byte {
+	class := map[explain.Outcome]string{explain.Matched: "matched", explain.Failed: "failed"}[outcome.Outcome]
+	out = fmt.Appendf(out, `<samp class="%s" title="%s in the output of line %d">`, class, outcome.Outcome, outcome.CallLine)
+	if outcome.OutputLine == 0 {
+		out = fmt.Appendf(out, "<i></i>%s", outcome.Outcome)
+	} else {
+		indent := min(outcome.Match.Start, len(outcome.Output)-len(bytes.TrimLeft(outcome.Output, " \t")))
+		match := source.Span{Start: outcome.Match.Start - indent, End: outcome.Match.End - indent}
+		out = appendWindow(fmt.Appendf(out, "<i>%d</i>", outcome.OutputLine), outcome.Output[indent:], []source.Span{match}, outputWidth, "b")
+	}
+	if more := len(outcome.Matches) - 1; more > 0 {
+		out = fmt.Appendf(out, " <var>and %d more</var>", more)
+	}
+	shown := map[string]bool{}
+	for _, capture := range outcome.Captures {
+		if pair := capture.Name + "=" + capture.Value; capture.Bound && !shown[pair] && (capture.Defines || outcome.Outcome == explain.Failed) {
+			out, shown[pair] = append(appendWindow(append(out, " <var>"...), []byte(pair), nil, outputWidth, ""), "</var>"...), true
+		}
+	}
+	return append(out, "</samp>"...)
+}

@@ -1,0 +1,137 @@
+package web
+
+import (
+	"fmt"
+	"html/template"
+	"math"
+	"strconv"
+	"unicode"
+	"unicode/utf8"
+
+	"litscope/cmd/internal/render"
+	"litscope/corpus/source"
+	"litscope/query"
+)
+
+// appendText is how all text of a corpus that bypasses the templates gets into a page. Characters
+// that would hide or reorder text are replaced by visible ones, one for one.
+func appendText(out, text []byte) []byte {
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '<':
+			out = append(out, "&lt;"...)
+		case c == '>':
+			out = append(out, "&gt;"...)
+		case c == '&':
+			out = append(out, "&amp;"...)
+		case c == '"':
+			out = append(out, "&quot;"...)
+		case ' ' <= c && c <= '~' || c == '\t' || c == '\n':
+			out = append(out, c)
+		case c == '\r' && i+1 < len(text) && text[i+1] == '\n':
+		case c < ' ':
+			out = utf8.AppendRune(out, '␀'+rune(c))
+		default:
+			r, size := utf8.DecodeRune(text[i:])
+			if unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
+				r = utf8.RuneError
+			}
+			out, i = utf8.AppendRune(out, r), i+size-1
+		}
+	}
+	return out
+}
+
+// appendMarked puts an element around each span. They must be in order, and may overlap or pass the text's ends.
+func appendMarked(out, text []byte, spans []source.Span, element string) []byte {
+	at := 0
+	for _, span := range spans {
+		if start, end := max(span.Start, at), min(span.End, len(text)); start < end {
+			out = append(append(append(appendText(out, text[at:start]), '<'), element...), '>')
+			out = append(append(append(appendText(out, text[start:end]), "</"...), element...), '>')
+			at = end
+		}
+	}
+	return appendText(out, text[at:])
+}
+
+func marked(text []byte, spans []source.Span) template.HTML {
+	return template.HTML(appendMarked(nil, text, spans, "mark"))
+}
+
+func plain(text []byte) template.HTML {
+	return template.HTML(appendText(make([]byte, 0, len(text)+len(text)/8), text))
+}
+
+// These are how many characters are shown of a line out of its file, unless its match is longer.
+const (
+	hitWidth    = 200
+	outputWidth = 100
+	maxMatch    = 300
+)
+
+// appendWindow shows the part of a line around its first span.
+func appendWindow(out, line []byte, spans []source.Span, width int, element string) []byte {
+	var first source.Span
+	if len(spans) > 0 {
+		first = source.Span{Start: spans[0].Start, End: min(spans[0].End, spans[0].Start+maxMatch)}
+	}
+	window := render.Window(line, first, width)
+	for i := range spans {
+		spans[i].Start, spans[i].End = spans[i].Start-window.Start, spans[i].End-window.Start
+	}
+	if window.Start > 0 {
+		out = append(out, render.Ellipsis...)
+	}
+	if out = appendMarked(out, window.In(line), spans, element); window.End < len(line) {
+		out = append(out, render.Ellipsis...)
+	}
+	return out
+}
+
+func spansOf(hits []query.Hit) []source.Span {
+	spans := make([]source.Span, len(hits))
+	for i := range hits {
+		spans[i] = hits[i].Span
+	}
+	return spans
+}
+
+func hitLine(line query.Line) template.HTML {
+	return template.HTML(appendWindow(nil, line.Text, spansOf(line.Hits), hitWidth, "mark"))
+}
+
+// number groups digits in threes.
+func number(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", number(n/1000), n%1000)
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return number(n) + " " + noun
+}
+
+func size(bytes int64) string {
+	switch {
+	case bytes < 1000:
+		return fmt.Sprint(bytes, " B")
+	case bytes < 1e6:
+		return fmt.Sprint(bytes/1000, " kB")
+	}
+	return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
+}
+
+// percent is the length of a bar.
+func percent(part, whole int) string {
+	return fmt.Sprintf("%.2f%%", 100*float64(part)/float64(max(whole, 1)))
+}
+
+// shade is a step from 1 to 6 on a logarithmic scale, since a few cells of a heat map dwarf the rest.
+func shade(value, largest int) int {
+	return 1 + int(5*math.Log(float64(value))/math.Log(float64(max(largest, 2)))+0.5)
+}
