@@ -22,11 +22,13 @@ const (
 type Progress func(done, total int64)
 
 // writeLayer indexes the changes as a new layer. The caller holds the lock.
+// It closes the index, since Windows cannot replace a file that is open.
 func writeLayer(ctx context.Context, c *corpus.Corpus, ix *store.Index, changes *Changes, limit int64, progress Progress) error {
 	writer, err := ix.NewWriter(changes.Stale, changes.Files, limit)
 	if err != nil {
 		return err
 	}
+	ix.Close()
 	defer writer.Close()
 	var total, done int64
 	for i := range writer.Files {

@@ -67,8 +67,9 @@ func (t *tracker) unwatch() {
 // doubt makes the next answer rest on a full sweep, against the index that is in the cache by then.
 func (t *tracker) doubt() { t.changes = nil }
 
-// current returns the changes up to this moment. The result is not changed later.
-func (t *tracker) current() (*Changes, error) {
+// current returns the changes up to this moment. The result is not changed later. Only
+// for a query does it look at the files with other names, of which there can be many.
+func (t *tracker) current(forQuery bool) (*Changes, error) {
 	if t.failure != nil {
 		return nil, t.failure
 	}
@@ -87,7 +88,7 @@ func (t *tracker) current() (*Changes, error) {
 	var err error
 	if t.changes == nil || t.walkReshaped(suspects) {
 		err = t.sweepAll()
-	} else if len(suspects)+len(t.changes.linked) > 0 {
+	} else if len(suspects) > 0 || forQuery && len(t.changes.linked) > 0 {
 		err = t.sweepSuspects(suspects)
 	}
 	if t.failure = t.tree.Err(); t.failure != nil {

@@ -4,6 +4,7 @@
 package indexer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -188,7 +189,6 @@ func (v *View) update(ctx context.Context, wait bool) error {
 		return err
 	}
 	defer unlock()
-	// What is swept is swept against the index beside it, even if this fails half way.
 	reopen := func() error {
 		v.Index.Close()
 		v.Index = openIndex(cache, v.Corpus)
@@ -206,10 +206,11 @@ func (v *View) update(ctx context.Context, wait bool) error {
 			return nil // removed meanwhile, and these are not all the files
 		}
 	}
-	if err := writeLayer(ctx, v.Corpus, v.Index, v.Changes, limit, v.options.Progress); err != nil {
+	err = writeLayer(ctx, v.Corpus, v.Index, v.Changes, limit, v.options.Progress)
+	if errors.Is(err, store.ErrDamaged) {
 		return err
 	}
-	return reopen()
+	return cmp.Or(reopen(), err)
 }
 
 // Update brings the index of a whole corpus up to date now, and returns a view of it.

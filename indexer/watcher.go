@@ -85,7 +85,7 @@ func (w *watcher) answer(request string) []byte {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	if verb == verbStatus {
-		if _, err := w.tracker.current(); err != nil {
+		if _, err := w.tracker.current(false); err != nil {
 			return fmt.Appendf(nil, "process %d, but queries sweep: %v", os.Getpid(), err)
 		}
 		return fmt.Appendf(nil, "process %d", os.Getpid())
@@ -97,7 +97,7 @@ func (w *watcher) answer(request string) []byte {
 	if w.lastUsed = time.Now(); verb == verbReload {
 		w.tracker.doubt()
 	}
-	changes, err := w.tracker.current()
+	changes, err := w.tracker.current(true)
 	if err != nil || w.tracker.index.ID() == 0 {
 		return nil
 	}
@@ -111,7 +111,7 @@ func (w *watcher) maintain(ctx context.Context) {
 	var notBefore time.Time
 	for ctx.Err() == nil {
 		w.mutex.Lock()
-		changes, _ := w.tracker.current()
+		changes, _ := w.tracker.current(false)
 		unbuilt := w.tracker.index.ID() == 0
 		w.mutex.Unlock()
 		settled := changes != nil && before != nil && changes.weight() == before.weight()

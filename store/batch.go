@@ -2,9 +2,7 @@ package store
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
-	"slices"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -170,35 +168,3 @@ func (t *termTable) grow() {
 	}
 }
 
-// drain appends the batch to run as records in the order of their keys, and empties it.
-func (b *Batch) drain(run []byte) []byte {
-	type ranked struct {
-		start [2]uint64 // the key's first bytes decide most comparisons without a cache miss
-		term  *batchTerm
-	}
-	key := func(t *batchTerm) []byte { return b.keys[t.keyStart:t.keyEnd] }
-	order := make([]ranked, len(b.terms))
-	for i := range b.terms {
-		var padded [16]byte
-		copy(padded[:], key(&b.terms[i]))
-		order[i] = ranked{[2]uint64{binary.BigEndian.Uint64(padded[:]), binary.BigEndian.Uint64(padded[8:])}, &b.terms[i]}
-	}
-	slices.SortFunc(order, func(x, y ranked) int {
-		if x.start[0] != y.start[0] {
-			return cmp.Compare(x.start[0], y.start[0])
-		} else if x.start[1] != y.start[1] {
-			return cmp.Compare(x.start[1], y.start[1])
-		}
-		return bytes.Compare(key(x.term), key(y.term))
-	})
-	for _, o := range order {
-		run = record{key(o.term), int(o.term.count), int(o.term.files), int(o.term.lastFile), o.term.postings}.append(run)
-	}
-	clear(b.terms)
-	b.terms, b.keys = b.terms[:0], b.keys[:0]
-	for _, table := range []*termTable{&b.words, &b.others} {
-		clear(table.slots)
-		table.used = 0
-	}
-	return run
-}
