@@ -58,9 +58,11 @@ type pass struct {
 	findings     []Finding
 	suppressions []suppression
 
-	lines *source.Lines
-	dead  []lookalike
-	live  *survey
+	lines           *source.Lines
+	inForce         []string
+	deadDefinitions map[string]int
+	dead            []lookalike
+	live            *survey
 }
 
 func (p *pass) symbols() *symbol.File {

@@ -53,14 +53,17 @@ func (p *pass) lookalikes() []lookalike {
 }
 
 // prefixes lists, sorted, those of the calls that read the test.
-func (p *pass) prefixes() (prefixes []string) {
-	for i := range p.Calls {
-		if call := &p.Calls[i]; p.Reads(call) {
-			prefixes = append(prefixes, call.Options.PrefixNames()...)
+func (p *pass) prefixes() []string {
+	if p.inForce == nil {
+		for i := range p.Calls {
+			if call := &p.Calls[i]; p.Reads(call) {
+				p.inForce = append(p.inForce, call.Options.PrefixNames()...)
+			}
 		}
+		slices.Sort(p.inForce)
+		p.inForce = slices.Compact(p.inForce)
 	}
-	slices.Sort(prefixes)
-	return slices.Compact(prefixes)
+	return p.inForce
 }
 
 // outsideParts reports whether calls read only split-file parts, and none of them the one that holds l.

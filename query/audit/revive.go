@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -71,10 +70,25 @@ func ignored(lines int) string {
 	return fmt.Sprintf(", so FileCheck ignores %d lines", lines)
 }
 
-// deadAbove reports whether a misspelt directive above an offset holds a text. That is
-// then the cause of what is amiss at the offset, and has its own finding.
-func (p *pass) deadAbove(offset int, text string) bool {
-	return slices.ContainsFunc(p.lookalikes(), func(l lookalike) bool {
-		return l.flaw != unnamed && l.head.Start < offset && bytes.Contains(l.rest.In(p.Text), []byte(text)) && p.meansDirective(&l)
-	})
+// deadAbove reports whether a misspelt directive above an offset defines a capture, or for
+// the name "", exists. It is then the cause of what is amiss at the offset, and has its own finding.
+func (p *pass) deadAbove(offset int, name string) bool {
+	if p.deadDefinitions == nil {
+		p.deadDefinitions = map[string]int{}
+		var pattern check.Pattern
+		for _, l := range slices.Backward(p.lookalikes()) {
+			if l.flaw == unnamed || !p.meansDirective(&l) {
+				continue
+			}
+			p.deadDefinitions[""] = l.head.Start
+			pattern.Parse(p.Text, &check.Directive{Pattern: l.rest})
+			for _, part := range pattern.Parts {
+				if part.Defines() {
+					p.deadDefinitions[p.text(part.Name)] = l.head.Start
+				}
+			}
+		}
+	}
+	first, found := p.deadDefinitions[name]
+	return found && first < offset
 }

@@ -12,16 +12,17 @@ var ambiguousPrefix = Rule{
 
 A prefix that only ends like a suffix is left alone while no call names the rest of it. Rename the longer prefix.`,
 	check: func(p *pass) {
-		var reported []string
+		reported := map[string]bool{}
 		for i := range p.Calls {
 			call := &p.Calls[i]
 			for _, prefix := range call.Options.Prefixes {
 				stem, suffix := cutSuffix(prefix.Value)
-				if suffix == "" || call.Test != p.Path || !p.trusted(call) || slices.Contains(reported, prefix.Value) || !slices.Contains(p.prefixes(), stem) {
+				_, named := slices.BinarySearch(p.prefixes(), stem)
+				if suffix == "" || call.Test != p.Path || !p.trusted(call) || reported[prefix.Value] || !named {
 					continue
 				}
 				if word, written := call.Word(prefix); written {
-					reported = append(reported, prefix.Value)
+					reported[prefix.Value] = true
 					p.report(word.Span, "the prefix "+prefix.Value+" is also the prefix "+stem+" with the suffix "+suffix, nil)
 				}
 			}

@@ -30,7 +30,7 @@ Each call is followed with its own prefixes, -D flags and --enable-var-scope. Al
 		}
 		slices.SortFunc(unbound, func(a, b source.Span) int { return a.Start - b.Start })
 		for _, uses := range groupBy(slices.Compact(unbound), p.text) {
-			if name := p.text(uses[0]); !p.deadAbove(uses[0].Start, name+":") {
+			if name := p.text(uses[0]); !p.deadAbove(uses[0].Start, name) {
 				p.reportSpans(uses, "the capture "+name+" has no value here", p.renameUses(name, uses))
 			}
 		}

@@ -23,9 +23,13 @@ const (
 
 const literal = "{LITERAL}"
 
+// maxRivals is the most prefixes among which a slip is sought. Among more it would only be a guess.
+const maxRivals = 500
+
 // A speller compares words with the directives of some prefixes.
 type speller struct {
 	prefixes []string // sorted
+	folded   map[string][]string
 	judged   map[string]lookalike
 }
 
@@ -66,32 +70,23 @@ func (s *speller) spell(word string) lookalike {
 	} else if s.names(stem) {
 		return lookalike{flaw: wellSpelt, prefix: stem, suffix: suffix, sure: true}
 	}
-	folded := fold(word)
-	foldedStem, foldedSuffix := cutSuffix(folded)
-	var meant []lookalike
-	for _, prefix := range s.prefixes {
-		if plain := fold(prefix); plain == folded {
-			meant = append(meant, lookalike{flaw: badCase, prefix: prefix, sure: true})
-		} else if rest, found := strings.CutPrefix(folded, plain); plain == foldedStem || found && isSuffix("-"+rest) {
-			meant = append(meant, lookalike{flaw: badCase, prefix: prefix, suffix: "-" + strings.TrimPrefix(rest, "-"), sure: true})
-			if foldedSuffix == literal {
-				meant[len(meant)-1].suffix = literal
-			}
-		}
+	meant := s.sameButForCase(word)
+	rivals := s.prefixes
+	if len(rivals) > maxRivals {
+		rivals = nil
 	}
-	if len(meant) == 0 && disabled(word, stem, s.prefixes) {
+	if len(meant) == 0 && disabled(word, stem, rivals) {
 		return lookalike{}
 	}
-	for i := 0; i < len(s.prefixes) && len(meant) == 0; i++ {
-		prefix := s.prefixes[len(s.prefixes)-1-i] // the longer of two that start alike comes first
-		if rest, found := strings.CutPrefix(word, prefix); found {
-			if suffix, sure, found := nearSuffix(rest); found {
-				meant = append(meant, lookalike{flaw: badSuffix, prefix: prefix, suffix: suffix, sure: sure})
+	for end := len(word) - 1; end > 0 && len(meant) == 0; end-- {
+		if (word[end] == '-' || word[end] == '{') && s.names(word[:end]) {
+			if suffix, sure, found := nearSuffix(word[end:]); found {
+				meant = append(meant, lookalike{flaw: badSuffix, prefix: word[:end], suffix: suffix, sure: sure})
 			}
 		}
 	}
 	if len(meant) == 0 {
-		for _, prefix := range s.prefixes {
+		for _, prefix := range rivals {
 			if near, sure := nearPrefix(stem, prefix); near {
 				meant = append(meant, lookalike{flaw: badPrefix, prefix: prefix, suffix: suffix, sure: sure})
 			}
@@ -102,6 +97,29 @@ func (s *speller) spell(word string) lookalike {
 	}
 	meant[0].sure = meant[0].sure && len(meant) == 1
 	return meant[0]
+}
+
+// sameButForCase returns the directives that differ from a word only in case and separators.
+func (s *speller) sameButForCase(word string) (meant []lookalike) {
+	if s.folded == nil {
+		s.folded = map[string][]string{}
+		for _, prefix := range s.prefixes {
+			s.folded[fold(prefix)] = append(s.folded[fold(prefix)], prefix)
+		}
+	}
+	folded := fold(word)
+	for end := len(folded); end > 0; end-- {
+		for _, prefix := range s.folded[folded[:end]] {
+			suffix := folded[end:]
+			if !isSuffix(suffix) {
+				suffix = "-" + suffix // CHECKLABEL
+			}
+			if isSuffix(suffix) {
+				meant = append(meant, lookalike{flaw: badCase, prefix: prefix, suffix: suffix, sure: true})
+			}
+		}
+	}
+	return meant
 }
 
 func (s *speller) names(prefix string) bool {
@@ -182,8 +200,11 @@ func nearSuffix(rest string) (suffix string, sure, found bool) {
 
 // nearPrefix reports whether a stem is a slip for a prefix, rather than a sibling as GFX9 is of GFX8.
 func nearPrefix(stem, prefix string) (near, sure bool) {
+	if len(prefix) < len("CHECK")-1 || len(stem) > len(prefix)+1 || len(prefix) > len(stem)+1 {
+		return false, false
+	}
 	slip := slipBetween(strings.ToUpper(stem), strings.ToUpper(prefix))
-	if slip == noSlip || len(prefix) < len("CHECK")-1 || digitsOf(stem) != digitsOf(prefix) {
+	if slip == noSlip || digitsOf(stem) != digitsOf(prefix) {
 		return false, false
 	}
 	// Only the word CHECK is known to have no sibling that is one letter away.

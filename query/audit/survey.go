@@ -140,11 +140,10 @@ func (s *survey) readPattern(t *corpus.Test, directive, label int32, calls, scop
 			s.readNumbers(t.Text, part, label, calls, scoped)
 			continue
 		}
-		const most = 9 // back-references
 		v := s.variable(part.Name.In(t.Text), 0, label)
-		if d.Kind == check.Label || part.Kind == check.Use && v.directive == directive && i+bytes.Count(d.Pattern.In(t.Text), []byte("(")) > most {
-			s.mayBeRejected = true
-		}
+		const most = 9 // groups before a back-reference
+		s.mayBeRejected = s.mayBeRejected || d.Kind == check.Label ||
+			part.Kind == check.Use && v.directive == directive && i+bytes.Count(d.Pattern.In(t.Text), []byte("(")) > most
 		if !t.Generated {
 			s.captures = append(s.captures, capture{*part, directive, label, s.lastFor(t, v.last, calls), v.last})
 		}

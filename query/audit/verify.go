@@ -143,7 +143,7 @@ func (b *bench) try(findings, watched []*Finding) Verdict {
 	rerun := run.ShapeOf(withText(b.corpus, b.test, text)) != run.ShapeOf(b.test)
 	// A fix to a command is tried by running it, and any other by a call that reads its line.
 	watched = slices.DeleteFunc(slices.Clone(watched), func(finding *Finding) bool {
-		return rerun && !finding.Fix.Edits[0].Span.Holds(finding.Span.Start) || finding.Rule == misspeltRun.Name
+		return finding.Rule == misspeltRun.Name || finding.Rule == unverifiedDiagnostic.Name
 	})
 	for i, job := range b.jobs {
 		result := b.results[i]

@@ -55,6 +55,7 @@ than they seem to. Nothing is run, unless --verify asks for it. The exit status 
 	flags.StringVar(&a.request.Since, "since", "", "report only the findings that are new since the git `REF`")
 	flags.BoolVar(&a.verify, "verify", false, "run the tests, and try each fix against their tools' output")
 	flags.BoolVar(&a.fix, "fix", false, "make the fixes that are certain; with --verify, those of them that hold")
+	flags.BoolVar(&a.request.Possible, "possible", false, "let --fix and --diff take the fixes that are not certain too")
 	flags.BoolVar(&a.diff, "diff", false, "print what --fix would change, as a patch")
 	lookup.AddChoice(command, &a.format, "format", "output `format`", findings.Text, render.JSON, findings.SARIF, findings.GitHub)
 	lookup.AddColor(command, &a.color)
@@ -91,6 +92,8 @@ func (a *auditRun) readFlags() (err error) {
 	switch {
 	case a.diff && (a.fix || changed("format")):
 		return lookup.Usage(a.command, "--diff prints a patch and changes nothing, so it goes with neither --fix nor --format")
+	case a.request.Possible && !a.fix && !a.diff:
+		return lookup.Usage(a.command, "--possible needs --fix or --diff")
 	case a.updateBaseline && a.baseline == "":
 		return lookup.Usage(a.command, "--update-baseline needs --baseline FILE")
 	case a.updateBaseline && (a.fix || a.diff || a.verify || changed("since")):
@@ -216,7 +219,7 @@ func (a *auditRun) record(ctx context.Context) error {
 		err = baseline.Save()
 	}
 	if err == nil {
-		fmt.Fprintf(a.printer.Out, "Recorded %s in %s.\n", findings.Count(a.tally.Findings, "finding"), a.printer.Style.Text(a.baseline))
+		fmt.Fprintf(a.printer.Out, "Recorded %s in %s.\n", count(a.tally.Findings, "finding"), a.printer.Style.Text(a.baseline))
 	}
 	return err
 }

@@ -1,0 +1,108 @@
+package audit
+
+import (
+	"bytes"
+	"context"
+	"slices"
+
+	"litscope/corpus"
+	"litscope/query"
+)
+
+// An auditor carries out a request in one corpus.
+type auditor struct {
+	*Request
+	corpus  *corpus.Corpus
+	options Options
+	history *history
+}
+
+func newAuditor(ctx context.Context, c *corpus.Corpus, request *Request) (a *auditor, err error) {
+	a = &auditor{Request: request, corpus: c, options: Options{Select: request.Select, Ignore: request.Ignore}}
+	if err = CheckSettings(c); err == nil && request.Since != "" {
+		a.history, err = openHistory(ctx, c, request.Since)
+	}
+	return a, err
+}
+
+// maxRounds stops possible fixes that undo each other.
+const maxRounds = 100
+
+// audit returns nil for a file with nothing to report.
+func (a *auditor) audit(ctx context.Context, file *query.File) (*Report, error) {
+	test := file.Test
+	if a.history != nil {
+		if _, changed := a.history.before[test.Path]; !changed {
+			return nil, nil
+		}
+	}
+	findings := Test(a.corpus, test, a.options)
+	if len(findings) == 0 {
+		return nil, nil
+	}
+	// The stream lends its text, and stops it where a file looks binary.
+	text, err := a.corpus.Read(test.Path)
+	if err != nil {
+		return nil, err
+	} else if !bytes.Equal(text, test.Text) {
+		test = withText(a.corpus, test, text)
+		findings = Test(a.corpus, test, a.options)
+	}
+	known, err := a.known(ctx, test)
+	if err != nil {
+		return nil, err
+	}
+	report := &Report{Corpus: a.corpus, Path: file.Path, Shown: file.Shown, Text: text, Saved: text}
+	for round := 0; ; round++ {
+		for _, accepted := range known {
+			findings = accepted.subtract(test.Text, findings)
+		}
+		edits, fixed, err := a.choose(ctx, test, findings)
+		if err != nil || len(findings)+len(report.Fixed) == 0 {
+			return nil, err
+		} else if report.Findings = findings; len(edits) == 0 || round == maxRounds {
+			return report, nil
+		}
+		// A repair can show that its neighbour is a directive too, and a second --fix must find nothing to do.
+		report.Text, report.Fixed = Apply(test.Text, edits), append(report.Fixed, fixed...)
+		test = withText(a.corpus, test, report.Text)
+		findings = Test(a.corpus, test, a.options)
+	}
+}
+
+// known returns the marks of the findings that are no news.
+func (a *auditor) known(ctx context.Context, test *corpus.Test) (known []marks, err error) {
+	if a.Baseline != nil {
+		known = append(known, a.Baseline.Files[a.Baseline.key(a.corpus.Abs(test.Path))])
+	}
+	if a.history != nil {
+		var text []byte
+		text, err = a.history.text(ctx, test.Path)
+		known = append(known, marksOf(text, Test(a.corpus, withText(a.corpus, test, text), a.options)))
+	}
+	return known, err
+}
+
+// choose verifies findings if that is asked for, and returns the fixes to make.
+func (a *auditor) choose(ctx context.Context, test *corpus.Test, findings []Finding) (edits []Edit, fixed []Finding, err error) {
+	var wanted []*Finding
+	for i := range findings {
+		if fix := findings[i].Fix; a.Repair && fix != nil && (fix.Certain || a.Possible) {
+			wanted = append(wanted, &findings[i])
+		}
+	}
+	if a.Verify != nil && len(findings) > 0 {
+		wanted, err = a.Verify.verify(ctx, a.corpus, test, findings, wanted)
+	}
+	edits, wanted = Merge(wanted)
+	for _, finding := range wanted {
+		fixed = append(fixed, *finding)
+	}
+	return edits, fixed, err
+}
+
+// withText returns a test as it would be with another text, still read by the same other tests.
+func withText(c *corpus.Corpus, test *corpus.Test, text []byte) *corpus.Test {
+	foreign := slices.DeleteFunc(slices.Clone(test.Calls), func(call corpus.Call) bool { return call.Test == test.Path })
+	return c.NewTest(test.Path, text, foreign)
+}
