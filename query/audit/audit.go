@@ -96,12 +96,12 @@ func (p *pass) report(span source.Span, message string, fix *Fix) {
 // reportSpans adds one finding that covers several spans, and stands at the first in the text.
 func (p *pass) reportSpans(spans []source.Span, message string, fix *Fix) {
 	first := slices.MinFunc(spans, func(a, b source.Span) int { return a.Start - b.Start })
-	first.End = min(first.End, source.LineAround(p.Text, first.Start).End)
 	lines := make([]int, len(spans))
 	for i, span := range spans {
 		lines[i] = p.lineOf(span.Start)
 	}
 	slices.Sort(lines)
+	first.End = max(min(first.End, p.lines.Span(lines[0]).End), first.Start)
 	p.findings = append(p.findings, Finding{
 		Rule: p.rule.Name, Severity: p.rule.Severity, Span: first, Line: lines[0], Lines: slices.Compact(lines), Message: message, Fix: fix,
 	})

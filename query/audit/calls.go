@@ -52,15 +52,15 @@ func (p *pass) distinctCalls() (calls []int) {
 	return calls
 }
 
-// diagnostics returns all for which a call would reject the test, each place once.
+// diagnostics returns all for which a call would reject the test, the first on each line.
 func (p *pass) diagnostics() (all []check.Diagnostic) {
 	seen := map[int]bool{}
 	for _, i := range p.distinctCalls() {
 		scope := p.Scope(&p.Calls[i])
 		for _, d := range check.Parse(scope.In(p.Text), &p.Calls[i].Options).Diagnostics {
 			d.Span = source.Span{Start: d.Span.Start + scope.Start, End: d.Span.End + scope.Start}
-			if !seen[d.Span.Start] {
-				seen[d.Span.Start], all = true, append(all, d)
+			if line := p.lineOf(d.Span.Start); !seen[line] {
+				seen[line], all = true, append(all, d)
 			}
 		}
 	}

@@ -18,7 +18,7 @@ var staleCapture = Rule{
     // CHECK-LABEL: func @g
     // CHECK: return %[[A]]
 
-The rule looks at SSA values that were bound as an instruction's result, under a -LABEL for a function. Types, globals, metadata and names that start with $ are left alone, as are generated tests. All uses of one name in a function are one finding. Bind the name again in this function.`,
+The rule looks at results, arguments and basic blocks, where they are used under a later function's -LABEL. Types, globals, metadata and names that start with $ are left alone, as are generated tests. All uses of one name in a function are one finding. Bind the name again in this function.`,
 	check: func(p *pass) {
 		captures := p.survey().captures
 		var stale []*capture
@@ -39,7 +39,7 @@ The rule looks at SSA values that were bound as an instruction's result, under a
 }
 
 func (p *pass) isStale(use, definition *capture) bool {
-	if definition.label == use.label || definition.label < 0 || p.Text[use.Name.Start] == '$' || !p.isValue(definition) || !p.isResult(definition) {
+	if definition.label == use.label || definition.label < 0 || p.Text[use.Name.Start] == '$' || !p.isLocal(definition) {
 		return false
 	}
 	_, after := p.around(definition)
@@ -49,4 +49,11 @@ func (p *pass) isStale(use, definition *capture) bool {
 	}
 	label := &p.Directives[use.label]
 	return p.live.callsOf(p.Test, label)&calls == calls && opensFunction(label.Pattern.In(p.Text)) && p.BlockAt(use.Span.Start) != p.BlockAt(definition.Span.Start)
+}
+
+// isLocal reports whether a definition stands for a result, an argument or a basic block.
+func (p *pass) isLocal(c *capture) bool {
+	before, after := p.around(c)
+	block := len(before) == 0 && string(after) == ":" || bytes.HasSuffix(before, []byte("label %")) || bytes.HasSuffix(before, []byte("label "))
+	return block || p.isValue(c) && (p.isResult(c) || p.isArgument(c))
 }
