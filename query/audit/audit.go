@@ -1,8 +1,9 @@
 // Package audit finds the checks that check nothing.
 //
 // Test audits one file that is in memory, and Stream a whole selection. Neither
-// runs anything. Each rule is a value in a file named rule_*.go; the rules share
-// two readings of a test, one of its live patterns and one of its comments.
+// runs anything, unless Stream is given a Verifier. Each rule is a value in a file
+// named rule_*.go. The rules share two readings of a test: a survey of its live
+// patterns, and the lookalikes among its comments.
 package audit
 
 import (
@@ -36,7 +37,7 @@ func Test(c *corpus.Corpus, test *corpus.Test, options Options) []Finding {
 	if len(selected) == 0 {
 		selected = []string{Default}
 	}
-	p := &pass{Test: test, options: options, named: RuleNamed}
+	p := &pass{Test: test, corpus: c, options: options, named: RuleNamed}
 	p.suppressions = findSuppressions(test)
 	for _, p.rule = range rules {
 		if p.rule.among(selected) && !p.rule.among(options.Ignore) && !p.rule.among(settings.Ignore) {
@@ -52,16 +53,17 @@ func Test(c *corpus.Corpus, test *corpus.Test, options Options) []Finding {
 // A pass is one test under audit. What its rules share is computed when the first of them asks.
 type pass struct {
 	*corpus.Test
+	corpus       *corpus.Corpus
 	options      Options
 	named        func(string) *Rule // RuleNamed, which a rule's own value cannot refer to
-	rule         *Rule
+	rule         *Rule              // the one at work
 	findings     []Finding
 	suppressions []suppression
 
 	lines           *source.Lines
-	inForce         []string
-	deadDefinitions map[string]int
-	dead            []lookalike
+	inForce         []string       // see prefixes
+	dead            []lookalike    // see lookalikes
+	deadDefinitions map[string]int // see deadAbove
 	live            *survey
 }
 

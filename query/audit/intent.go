@@ -6,6 +6,7 @@ import (
 	"sort"
 	"strings"
 
+	"litscope/corpus"
 	"litscope/corpus/source"
 )
 
@@ -125,7 +126,26 @@ func quotesDiagnostic(text []byte) bool {
 // commentedOut reports whether a line has a second comment marker, as in "; // CHE-CK:" and ";; check:".
 func (p *pass) commentedOut(l *lookalike) bool {
 	before := bytes.TrimSpace(p.Text[source.LineAround(p.Text, l.head.Start).Start:l.head.Start])
-	return len(bytes.Trim(before, commentMarks)) == 0 && (bytes.ContainsAny(before, " \t") || string(before) == ";;" || string(before) == "##")
+	if len(before) < 2 || len(bytes.Trim(before, commentMarks)) > 0 {
+		return false
+	}
+	return before[0] != '/' || bytes.ContainsAny(before, " \t")
+}
+
+// excused reports whether the few lines above a span, back to a blank one, say that something is off for now.
+func (p *pass) excused(span source.Span) bool {
+	start := source.LineAround(p.Text, span.Start).Start
+	for lines := 0; lines < 3 && start > 0; lines++ {
+		above := source.LineAround(p.Text, start-1)
+		text := bytes.ToUpper(bytes.Trim(above.In(p.Text), commentMarks+"\r"))
+		if len(text) == 0 || p.PlaceOfLine(above) == corpus.InRun {
+			break
+		} else if bytes.Contains(text, []byte("FIXME")) || bytes.Contains(text, []byte("TODO")) || bytes.Contains(text, []byte("DISABLED")) {
+			return true
+		}
+		start = above.Start
+	}
+	return false
 }
 
 func (p *pass) opensParagraph(span source.Span) bool {

@@ -34,7 +34,8 @@ func (p *pass) flawed(flaw flaw, accept func(*lookalike) bool) (some []*lookalik
 
 // revive returns the fix that makes lookalikes the directives that were meant.
 func (p *pass) revive(lines ...*lookalike) *Fix {
-	fix := &Fix{Certain: true}
+	// Under a FIXME, a spoilt word may be how the line was turned off.
+	fix := &Fix{Certain: lines[0].flaw == wellSpelt || !p.excused(lines[0].head)}
 	for _, l := range lines {
 		fix.Edits = append(fix.Edits, Edit{l.head, l.prefix + l.suffix + ":"})
 		fix.Certain = fix.Certain && l.sure && p.acceptable(l)

@@ -26,7 +26,7 @@ The later path is reported. Copies in different folders are left alone if they n
 			} else if local && path.Dir(other) != path.Dir(p.Path) {
 				continue
 			}
-			if text, err := p.options.Facts.corpus.Read(other); err == nil && bytes.Equal(text, p.Text) {
+			if text, err := p.corpus.Read(other); err == nil && bytes.Equal(text, p.Text) {
 				p.report(p.Script.Lines[0].Span, "this test is a copy of "+other, nil)
 				return
 			}

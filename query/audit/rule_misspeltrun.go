@@ -16,7 +16,7 @@ var misspeltRun = Rule{
     // RUN llc %s -o - | FileCheck %s --check-prefix=ASM
     // RUM: llc %s -o - | FileCheck %s
 
-Lines that were disabled on purpose, such as RUNX:, R_UN: and RUN-32:, are left alone. The fix is not certain for a dropped colon or small letters, which are also ways to disable a command: try it with --verify.`,
+Lines that were disabled on purpose, such as RUNX:, R_UN: and RUN-32:, or that stand under a FIXME or a TODO, are left alone. The fix is not certain for a dropped colon or small letters, which are also ways to disable a command: try it with --verify.`,
 	check: func(p *pass) {
 		if !p.Script.Runs() && (p.isInput() || p.Language == corpus.Text && !bytes.Contains(p.Text, []byte("| FileCheck"))) {
 			return
@@ -36,7 +36,7 @@ Lines that were disabled on purpose, such as RUNX:, R_UN: and RUN-32:, are left 
 			if heads = append(heads, l.head); bytes.HasSuffix(rest, []byte(`\`)) {
 				return
 			}
-			if command := p.Text[heads[0].End:line.End]; bytes.Contains(command, []byte("%s")) || bytes.Contains(command, []byte("%t")) {
+			if command := p.Text[heads[0].End:line.End]; (bytes.Contains(command, []byte("%s")) || bytes.Contains(command, []byte("%t"))) && !p.excused(heads[0]) {
 				head := p.text(heads[0])
 				fix := rewrite("write RUN:", heads, "RUN:")
 				fix.Certain = strings.HasSuffix(head, ":") && head == strings.ToUpper(head)

@@ -15,7 +15,7 @@ var unknownOp = Rule{
 
     // CHECK-NOT: tensor.collpase_shape
 
-The rule looks at MLIR tests. It reports a name that the whole corpus has only in -NOT lines, if an op of the same dialect is within two letters of it. The fix suggests that op. It needs the index, so it keeps quiet on a single file of a corpus that has none.`,
+The rule looks at MLIR tests. It reports a name that the whole corpus has only in -NOT lines, if an op of the same dialect is within two letters of it. The fix suggests that op. It needs the index, so it keeps quiet on a single file of a corpus that has none yet.`,
 	check: func(p *pass) {
 		if p.Language != corpus.MLIR {
 			return

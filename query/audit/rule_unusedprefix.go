@@ -1,6 +1,10 @@
 package audit
 
 import (
+	"bytes"
+	"path"
+
+	"litscope/corpus"
 	"litscope/corpus/check"
 )
 
@@ -12,7 +16,7 @@ var unusedPrefix = Rule{
     // RUN: opt %s | FileCheck %s --check-prefixes=CHECK,FAST
     // CHECK: ret
 
-Calls with --allow-unused-prefixes are left alone; if your configuration adds that flag, say so in filecheck-options. So are generated tests, whose scripts choose among the prefixes.`,
+Calls with --allow-unused-prefixes are left alone, and so are folders whose lit.local.cfg or lit.cfg.py has that flag, and generated tests, whose scripts choose among the prefixes.`,
 	check: func(p *pass) {
 		if p.Generated || len(p.Calls) == 0 {
 			return
@@ -27,6 +31,7 @@ Calls with --allow-unused-prefixes are left alone; if your configuration adds th
 		for _, l := range p.lookalikes() {
 			used[l.prefix] = used[l.prefix] || l.flaw != unnamed && p.meansDirective(&l)
 		}
+		before := len(p.findings)
 		for i := range p.Calls {
 			call := &p.Calls[i]
 			if call.Test != p.Path || call.Options.AllowUnusedPrefixes {
@@ -40,6 +45,9 @@ Calls with --allow-unused-prefixes are left alone; if your configuration adds th
 				if used[prefix.Value] || !p.trusted(call) {
 					continue
 				}
+				if len(p.findings) == before && p.configAllowsUnused() {
+					return
+				}
 				word, written := call.Word(prefix)
 				if !written {
 					word = call.Program
@@ -49,4 +57,20 @@ Calls with --allow-unused-prefixes are left alone; if your configuration adds th
 			}
 		}
 	},
+}
+
+// configAllowsUnused reads, and does not execute, the lit configuration above the test.
+func (p *pass) configAllowsUnused() bool {
+	const flag = "-allow-unused-prefixes"
+	p.facts() // the answer depends on other files
+	for folder := p.Path; folder != ""; {
+		folder = corpus.Parent(folder)
+		for _, name := range [...]string{"lit.local.cfg", "lit.cfg.py", "lit.cfg"} {
+			text, _ := p.corpus.Read(path.Join(folder, name)) // most folders have none
+			if _, after, found := bytes.Cut(text, []byte(flag)); found {
+				return !bytes.HasPrefix(after, []byte("=false"))
+			}
+		}
+	}
+	return false
 }

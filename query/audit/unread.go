@@ -21,7 +21,9 @@ func (p *pass) families() (families []family) {
 	if p.isInput() {
 		return nil
 	}
-	written := p.flawed(unnamed, func(l *lookalike) bool { return l.end == colon && (l.rest.Len() > 0 || l.suffix == "-EMPTY") })
+	written := p.flawed(unnamed, func(l *lookalike) bool {
+		return l.end == colon && (l.rest.Len() > 0 || l.suffix == "-EMPTY") && (l.suffix != "" || !p.commentedOut(l))
+	})
 	for _, lines := range groupBy(written, func(l *lookalike) string { return l.prefix }) {
 		families = append(families, family{lines[0].prefix, lines})
 	}
