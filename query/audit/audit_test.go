@@ -73,6 +73,19 @@ func TestSuppression(t *testing.T) {
 	}
 }
 
+func TestSuppressionTakesTheCommentMarker(t *testing.T) {
+	c := new(corpus.Corpus)
+	for path, row := range map[string][2]string{
+		"a.f90":  {"! RUN: flang %s | FileCheck %s\n! CHECK: a\n  x = 1 ! CHECK-NEXT %x\n", "  ! COM: "},
+		"a.test": {"RUN: tool | FileCheck %s\nCHECK: a\nCHECK-NEXT %x\n", "COM: "},
+	} {
+		test := c.NewTest(path, []byte(row[0]), nil)
+		if got := Suppress(test, &Test(c, test, Options{})[0], "why").Text; got != row[1]+"litscope-ignore missing-colon why\n" {
+			t.Errorf("%s: got %q", path, got)
+		}
+	}
+}
+
 func TestDeadLineIsTheOneCause(t *testing.T) {
 	const text = "; RUN: opt %s | FileCheck %s\n; CHECK [[A:%.*]] = add\n; CHECK-NEXT: ret [[A]]\n"
 	if got := rulesIn(new(corpus.Corpus), "a.ll", text, Options{}); got != "missing-colon" {

@@ -82,17 +82,20 @@ func (p *pass) dropSuppressed() {
 func Suppress(test *corpus.Test, finding *Finding, reason string) Edit {
 	line := source.LineAround(test.Text, finding.Span.Start)
 	text := line.In(test.Text)
-	opening := text[:len(text)-len(bytes.TrimLeft(text, commentMarks))]
-	if len(bytes.TrimSpace(opening)) == 0 || bytes.Contains(opening, []byte("*")) {
-		opening = []byte("//")
-		if test.Language == corpus.LLVM {
-			opening = []byte(";")
-		}
+	indent, marker := text[:skipBlanks(text, 0)], ""
+	// The finding lies in a comment, whose marker suits the language.
+	i, _ := slices.BinarySearchFunc(test.Regions, finding.Span.Start, func(r corpus.Region, at int) int { return r.End - at })
+	if i < len(test.Regions) && test.Regions[i].Start <= finding.Span.Start {
+		comment := test.Regions[i].In(test.Text)
+		marker = strings.TrimSpace(string(comment[:len(comment)-len(bytes.TrimLeft(comment, commentMarks))]))
+	}
+	if marker == "/*" {
+		marker = "//"
 	}
 	end := "\n"
 	if bytes.HasSuffix(text, []byte("\r")) {
 		end = "\r\n"
 	}
-	comment := strings.TrimRight(string(opening), " \t") + " COM: " + ignoreLine + " " + finding.Rule + " " + reason + end
+	comment := string(indent) + strings.TrimLeft(marker+" COM: ", " ") + ignoreLine + " " + finding.Rule + " " + reason + end
 	return Edit{source.Span{Start: line.Start, End: line.Start}, comment}
 }
