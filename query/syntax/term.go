@@ -67,6 +67,8 @@ func (p *parser) delimited(what string) string {
 func (p *parser) word(term *Term) Node {
 	rest := p.rest()
 	end, suffix := 0, -1
+	var spelt strings.Builder // rest[:copied], with the marks of unknown sizes escaped
+	copied := 0
 	for ; end < len(rest) && !strings.ContainsAny(rest[end:end+1], blanks+")"); end++ {
 		switch rest[end] {
 		case '\\':
@@ -77,9 +79,12 @@ func (p *parser) word(term *Term) Node {
 			suffix = end
 		case '(', '[', '{', '<':
 			if length := bracketed(rest[end:]); length > 0 {
-				if hasWildcard(rest[end : end+length]) {
+				inner, wild := escapeSizes(rest[end : end+length])
+				if wild {
 					term.Form = Wildcard
 				}
+				spelt.WriteString(rest[copied:end] + inner)
+				copied = end + length
 				end += length - 1
 			}
 		}
@@ -88,19 +93,19 @@ func (p *parser) word(term *Term) Node {
 		return p.fail(len(p.query)-1, `this backslash escapes nothing; write \\ for the character`)
 	}
 	p.at += end
-	text := rest[:end]
+	text := spelt.String() + rest[copied:end]
 	if strings.ContainsAny(text[:1], "[{") && strings.Contains(text, " TO ") {
 		return p.fail(term.Offset, "ranges are not supported; use a wildcard or a /regex/")
 	}
-	if suffix > 0 && strings.Trim(text[suffix+1:], "0123456789.") == "" {
+	if suffix > 0 && strings.Trim(rest[suffix+1:end], "0123456789.") == "" {
 		edits := map[string]int{"~": 2, "~0": 0, "~1": 1, "~2": 2}
 		var known bool
-		if term.Edits, known = edits[text[suffix:]]; text[suffix] == '^' {
+		if term.Edits, known = edits[rest[suffix:end]]; rest[suffix] == '^' {
 			return p.fail(term.Offset+suffix, noBoosts)
 		} else if !known || term.Form == Wildcard {
 			return p.fail(term.Offset+suffix, "~ takes 0, 1 or 2 edits, after a word with no wildcard")
 		}
-		term.Form, text = Fuzzy, text[:suffix]
+		term.Form, text = Fuzzy, strings.TrimSuffix(text, rest[suffix:end])
 	}
 	if term.Text = unescape(text, ""); term.Form == Wildcard {
 		term.Text = unescape(text, `*?\`)
@@ -108,15 +113,23 @@ func (p *parser) word(term *Term) Node {
 	return term
 }
 
-func hasWildcard(text string) bool {
+// escapeSizes makes MLIR's unknown sizes in bracketed text stand for themselves: each ?,
+// and the * of an unranked shape, as in memref<*xf32>. It reports whether a wildcard is left.
+func escapeSizes(text string) (escaped string, wild bool) {
+	var out strings.Builder
 	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' {
-			i++
-		} else if text[i] == '*' || text[i] == '?' {
-			return true
+		switch c := text[i]; {
+		case c == '\\':
+			out.WriteByte(c)
+			i++ // the closing bracket is still to come
+		case c == '?' || c == '*' && text[i-1] == '<' && strings.HasPrefix(strings.TrimLeft(text[i+1:], blanks), "x"):
+			out.WriteByte('\\')
+		case c == '*':
+			wild = true
 		}
+		out.WriteByte(text[i])
 	}
-	return false
+	return out.String(), wild
 }
 
 // unescape drops each backslash, unless it stands before one of kept.
