@@ -45,14 +45,15 @@ func Binding(test *corpus.Test, at source.Position, name string, definitions boo
 		return nil, nil, errors.New("there is no such symbol here; 'litscope refs NAME' finds any word")
 	}
 	var found []int
+	named, followed := map[string]bool{}, map[int]bool{}
 	for _, i := range picked {
-		if spelt := string(file.Symbol(i).Span.In(test.Text)); !slices.Contains(names, spelt) {
-			names = append(names, spelt)
+		if spelt := string(file.Symbol(i).Span.In(test.Text)); !named[spelt] {
+			names, named[spelt] = append(names, spelt), true
 		}
 		if definitions {
 			found = append(found, file.Definitions(i)...)
-		} else {
-			found = append(found, file.Occurrences(i)...)
+		} else if binding := file.Binding(i); !followed[binding] {
+			found, followed[binding] = append(found, file.Occurrences(i)...), true
 		}
 	}
 	slices.Sort(found)

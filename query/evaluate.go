@@ -17,6 +17,7 @@ type evaluator struct {
 	document
 	file File
 	hits []Hit
+	line source.Span // the last that unitOf found, which may have thousands of hits
 
 	// These have an element for each leaf.
 	narrowings      []narrowing
@@ -142,6 +143,7 @@ func (e *evaluator) combine() (matched bool) {
 		unit int
 	}
 	var local []placed
+	e.line = source.Span{}
 	e.hits = slices.DeleteFunc(e.hits, func(hit Hit) bool {
 		wide := e.fileWide(e.leaves[hit.leaf])
 		if !wide {
@@ -187,8 +189,12 @@ func (e *evaluator) combine() (matched bool) {
 // unitOf numbers the line, block or section at an offset. What a section has outside its blocks counts as one more.
 func (e *evaluator) unitOf(offset int) int {
 	if e.Scope == InLine {
-		p := e.pieces[sort.Search(len(e.pieces), func(i int) bool { return e.pieces[i].offset > offset })-1]
-		return p.offset + source.LineAround(p.text, min(offset-p.offset, len(p.text))).Start
+		if !e.line.Holds(offset) {
+			p := e.pieces[sort.Search(len(e.pieces), func(i int) bool { return e.pieces[i].offset > offset })-1]
+			line := source.LineAround(p.text, min(offset-p.offset, len(p.text)))
+			e.line = source.Span{Start: p.offset + line.Start, End: p.offset + line.End}
+		}
+		return e.line.Start
 	}
 	if block := e.asTest().BlockAt(offset); e.Scope == InBlock && block >= 0 {
 		return -1 - block

@@ -19,8 +19,8 @@ type textFinder struct {
 	// words each occur in the line of every match, unless it has other than ASCII and beyondASCII is set.
 	words       []namePattern
 	beyondASCII bool
-	// next returns the first match in text that starts at or after from, or -1.
-	next func(text []byte, from int) (start, end int)
+	// each calls found with the matches in some whole lines, in order.
+	each func(text []byte, found func(start, end int))
 }
 
 func newTextFinder(term *syntax.Term, fold bool) (*textFinder, error) {
@@ -61,15 +61,17 @@ func wordsOf(text string, fold bool) (words []namePattern) {
 func literalFinder(name string, fold bool) *textFinder {
 	literal := newLiteral(name, fold)
 	foldsFromAfar := fold && strings.ContainsAny(name, "kKsS") // the Kelvin sign and the long s
-	return &textFinder{words: wordsOf(name, fold), beyondASCII: foldsFromAfar, next: func(text []byte, from int) (int, int) {
-		for {
+	return &textFinder{words: wordsOf(name, fold), beyondASCII: foldsFromAfar, each: func(text []byte, found func(int, int)) {
+		for from := 0; ; {
 			start, end := literal.index(text[from:])
 			if start < 0 {
-				return -1, -1
+				return
 			} else if standsAlone(text, from+start, from+end) {
-				return from + start, from + end
+				found(from+start, from+end)
+				from += end
+			} else {
+				from += start + 1
 			}
-			from += start + 1
 		}
 	}}
 }
@@ -79,8 +81,8 @@ func wordFinder(pattern namePattern) *textFinder {
 	inIndex := pattern
 	inIndex.prefix = pattern.prefix[:min(len(pattern.prefix), store.MaxWord)]
 	inIndex.match = func(word []byte) bool { return len(word) == store.MaxWord || pattern.match(word) }
-	return &textFinder{words: []namePattern{inIndex}, beyondASCII: true, next: func(text []byte, from int) (int, int) {
-		for start, end := from, from; start < len(text); start = end {
+	return &textFinder{words: []namePattern{inIndex}, beyondASCII: true, each: func(text []byte, found func(int, int)) {
+		for start, end := 0, 0; start < len(text); start = end {
 			size := 1
 			for ; end < len(text); end += size {
 				r := rune(text[end])
@@ -94,10 +96,9 @@ func wordFinder(pattern namePattern) *textFinder {
 			if end == start {
 				end += size
 			} else if pattern.match(text[start:end]) && standsAlone(text, start, end) {
-				return start, end
+				found(start, end)
 			}
 		}
-		return -1, -1
 	}}
 }
 
@@ -111,26 +112,32 @@ func lineFinder(term *syntax.Term, pattern string, fold bool) (*textFinder, erro
 		return nil, err
 	}
 	mayMatch := containsAnyCase(longestLiteral(pattern))
-	return &textFinder{words: wordsAround(requiredLiterals(pattern)), beyondASCII: true, next: func(text []byte, from int) (int, int) {
-		for from < len(text) {
-			line := text[from:]
-			if end := bytes.IndexByte(line, '\n'); end >= 0 {
-				line = line[:end]
+	return &textFinder{words: wordsAround(requiredLiterals(pattern)), beyondASCII: true, each: func(text []byte, found func(int, int)) {
+		offset := 0
+		for whole := range bytes.Lines(text) {
+			line := bytes.TrimSuffix(bytes.TrimSuffix(whole, []byte{'\n'}), []byte{'\r'})
+			for from := 0; from < len(line) && (from > 0 || mayMatch(line)); {
+				match := firstMatch(re, line[from:])
+				if match == nil {
+					break
+				} else if start, end := from+match[2], from+match[3]; start < end && standsAlone(line, start, end) {
+					found(offset+start, offset+end)
+					from = end
+				} else {
+					from = start + 1
+				}
 			}
-			var match []int
-			if mayMatch(line) {
-				match = re.FindSubmatchIndex(bytes.TrimSuffix(line, []byte{'\r'}))
-			}
-			if match == nil {
-				from += len(line) + 1
-			} else if start, end := from+match[2], from+match[3]; start < end && standsAlone(text, start, end) {
-				return start, end
-			} else {
-				from = start + 1
-			}
+			offset += len(whole)
 		}
-		return -1, -1
 	}}, nil
+}
+
+// firstMatch is FindSubmatchIndex at a cost that depends on where the match ends, and not on the text after it.
+func firstMatch(re *regexp.Regexp, text []byte) []int {
+	if len(text) > 1<<10 { // on bytes, package regexp first clears a table as large as the text
+		return re.FindReaderSubmatchIndex(bytes.NewReader(text))
+	}
+	return re.FindSubmatchIndex(text)
 }
 
 // wordsAround returns what a regex's literals tell of the words in its matches.
@@ -183,10 +190,13 @@ func (f *textFinder) narrow(l *lookup) (narrowing, error) {
 }
 
 func (f *textFinder) find(d *document, _ narrowing, hits []Hit) []Hit {
+	offset := 0
+	found := func(start, end int) {
+		hits = append(hits, Hit{Span: source.Span{Start: offset + start, End: offset + end}})
+	}
 	for _, p := range d.pieces {
-		for start, end := f.next(p.text, 0); start >= 0; start, end = f.next(p.text, end) {
-			hits = append(hits, Hit{Span: source.Span{Start: p.offset + start, End: p.offset + end}})
-		}
+		offset = p.offset
+		f.each(p.text, found)
 	}
 	return hits
 }

@@ -110,18 +110,26 @@ func (l *Lines) appendPage(out, path []byte, file *query.File) []byte {
 		if len(line.Hits) > 0 {
 			match, separator = line.Hits[0].Span, ' '
 		}
-		out = append(l.appendNumber(out, line.Number), separator)
-		window := Window(line.Text, match, PageWidth)
-		if window.Start > 0 {
-			out = append(out, Ellipsis...)
-		}
-		if out = l.appendText(out, line, window); window.End < len(line.Text) {
-			out = append(out, Ellipsis...)
-		}
-		out = append(out, '\n')
+		out = l.appendWindow(append(l.appendNumber(out, line.Number), separator), line, match)
 	}
 	return out
 }
+
+// appendWindow adds the part of a line around a match, and ends the line.
+func (l *Lines) appendWindow(out []byte, line *query.Line, match source.Span) []byte {
+	window := Window(line.Text, match, PageWidth)
+	if window.Start > 0 {
+		out = append(out, Ellipsis...)
+	}
+	if out = l.appendText(out, line, window); window.End < len(line.Text) {
+		out = append(out, Ellipsis...)
+	}
+	return append(out, '\n')
+}
+
+// Vimgrep repeats a line for each match. Past so many matches in so long a line it shows
+// only windows, or a line of 150,000 characters could fill gigabytes.
+const wholeRepeats, longLine = 20, 1000
 
 // appendGrep takes the path with a separator after it.
 func (l *Lines) appendGrep(out, path []byte, file *query.File) []byte {
@@ -140,7 +148,11 @@ func (l *Lines) appendGrep(out, path []byte, file *query.File) []byte {
 			if l.Format == Vimgrep && len(line.Hits) > 0 {
 				out = append(strconv.AppendInt(out, int64(line.Hits[hit].Start+1), 10), ':')
 			}
-			out = append(l.appendText(out, line, source.Span{End: len(line.Text)}), '\n')
+			if hit < wholeRepeats || len(line.Text) <= longLine {
+				out = append(l.appendText(out, line, source.Span{End: len(line.Text)}), '\n')
+			} else {
+				out = l.appendWindow(out, &query.Line{Text: line.Text, Hits: line.Hits[hit : hit+1]}, line.Hits[hit].Span)
+			}
 		}
 	}
 	return out
