@@ -49,7 +49,7 @@ func (s *stage) read(name string) (text []byte, err error) {
 }
 
 func changesShell(name string) bool {
-	return name == "cd" || name == "pushd" || name == "popd" || name == "export"
+	return slices.Contains([]string{"cd", "pushd", "popd", "export", "ulimit", "umask"}, name)
 }
 
 // builtin returns the stage's program if it runs in process: lit's own
@@ -67,6 +67,7 @@ func (s *stage) builtin() program {
 	do := map[string]func(*stage, []string) error{
 		":": func(*stage, []string) error { return nil }, "cd": cd, "pushd": pushd, "popd": popd, "export": export, "env": printEnv,
 		"echo": echo, "mkdir": mkdir, "rm": rm, "cat": cat, "diff": diff, "count": count, "split-file": splitFile,
+		"ulimit": ulimit, "umask": umask,
 	}[name]
 	if do == nil {
 		return nil

@@ -43,6 +43,7 @@ func external(path string) program {
 			Path: path, Args: s.args, Dir: s.dir, Env: s.env.list(),
 			Stdin: s.stdin, Stdout: s.stdout, Stderr: s.stderr, SysProcAttr: ownGroup(),
 		}
+		s.limits.apply(command)
 		if s.fatal = command.Start(); s.fatal != nil {
 			return exit{code: 127}
 		}

@@ -19,6 +19,7 @@ type shell struct {
 	dir    string
 	pushed []string
 	env    Environment
+	limits limits
 	groups groups
 	parts  map[string]madePart // by the path that split-file gave each
 	held   int                 // bytes of input in Calls
