@@ -167,4 +167,3 @@ func (t *termTable) grow() {
 		}
 	}
 }
-

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -37,6 +38,9 @@ type Request struct {
 // result, if that output is outdated or absent.
 func Test(ctx context.Context, c *corpus.Corpus, request Request) (*Report, error) {
 	report := &Report{Path: request.Path}
+	if info, err := os.Stat(c.Abs(request.Path)); err == nil && info.IsDir() {
+		return nil, errors.New("this is a folder; name a test")
+	}
 	text, err := c.Read(request.Path)
 	if err != nil {
 		return nil, errors.New(corpus.NewProblem(request.Path, err).Cause)

@@ -33,7 +33,7 @@ type finished struct {
 }
 
 // Run runs the tests, and calls report for each, one at a time, once its
-// result is safely kept. If ctx ends, so do the tests that are running, with no result.
+// result is safely kept or p.Unkept is set. If ctx ends, so do the tests that are running, with no result.
 func (p *Plan) Run(ctx context.Context, options Options, report func(*results.Record)) error {
 	stoppable, stop := context.WithCancel(ctx)
 	defer stop()
@@ -44,14 +44,14 @@ func (p *Plan) Run(ctx context.Context, options Options, report func(*results.Re
 		runErr = p.runAll(stoppable, jobs, options, done)
 		close(done)
 	}()
-	keepErr := p.keepAll(options, done, report) // it opens the database while the first tests run
+	p.keepAll(options, done, report) // it opens the database while the first tests run
 	stop()
 	for range done {
 	}
 	if errors.Is(runErr, context.Canceled) {
 		runErr = nil
 	}
-	return cmp.Or(keepErr, ctx.Err(), runErr)
+	return cmp.Or(ctx.Err(), runErr)
 }
 
 func (p *Plan) runAll(ctx context.Context, jobs int, options Options, done chan<- finished) error {
@@ -76,20 +76,18 @@ func (p *Plan) runAll(ctx context.Context, jobs int, options Options, done chan<
 	return workers.Wait()
 }
 
-func (p *Plan) keepAll(options Options, done <-chan finished, report func(*results.Record)) error {
+// keepAll goes on where results cannot be kept, since the verdicts are what was asked for.
+func (p *Plan) keepAll(options Options, done <-chan finished, report func(*results.Record)) {
 	db, err := results.Create(p.Corpus)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	db.Budget = cmp.Or(options.Budget, db.Budget)
-	if err := db.Forget(p.gone...); err != nil {
-		return err
+	if p.Unkept = err; err == nil {
+		defer db.Close()
+		db.Budget = cmp.Or(options.Budget, db.Budget)
+		p.Unkept = db.Forget(p.gone...)
 	}
 	failures := 0
 	for test := range done {
-		if err := db.Put(test.packed); err != nil {
-			return err
+		if p.Unkept == nil {
+			p.Unkept = db.Put(test.packed)
 		}
 		report(test.record)
 		if test.record.Result.Status.Failed() {
@@ -98,7 +96,6 @@ func (p *Plan) keepAll(options Options, done <-chan finished, report func(*resul
 			}
 		}
 	}
-	return nil
 }
 
 // Rerun runs one test, going on past failing checks, and keeps the result.

@@ -37,6 +37,8 @@ type Plan struct {
 	Found    int              // how many tests there were before Shard, Failed and Changed chose among them
 	// Skipped is how many tests Failed and Changed left out, and StillFailing how many of those failed last time.
 	Skipped, StillFailing int
+	// Unkept, after Run, is why some results could not be kept.
+	Unkept error
 
 	gone []string // tests that have a result but no file
 }

@@ -75,11 +75,8 @@ func (d *DB) key(path string) string {
 // Open opens the results of a corpus to read them. It creates nothing.
 func Open(c *corpus.Corpus) (*DB, error) {
 	folder, err := store.CacheHome()
-	if err != nil {
-		return nil, err
-	}
 	d := &DB{path: filepath.Join(folder, fileName), corpus: c}
-	if _, err := os.Stat(d.path); err != nil {
+	if info, missing := os.Stat(d.path); err != nil || missing != nil || info.Size() == 0 { // a full disk leaves it empty
 		return d, nil
 	}
 	if err := d.connect(); err != nil && !isDamage(err) {
@@ -96,7 +93,7 @@ func Create(c *corpus.Corpus) (*DB, error) {
 		err = createPrivate(path)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("can't keep results (%w); set LITSCOPE_CACHE to a folder that you can write", err)
+		return nil, err
 	}
 	d := &DB{Budget: DefaultBudget, path: path, corpus: c}
 	if err = d.connect(); isDamage(err) && os.Truncate(path, 0) == nil {

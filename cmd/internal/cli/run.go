@@ -114,7 +114,9 @@ func (r *testRun) run(paths []string) error {
 
 	var tally testrun.Tally
 	err = r.runPlan(ctx, plan, printer, &tally)
-	r.warn(tally.Lacking()...)
+	if r.warn(tally.Lacking()...); plan.Unkept != nil {
+		r.warn("not all results were kept (" + plan.Unkept.Error() + "); LITSCOPE_CACHE names another folder for them")
+	}
 	if r.format != render.JSON {
 		printer.Summary(&tally, plan, time.Since(started))
 	}
