@@ -160,6 +160,8 @@ func (l *Lexer) brace(at int) bracket {
 	first := skipSpace(text, at+1)
 	if c := peek(text, first); c == '}' && first == at+1 || c == '[' {
 		return dictionary
+	} else if c == '%' && first == at+1 && at > 0 && (text[at-1] == '>' || is(text, at-1, letter|digit)) && resultsEnd(text, first) == 0 {
+		return dictionary // the sizes that IREE puts after a type
 	} else if c != '"' && classes[c]&(letter|hole) == 0 {
 		return region
 	}
@@ -194,7 +196,7 @@ func (l *Lexer) mlirValue(at int, statement bool) int {
 	role := Use
 	switch bracket := s.top().bracket; {
 	case bracket == inductions, assigns(text, name.next), endsWith(text[:at], "-> ", " as ") && !l.pattern && endsInBrace(text, name.next),
-		bracket == parameters && peek(text, skipSpace(text, name.next)) == ':':
+		(bracket == parameters || bracket == operands && endsWith(text[:at], " as ")) && peek(text, skipSpace(text, name.next)) == ':':
 		role = Parameter
 		if s.block {
 			role = Definition

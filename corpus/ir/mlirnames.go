@@ -28,6 +28,9 @@ func (l *Lexer) mlirWord(at int, statement bool) int {
 	case isMLIRType(name):
 		l.mlirType(w, Use)
 	case at < s.bodyEnd || s.top().bracket != region:
+	case dotted(name) && statement && has(text, w.next, "<%"): // an op on an object, as IREE writes it
+		l.mlirOp(w, name)
+		return w.next
 	case dotted(name) && peek(text, w.next) != '<' && peek(text, at-1) != '-' && peek(text, at-1) != '/':
 		l.mlirOp(w, name)
 	case statement:

@@ -54,8 +54,13 @@ func outputAfter(before ir.Language, tool string, flags []flag) ir.Language {
 		return ir.MIR
 	case has(func(name string) bool { return strings.HasPrefix(name, "export-") || name == "mlir-to-cpp" }):
 		return ir.None
-	case isMLIROpt(tool) || strings.HasSuffix(tool, "-translate") || tool == "mlir-reduce":
+	case isMLIROpt(tool) || strings.HasSuffix(tool, "-translate") || tool == "mlir-reduce" || has(printsMLIR):
 		return ir.MLIR
 	}
 	return ir.None
+}
+
+// printsMLIR knows the flags that stop a compiler's driver early: iree-compile's, firtool's and the usual one.
+func printsMLIR(flag string) bool {
+	return flag == "compile-to" || flag == "emit-mlir" || slices.Contains([]string{"ir-fir", "ir-hw", "ir-sv", "ir-verilog"}, flag)
 }
