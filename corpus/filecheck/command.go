@@ -73,6 +73,7 @@ func (c *Command) Run(ctx context.Context) int {
 	if input == nil {
 		return statusInvalid
 	}
+	m.everyDiscard = r.verbose()
 	result, err := m.run(input, r.verbose() || c.OnResult != nil)
 	if costly, ok := errors.AsType[*CostError](err); ok {
 		r.say(costly.Origin, asError, err.Error()+"; give its variables narrower regexes")

@@ -38,6 +38,10 @@ type matcher struct {
 	nots   []Origin      // those that wait for the end of their range
 	taken  []source.Span // by the current group of -DAG, in order
 	resume int           // where the last -DAG's last search began
+	next   check.Pattern // that of the -DAG to come, to compare with the last
+
+	// everyDiscard keeps all that each -DAG passes over, as -v prints it. A group of n can have n² of those.
+	everyDiscard bool
 }
 
 func newMatcher(ctx context.Context, file *check.File) *matcher {
@@ -46,7 +50,9 @@ func newMatcher(ctx context.Context, file *check.File) *matcher {
 
 // run keeps the steps that fail or, with keepAll, every step.
 func (m *matcher) run(input *Input, keepAll bool) (*Result, error) {
-	m.input.Bytes, m.keepAll = input.Text, keepAll
+	if m.input.Bytes, m.keepAll = input.Text, keepAll; keepAll {
+		m.steps = make([]Step, 0, len(m.file.Directives)*9/8+1) // labels are sought twice
+	}
 	passed, directives := true, m.file.Directives
 	rest := source.Span{End: len(m.input.Bytes)}
 	for first := 0; m.err == nil; {
@@ -182,7 +188,9 @@ func afterLineBreak(text []byte) int {
 
 // unordered runs a -DAG, which takes the first match that no other of its group has touched.
 func (m *matcher) unordered(origin Origin, region source.Span) bool {
-	if len(m.taken) > 0 && !m.keepAll && m.repeatsLast(origin) {
+	const longGroup = 8 // in a shorter one, comparing patterns costs more than it saves
+	first := len(m.steps)
+	if len(m.taken) >= longGroup && !m.everyDiscard && m.repeatsLast(origin) {
 		region.Start = m.resume // it would discard the same matches on the way there
 	}
 	for {
@@ -203,15 +211,23 @@ func (m *matcher) unordered(origin Origin, region source.Span) bool {
 		default:
 			m.taken = slices.Insert(m.taken, after, match)
 		}
+		if step.Outcome == Matched && !m.everyDiscard {
+			m.steps = m.steps[:first]
+		}
 		if m.keep(step); step.Outcome == Matched {
 			return true
 		}
 	}
 }
 
-// repeatsLast reports whether a directive has the pattern of the one before it, and no variables.
+// repeatsLast reports whether a directive matches just what the one before it does:
+// its pattern uses no variable, and differs at most in the names that it defines.
 func (m *matcher) repeatsLast(origin Origin) bool {
-	this, last := origin.Directive, &m.file.Directives[origin.Index-1]
-	pattern := this.Pattern.In(m.file.Text)
-	return this.Literal == last.Literal && bytes.Equal(pattern, last.Pattern.In(m.file.Text)) && !bytes.Contains(pattern, []byte("[["))
+	text := m.file.Text
+	m.next.Parse(text, origin.Directive)
+	return origin.Directive.Literal == m.file.Directives[origin.Index-1].Literal &&
+		slices.EqualFunc(m.next.Parts, m.parsed.Parts, func(a, b check.Part) bool {
+			return a.Kind == b.Kind && a.Kind != check.Use && a.Kind != check.Numeric && a.Grouped == b.Grouped &&
+				bytes.Equal(a.Body.In(text), b.Body.In(text))
+		})
 }

@@ -86,3 +86,21 @@ func TestRulerMeasuresEditDistance(t *testing.T) {
 		}
 	}
 }
+
+func TestALongGroupOfLikeDAGsHasOneStepEach(t *testing.T) {
+	const count = 300
+	var checks, input []byte
+	for i := range count {
+		checks = fmt.Appendf(checks, "CHECK-DAG: %%[[C%d:.+]] = constant\n", i)
+		input = fmt.Appendf(input, "%%%d = constant\n", i)
+	}
+	result, err := Match(t.Context(), check.Parse(checks, &check.Options{}), input)
+	if err != nil || !result.Passed || len(result.Steps) > count+1 {
+		t.Fatalf("passed: %v, in %d steps, with error %v", result.Passed, len(result.Steps), err)
+	}
+	for i, step := range result.Steps[:count] {
+		if got := string(step.Captures[0].Value); got != fmt.Sprint(i) {
+			t.Fatalf("C%d is %q", i, got)
+		}
+	}
+}

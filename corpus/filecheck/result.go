@@ -36,7 +36,7 @@ type Outcome uint8
 const (
 	Matched   Outcome = iota
 	Absent            // a -NOT found nothing
-	Discarded         // a -DAG matched text that another had taken, and searched on
+	Discarded         // a -DAG matched text that another had taken, and searched on; without -v, kept only if it then failed
 	Missing           // nothing matched
 	Forbidden         // a -NOT matched
 	WrongLine         // a -NEXT, -SAME or -EMPTY matched, but on another line

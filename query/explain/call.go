@@ -92,6 +92,7 @@ func Match(ctx context.Context, ran *run.Call, text []byte) (*Call, error) {
 		return nil, err
 	}
 	c.Holds = c.result.Passed
+	c.Directives = make([]Directive, 0, len(file.Directives))
 	for i := range file.Directives {
 		d := &file.Directives[i]
 		c.Directives = append(c.Directives, Directive{
