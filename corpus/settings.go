@@ -13,6 +13,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/pelletier/go-toml/v2"
+
+	"litscope/corpus/check"
 )
 
 // SettingsFile is the name of the optional settings file at a corpus's root.
@@ -77,7 +79,9 @@ func coversPath(glob, path string) bool {
 
 // rooted makes a glob match whole paths. As in ignore files, one with no slash inside it matches a name at any depth.
 func rooted(glob string) string {
-	if glob = strings.TrimSuffix(glob, "/"); !strings.Contains(glob, "/") {
+	if glob = strings.TrimSuffix(glob, "/"); glob == "." {
+		return "**"
+	} else if !strings.Contains(glob, "/") {
 		return "**/" + glob
 	}
 	return strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
@@ -100,18 +104,52 @@ func loadSettings(root string) (Settings, error) {
 		return settings, fmt.Errorf("%s:%d:%d: unknown key %q; docs/settings.md lists the keys", path, line, column, key)
 	} else if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column := malformed.Position()
+		if _, kind, mistyped := strings.Cut(err.Error(), " of type "); mistyped && valueForms()[kind] != "" {
+			err = errors.New("this value must be " + valueForms()[kind])
+		}
 		return settings, fmt.Errorf("%s:%d:%d: %w", path, line, column, err)
 	} else if err != nil {
 		return settings, fmt.Errorf("%s: %w", path, err)
 	}
-	globs := slices.Concat(settings.Include, settings.Exclude)
-	for _, table := range settings.Tests {
-		globs = append(globs, table.Glob)
-	}
-	for _, glob := range globs {
-		if !doublestar.ValidatePattern(glob) {
-			return settings, fmt.Errorf("%s: the glob %q is malformed; check its brackets and braces", path, glob)
-		}
+	if err := settings.validate(); err != nil {
+		return settings, fmt.Errorf("%s: %w", path, err)
 	}
 	return settings, nil
+}
+
+// valueForms says how to write the types that the decoder's errors name in Go's terms.
+func valueForms() map[string]string {
+	return map[string]string{"string": "a string in quotes", "[]string": `a list of strings, like ["a", "b"]`,
+		"map[string]string": `a table of strings, like { "%a" = "b" }`}
+}
+
+// validate refuses what would otherwise, without a word, match no file or make every check dead.
+func (s *Settings) validate() error {
+	globs := slices.Concat(s.Include, s.Exclude)
+	for _, table := range s.Tests {
+		globs = append(globs, table.Glob)
+		args := []string{"check-file"}
+		for _, prefix := range slices.Compact(slices.Sorted(slices.Values(table.Prefixes))) {
+			args = append(args, "--check-prefix="+prefix)
+		}
+		for _, try := range [...]struct {
+			key, options string
+			args         []string
+		}{{"filecheck-options", table.FileCheckOptions, args[:1]}, {"prefixes", "", args}} {
+			if _, err := check.ParseOptions(try.options, try.args); err != nil {
+				return fmt.Errorf("FileCheck would refuse the value of %s: %w", try.key, err)
+			}
+		}
+	}
+	for _, glob := range globs {
+		switch {
+		case !doublestar.ValidatePattern(glob):
+			return fmt.Errorf("the glob %q is malformed; check its brackets and braces", glob)
+		case strings.HasPrefix(glob, "!"):
+			return fmt.Errorf(`the glob %q cannot be negated; use include and exclude, or write \! for the character`, glob)
+		case strings.HasPrefix(glob, "../"):
+			return fmt.Errorf("the glob %q leaves the corpus; move this file to a folder that holds those tests", glob)
+		}
+	}
+	return nil
 }
