@@ -30,7 +30,7 @@ type Finding struct {
 	Rule     string
 	Severity audit.Severity
 	Message  string
-	Excerpt  string
+	Excerpt  query.Line // its one hit is what the finding points at
 }
 
 // An audited is what one file was found to hold. It is never changed.
@@ -165,8 +165,12 @@ func (v *Visit) audit(ctx context.Context, folder string, due map[string]*audite
 func (a *audited) fill(c *corpus.Corpus, test *corpus.Test, facts *audit.Facts) {
 	a.isTest = test.Script.Runs()
 	for _, found := range audit.Test(c, test, audit.Options{Facts: facts, OnFact: func() { a.askedAround = true }}) {
-		line := bytes.TrimSuffix(source.LineAround(test.Text, found.Span.Start).In(test.Text), []byte{'\r'})
-		a.findings = append(a.findings, Finding{test.Path, found.Line, found.Rule, found.Severity, found.Message,
-			string(line[:min(len(line), maxExcerpt)])})
+		line := source.LineAround(test.Text, found.Span.Start)
+		text := bytes.TrimSuffix(line.In(test.Text), []byte{'\r'})
+		excerpt := query.Line{Number: found.Line, Text: bytes.Clone(text[:min(len(text), maxExcerpt)])}
+		if end := found.Span.End - line.Start; end <= len(excerpt.Text) {
+			excerpt.Hits = []query.Hit{{Span: source.Span{Start: found.Span.Start - line.Start, End: end}}}
+		}
+		a.findings = append(a.findings, Finding{test.Path, found.Line, found.Rule, found.Severity, found.Message, excerpt})
 	}
 }

@@ -13,7 +13,12 @@ import (
 // wideMemory is what all visits together may hold for wide look-ups: one in the making, beside those that turned out small.
 const wideMemory = query.PlanningMemory * 3 / 2
 
-// isWide reports whether a query can take in much of the index. A word or two cannot.
+// IsWide reports whether a query can take in much of the index, and so may have to wait for memory. A few plain terms cannot.
+func IsWide(text string) bool {
+	node, err := syntax.Parse(text)
+	return err == nil && isWide(node)
+}
+
 func isWide(node syntax.Node) bool {
 	switch node := node.(type) {
 	case *syntax.Term:

@@ -58,9 +58,6 @@ It has no log-in: to share it, put it behind a proxy and give that address as --
 		if config.AnyHost = config.Public == nil && !listener.Addr().(*net.TCPAddr).IP.IsLoopback(); config.AnyHost {
 			config.Warn(fmt.Errorf("anyone who can reach %s can read these files", listener.Addr()))
 		}
-		if os.Getenv("GOMEMLIMIT") == "" {
-			debug.SetMemoryLimit(serverHeap)
-		}
 		ctx, release := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 		defer release()
 		address := &url.URL{Scheme: "http", Host: listener.Addr().String(), Path: "/"}
@@ -73,7 +70,7 @@ It has no log-in: to share it, put it behind a proxy and give that address as --
 	return command
 }
 
-// openSite builds the index if there is none, so that no visitor waits for that.
+// openSite brings the indexes up to date, that of text: too, so that no visitor waits for them.
 func openSite(command *cobra.Command, folder string) (*browse.Site, error) {
 	dir, err := lookup.WorkingFolder()
 	if err != nil {
@@ -91,12 +88,19 @@ func openSite(command *cobra.Command, folder string) (*browse.Site, error) {
 	} else {
 		view.Index.Close()
 	}
-	visit, err := site.Open(command.Context()) // a new watcher has its first sweep to make
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(serverHeap)
+	}
+	site.Request.RankLimit = 100
+	visit, err := site.Open(command.Context())
 	if err != nil {
 		return nil, err
 	}
-	visit.Close()
+	defer visit.Close()
 	debug.FreeOSMemory()
-	site.Options.Progress, site.Request.RankLimit = nil, 100
+	if _, err := visit.CountFiles(command.Context(), browse.Search{Query: "text:test"}); err != nil {
+		site.Options.Warn(err) // all else still works
+	}
+	site.Options.Progress = nil
 	return site, nil
 }

@@ -149,14 +149,16 @@ func TestSlowQueryIsRefused(t *testing.T) {
 	s.expect("/api/v1/search?q=text:slow", 422, "longer than the limit")
 }
 
-func TestSlowCountsHoldUpNoPageAndEndWithTheirClients(t *testing.T) {
-	events := make(chan string, 20)
+func TestSlowQueriesHoldUpNoPageAndEndWithTheirClients(t *testing.T) {
+	events := make(chan string, 40)
 	s := newSite(t, stuck(events), func(c *web.Config) { c.Timeout = time.Hour })
 	ctx, leave := context.WithCancel(t.Context())
 	for range 8 {
-		request, err := http.NewRequestWithContext(ctx, "GET", s.url+"/part/counts?q=text:slow", nil)
-		check(t, err)
-		go fetch(request)
+		for _, route := range []string{"/search", "/part/counts"} {
+			request, err := http.NewRequestWithContext(ctx, "GET", s.url+route+"?q=text:slow", nil)
+			check(t, err)
+			go fetch(request)
+		}
 	}
 	<-events
 	s.expect("/search?q=IV1", 200, "tile.mlir")

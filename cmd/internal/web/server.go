@@ -39,8 +39,8 @@ type server struct {
 	templates *template.Template
 	assets    string // changes with the static files, which can then be cached for good
 
-	// Slow work has lanes of its own, so that it never holds up a page.
-	pages, counts, surveys lane
+	// Slow work has lanes of its own, so that it never holds up a plain page.
+	pages, wide, counts, surveys lane
 }
 
 // A lane bounds the requests that work at once, and with that their memory. Others wait their turn.
@@ -66,6 +66,7 @@ func New(config Config) http.Handler {
 	s := &server{
 		Config:  config,
 		pages:   lane{make(chan struct{}, 4), config.Timeout},
+		wide:    lane{make(chan struct{}, 3), config.Timeout},
 		counts:  lane{make(chan struct{}, 2), config.Timeout},
 		surveys: lane{make(chan struct{}, 1), 10 * config.Timeout},
 	}
@@ -84,7 +85,7 @@ func New(config Config) http.Handler {
 	route("/download/{path...}", &s.pages, s.raw)
 	route("/findings/{path...}", &s.pages, s.findings)
 	route("/overview/{path...}", &s.pages, s.overview)
-	route("/part/complete", &s.pages, s.complete)
+	route("/part/complete", &s.wide, s.complete)
 	route("/part/lines/{path...}", &s.pages, s.lines)
 	route("/part/binding/{path...}", &s.pages, s.binding)
 	route("/part/counts", &s.counts, s.facets)
@@ -151,6 +152,8 @@ func (s *server) work(w http.ResponseWriter, r *http.Request, in *lane, do actio
 	}
 	if params.Has(patience) {
 		in = &s.surveys
+	} else if in == &s.pages && browse.IsWide(openGrokQuery(params)) {
+		in = &s.wide
 	}
 	select {
 	case in.slots <- struct{}{}:
