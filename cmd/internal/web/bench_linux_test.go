@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"bufio"
+	"errors"
 	"flag"
 	"fmt"
 	"net/http"
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -102,46 +104,49 @@ func BenchmarkFirstPage(b *testing.B) {
 	}
 }
 
-// BenchmarkLoad has each of 32 clients rewrite a test of its own, check that every kind
-// of page shows the new text, and then ask for one of the site's costliest pages.
+// BenchmarkLoad has 32 clients. Eight ask for the site's costliest pages without a pause. The
+// others each rewrite a test of their own, and check at once that every kind of page shows that.
 func BenchmarkLoad(b *testing.B) {
 	p := startProgram(b)
 	b.Cleanup(func() { os.RemoveAll(filepath.Join(p.root, "load")) })
-	costly := []string{"/search?q=i32", "/part/counts?q=i32", "/search?q=op:load+in:check", "/xref/clang/test/OpenMP/atomic_compare_codegen.cpp",
-		"/search?q=vp*", "/api/v1/search?full=CHECK", "/xref/llvm/test/CodeGen/X86", "/overview/?wait=1", "/part/ops/", "/part/complete?q=op:", "/part/counts?q=IV1"}
+	costly := []string{"/search?q=i32", "/part/counts?q=i32", "/search?q=v*", "/xref/clang/test/OpenMP/atomic_compare_codegen.cpp", "/search?q=text:fusion",
+		"/api/v1/search?full=CHECK", "/xref/llvm/test/CodeGen/X86", "/overview/?wait=1", "/part/ops/", "/part/complete?q=op:", "/search?q=op:load+in:check"}
 	var clients sync.WaitGroup
-	var mutex sync.Mutex
-	var searches []time.Duration
+	var edits, costlyPages atomic.Int64
 	end := time.Now().Add(*duration)
 	for client := range 32 {
-		folder := fmt.Sprint("load/", client)
-		check(b, os.MkdirAll(filepath.Join(p.root, folder), 0o777))
 		clients.Go(func() {
-			for round := 0; time.Now().Before(end); round++ {
-				word := fmt.Sprintf("client%dround%d", client, round)
-				text := "// RUN: tool | FileCheck %s\n// CHECK: x\n// CHECK-NEXT " + word + "\n" + strings.Repeat("// padding\n", 2000)
-				if err := os.WriteFile(filepath.Join(p.root, folder, "a.mlir"), []byte(text), 0o666); err != nil {
-					b.Error(err)
+			for round := 0; time.Now().Before(end) && !b.Failed(); round++ {
+				if client < 8 {
+					p.get(b, costly[(client+round)%len(costly)])
+					costlyPages.Add(1)
+				} else {
+					p.editAndLook(b, client, round)
+					edits.Add(1)
 				}
-				for _, address := range []string{"/findings/" + folder, "/xref/" + folder + "/a.mlir", "/raw/" + folder + "/a.mlir"} {
-					if !strings.Contains(p.get(b, address), word) {
-						b.Errorf("%s is stale: it lacks %s", address, word)
-					}
-				}
-				took := timed(func() {
-					if page := p.get(b, fmt.Sprintf("/search?q=refs:client%dround*", client)); strings.Count(page, "<mark>") != 1 || !strings.Contains(page, word+"</mark>") {
-						b.Errorf("the search is stale: it should find just %s", word)
-					}
-				})
-				mutex.Lock()
-				searches = append(searches, took)
-				mutex.Unlock()
-				p.get(b, costly[(client+round)%len(costly)])
 			}
 		})
 	}
 	clients.Wait()
-	b.ReportMetric(float64(len(searches)), "edits")
-	b.ReportMetric(median(searches).Seconds()*1000, "median-search-ms")
+	b.ReportMetric(float64(edits.Load()), "edits")
+	b.ReportMetric(float64(costlyPages.Load()), "costly-pages")
 	b.ReportMetric(p.stop(), "peak-MB")
+}
+
+func (p *program) editAndLook(b *testing.B, client, round int) {
+	folder := fmt.Sprint("load/", client)
+	word, oldWord := fmt.Sprintf("client%dround%d", client, round), fmt.Sprintf("client%dround%d", client, max(round-1, 0))
+	// The padding makes the changes heavy enough that the index takes them in meanwhile.
+	text := "// RUN: tool | FileCheck %s\n// CHECK: x\n// CHECK-NEXT %" + word + " = x\n" + strings.Repeat("// padding\n", 4000)
+	if err := errors.Join(os.MkdirAll(filepath.Join(p.root, folder), 0o777), os.WriteFile(filepath.Join(p.root, folder, "a.mlir"), []byte(text), 0o666)); err != nil {
+		b.Error(err)
+	}
+	if page := p.get(b, "/search?q="+word+"+OR+"+oldWord); strings.Count(page, "<mark>") != 1 || !strings.Contains(page, word+"</mark>") {
+		b.Errorf("the search is stale: it should find just %s", word)
+	}
+	for _, address := range []string{"/findings/" + folder, "/xref/" + folder + "/a.mlir", "/raw/" + folder + "/a.mlir"} {
+		if !strings.Contains(p.get(b, address), word) {
+			b.Errorf("%s is stale: it lacks %s", address, word)
+		}
+	}
 }
