@@ -38,6 +38,7 @@ type Site struct {
 	// Request starts each search.
 	Request query.Request
 
+	opening    sync.Mutex
 	audits     auditCache
 	memory     *semaphore.Weighted
 	makeMemory sync.Once
@@ -58,7 +59,10 @@ type Visit struct {
 func (s *Site) Open(ctx context.Context) (*Visit, error) {
 	options := s.Options
 	options.Symbols = true
+	// Side by side, each would sweep and update the index, and so send the watcher and the others to sweep again.
+	s.opening.Lock()
 	selection, err := indexer.Select(ctx, s.Dir, nil, options)
+	s.opening.Unlock()
 	if err != nil {
 		return nil, err
 	}

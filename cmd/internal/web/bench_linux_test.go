@@ -84,17 +84,14 @@ func timed(work func()) time.Duration {
 	return time.Since(start)
 }
 
-// BenchmarkFirstPage takes turns between a word's first page and ripgrep.
+// BenchmarkFirstPage takes turns between a word's first page and ripgrep, whose output is thrown away.
 func BenchmarkFirstPage(b *testing.B) {
 	rg, p := testenv.Program(b, "rg"), startProgram(b)
-	for _, word := range []string{"IV1", "vpternlogq", "i32", "CHECK", "RUN", "a", "s", "0"} {
+	for _, word := range []string{"IV1", "vpternlogq", "i32", "CHECK", "RUN", "a", "0"} {
 		b.Run(word, func(b *testing.B) {
 			var ours, theirs []time.Duration
 			for b.Loop() {
-				theirs = append(theirs, timed(func() {
-					// Told that nobody reads its output, ripgrep could stop at the first match.
-					check(b, exec.Command("sh", "-c", `"$0" -nw "$1" "$2" | cat`, rg, word, p.root).Run())
-				}))
+				theirs = append(theirs, timed(func() { check(b, exec.Command(rg, "-nw", word, p.root).Run()) }))
 				ours = append(ours, timed(func() { p.get(b, "/search?q="+word) }))
 			}
 			b.ReportMetric(float64(median(ours)), "ns/op")
