@@ -60,11 +60,16 @@ type Walker struct {
 
 // Reaches reports whether a walk from the root gets to a path, were it there.
 func (w *Walker) Reaches(target string, isFolder bool) bool {
-	if target == "" {
+	return w.ReachesFrom("", target, isFolder)
+}
+
+// ReachesFrom is Reaches for the walk of a folder at or above the path.
+func (w *Walker) ReachesFrom(start, target string, isFolder bool) bool {
+	if target == start {
 		return true
 	}
 	folder := Parent(target)
-	if !w.Reaches(folder, true) {
+	if !w.ReachesFrom(start, folder, true) {
 		return false
 	}
 	rules := w.rulesDownTo(w.Corpus.Abs(folder))

@@ -111,16 +111,22 @@ func (s *Selection) dropCovered() {
 	if len(s.Targets) < 2 {
 		return
 	}
-	folders := map[*corpus.Corpus][]string{}
+	folders := map[string]*corpus.Corpus{} // by absolute path, as one corpus can lie in another
 	for _, target := range s.Targets {
 		if !target.IsFile {
-			folders[target.View.Corpus] = append(folders[target.View.Corpus], target.Path)
+			folders[target.View.Corpus.Abs(target.Path)] = target.View.Corpus
 		}
 	}
 	s.Targets = slices.DeleteFunc(s.Targets, func(target Target) bool {
-		c := target.View.Corpus
-		return slices.ContainsFunc(folders[c], func(folder string) bool {
-			return folder != target.Path && corpus.Within(target.Path, folder) && newWalker(c).Reaches(target.Path, !target.IsFile)
+		abs := target.View.Corpus.Abs(target.Path)
+		return slices.ContainsFunc(corpus.Ancestors(abs)[1:], func(above string) bool {
+			c := folders[above]
+			if c == nil {
+				return false
+			}
+			from, _ := c.Rel(above)
+			path, _ := c.Rel(abs)
+			return newWalker(c).ReachesFrom(from, path, !target.IsFile)
 		})
 	})
 }

@@ -144,9 +144,14 @@ func (t *tracker) sweepSuspects(suspects []string) error {
 	if len(set) > maxSuspects {
 		return t.sweepAll()
 	}
-	return t.sweep(suspects, slices.DeleteFunc(slices.Clone(t.changes.Skipped), func(skipped string) bool {
+	wasLinked := pathSet(t.changes.linked)
+	err := t.sweep(suspects, slices.DeleteFunc(slices.Clone(t.changes.Skipped), func(skipped string) bool {
 		return covered(set, strings.TrimSuffix(skipped, "/"))
 	}))
+	if err == nil && slices.ContainsFunc(t.changes.linked, func(path string) bool { return !wasLinked[path] }) {
+		return t.sweepAll() // no event tells which other file has gained a name
+	}
+	return err
 }
 
 func (t *tracker) sweep(paths, skippedElsewhere []string) (err error) {

@@ -250,6 +250,10 @@ func TestTheWatcherSeesWhatRaisesNoEventOfItsOwn(t *testing.T) {
 	must(t, os.WriteFile(link, []byte("through a hard link\n"), 0o666))
 	checkAgainstScan(t, root, ".", "link", indexer.Options{})
 
+	must(t, os.Link(filepath.Join(root, "d1/1.ll"), filepath.Join(root, "d2/twin.ll")))
+	write(t, root, "d2/twin.ll", "through a new link\n")
+	checkAgainstScan(t, root, ".", "link", indexer.Options{})
+
 	write(t, filepath.Dir(root), ".ignore", "*.ll\n")
 	if got, err := search(t, root, query.Request{Query: query.Refs("link")}, indexer.Options{}); err != nil || len(got) > 0 {
 		t.Errorf("an ignore file above the root leaves %q, %v", got, err)

@@ -52,13 +52,6 @@ func (n narrowing) union(other narrowing) narrowing {
 	return n
 }
 
-func sortPostings(postings []store.Posting) []store.Posting {
-	if !slices.IsSortedFunc(postings, comparePostings) {
-		slices.SortFunc(postings, comparePostings)
-	}
-	return slices.Compact(postings)
-}
-
 // intersect keeps the postings that other has too.
 func (n narrowing) intersect(other narrowing) narrowing {
 	if n.everywhere {

@@ -12,7 +12,6 @@ import (
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
-	"github.com/natefinch/atomic"
 
 	"litscope/corpus"
 	"litscope/corpus/source"
@@ -115,11 +114,7 @@ func (b *Baseline) Save() error {
 	if err != nil {
 		return err
 	}
-	_, missing := os.Stat(b.path)
-	if err = atomic.WriteFile(b.path, bytes.NewReader(append(raw, '\n'))); err == nil && missing != nil {
-		err = os.Chmod(b.path, 0o644) // it starts as a private temporary file
-	}
-	return err
+	return replaceFile(b.path, append(raw, '\n'))
 }
 
 func marksOf(text []byte, findings []Finding) marks {

@@ -2,10 +2,11 @@ package audit
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
+	"io/fs"
 	"os"
-
-	"github.com/natefinch/atomic"
+	"path/filepath"
 
 	"litscope/corpus"
 )
@@ -35,5 +36,24 @@ func (r *Report) Save() error {
 	if err != nil {
 		return err
 	}
-	return atomic.WriteFile(path, bytes.NewReader(after))
+	return replaceFile(path, after)
+}
+
+// replaceFile writes a file all or nothing, and keeps its mode. The copy that
+// a kill can leave behind is hidden, so that nothing takes it for a test.
+func replaceFile(path string, content []byte) error {
+	mode := fs.FileMode(0o644)
+	if info, err := os.Stat(path); err == nil {
+		mode = info.Mode()
+	}
+	next, err := os.CreateTemp(filepath.Dir(path), ".litscope-*.tmp")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(next.Name())
+	_, err = next.Write(content)
+	if err = cmp.Or(err, next.Chmod(mode), next.Sync(), next.Close()); err != nil {
+		return err
+	}
+	return os.Rename(next.Name(), path)
 }

@@ -219,7 +219,7 @@ func (a *auditRun) record(ctx context.Context) error {
 		err = baseline.Save()
 	}
 	if err == nil {
-		fmt.Fprintf(a.printer.Out, "Recorded %s in %s.\n", count(a.tally.Findings, "finding"), a.printer.Style.Text(a.baseline))
+		fmt.Fprintf(a.printer.Out, "Recorded %s in %s.\n", render.Count(a.tally.Findings, "finding"), a.printer.Style.Text(a.baseline))
 	}
 	return err
 }

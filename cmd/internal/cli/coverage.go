@@ -84,7 +84,7 @@ func opRows(command *cobra.Command, format string, report []query.OpCoverage, al
 		}
 	}
 	if !out.json {
-		fmt.Fprintf(out.out, "%s: %d untested, %d unchecked\n", count(len(report), "op"), counts["untested"], counts["unchecked"])
+		fmt.Fprintf(out.out, "%s: %d untested, %d unchecked\n", render.Count(len(report), "op"), counts["untested"], counts["unchecked"])
 	}
 	return out
 }

@@ -31,7 +31,7 @@ func indexCommand() *cobra.Command {
 				return fmt.Errorf("cannot write the index: %w; LITSCOPE_CACHE names another folder for it", err)
 			}
 			defer view.Index.Close()
-			say(command, "%s: %s indexed, in %.1f s", c.Root, count(view.Index.Len(), "file"), time.Since(started).Seconds())
+			say(command, "%s: %s indexed, in %.1f s", c.Root, render.Count(view.Index.Len(), "file"), time.Since(started).Seconds())
 			unread, err := view.Unreadable(command.Context())
 			if err != nil {
 				return err
@@ -55,11 +55,4 @@ func corpusOf(args []string) (*corpus.Corpus, error) {
 func say(command *cobra.Command, format string, args ...any) {
 	out := command.OutOrStdout()
 	fmt.Fprintln(out, render.Style{Safe: render.IsTerminal(out)}.Text(fmt.Sprintf(format, args...)))
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

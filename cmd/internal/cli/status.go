@@ -5,6 +5,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"litscope/cmd/internal/lookup"
+	"litscope/cmd/internal/render"
 	"litscope/indexer"
 	"litscope/store"
 )
@@ -41,9 +42,9 @@ func statusCommand() *cobra.Command {
 		defer selection.Close()
 		say(command, "corpus   %s", c.Root)
 		if view := selection.Targets[0].View; view.Index.ID() == 0 {
-			say(command, "index    none yet; the first query builds it, from %s", count(len(view.Files), "file"))
+			say(command, "index    none yet; the first query builds it, from %s", render.Count(len(view.Files), "file"))
 		} else {
-			say(command, "index    %s; %d new or changed since, which queries read directly", count(view.Index.Len(), "file"), len(view.Files))
+			say(command, "index    %s; %d new or changed since, which queries read directly", render.Count(view.Index.Len(), "file"), len(view.Files))
 		}
 		say(command, "cache    %s (%s)", folder, humanize.Bytes(uint64(store.Size(folder))))
 		if status, running := indexer.WatcherStatus(c.Root); running {

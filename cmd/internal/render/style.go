@@ -86,3 +86,11 @@ func (s Style) Text(text string) string { return string(s.Append(nil, []byte(tex
 func (s Style) Paint(color Color, text string) string {
 	return string(s.AppendIn(nil, color, []byte(text)))
 }
+
+// Count writes a number with its noun.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}

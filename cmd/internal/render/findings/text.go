@@ -147,12 +147,12 @@ func (t *Tally) Summary() string {
 		fmt.Fprintf(&out, "%6d %s\n", t.rules[rule], rule)
 	}
 	if t.Fixed > 0 {
-		fmt.Fprintf(&out, "Fixed %s in %s.\n", Count(t.Fixed, "finding"), Count(t.FixedFiles, "file"))
+		fmt.Fprintf(&out, "Fixed %s in %s.\n", render.Count(t.Fixed, "finding"), render.Count(t.FixedFiles, "file"))
 	}
 	if t.Findings == 0 {
 		return out.String() + "No findings.\n"
 	}
-	fmt.Fprintf(&out, "%s in %s", Count(t.Findings, "finding"), Count(t.Files, "file"))
+	fmt.Fprintf(&out, "%s in %s", render.Count(t.Findings, "finding"), render.Count(t.Files, "file"))
 	flags := "--fix"
 	if t.outcomes[""] == 0 {
 		fmt.Fprintf(&out, " (fails: %d, holds: %d, unverified: %d)", t.outcomes[audit.Fails], t.outcomes[audit.Holds], t.outcomes[audit.Unverified])
@@ -162,14 +162,6 @@ func (t *Tally) Summary() string {
 		fmt.Fprintf(&out, "; %s repairs %d", flags, t.certain)
 	}
 	return out.String() + ".\n"
-}
-
-// Count writes a number with its noun.
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }
 
 // Patch prints a unified diff.

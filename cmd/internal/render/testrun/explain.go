@@ -110,7 +110,7 @@ func (p *Printer) excerpt(call *explain.Call, r explain.Range, markAll bool) {
 	width := len(fmt.Sprint(r.To.Line))
 	for number := r.From.Line; number <= r.To.Line; number++ {
 		if number == r.From.Line+atEachEnd && r.To.Line-number > atEachEnd {
-			p.line("  %*s | %s", width, "", p.paint(render.Faint, "["+counted(r.To.Line-atEachEnd+1-number, "line")+" left out]"))
+			p.line("  %*s | %s", width, "", p.paint(render.Faint, "["+render.Count(r.To.Line-atEachEnd+1-number, "line")+" left out]"))
 			number = r.To.Line - atEachEnd + 1
 		}
 		line := call.Output.Span(number)
@@ -166,7 +166,7 @@ func (p *Printer) annotated(test string, call *explain.Call) {
 		}
 	}
 	if len(free) > 0 {
-		p.line("No directive constrains %d of %s (?): %s", len(free), counted(len(constraints), "output line"), shorten(ranges(free)))
+		p.line("No directive constrains %d of %s (?): %s", len(free), render.Count(len(constraints), "output line"), shorten(ranges(free)))
 	}
 	p.line("")
 }

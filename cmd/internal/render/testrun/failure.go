@@ -28,7 +28,7 @@ func (p *Printer) Stop(path string, failure *run.Failure) {
 	lines := strings.Split(strings.TrimRight(strings.ReplaceAll(failure.Output, "\r\n", "\n"), "\n"), "\n")
 	for i, line := range lines {
 		if hidden := len(lines) - head - tail; hidden > 1 && i == head {
-			p.line("  | %s", p.paint(render.Faint, "["+counted(hidden, "line")+" left out]"))
+			p.line("  | %s", p.paint(render.Faint, "["+render.Count(hidden, "line")+" left out]"))
 		} else if failure.Output != "" && (hidden <= 1 || i < head || i >= head+hidden) {
 			p.line("  | %s", shorten(line))
 		}

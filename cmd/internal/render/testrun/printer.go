@@ -86,10 +86,3 @@ func shorten(text string) string {
 }
 
 func widthOf(text string) int { return utf8.RuneCountInString(text) }
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

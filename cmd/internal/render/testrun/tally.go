@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"litscope/cmd/internal/render"
 	"litscope/corpus/run"
 	"litscope/query/verdict"
 )
@@ -90,7 +91,7 @@ func (t *Tally) Lacking() (messages []string) {
 		tests := t.lacking[key]
 		who := slices.Min(tests)
 		if len(tests) > 1 {
-			who += " and " + counted(len(tests)-1, "other test")
+			who += " and " + render.Count(len(tests)-1, "other test")
 		}
 		messages = append(messages, key.message(" (for "+who+")"))
 	}
@@ -119,7 +120,7 @@ func (p *Printer) Summary(t *Tally, plan *verdict.Plan, took time.Duration) {
 	if planned == 0 {
 		counts = []string{"nothing to run"}
 	}
-	p.line("%s in %.2f s: %s", counted(planned, "test"), took.Seconds(), painted(strings.Join(counts, ", ")))
+	p.line("%s in %.2f s: %s", render.Count(planned, "test"), took.Seconds(), painted(strings.Join(counts, ", ")))
 	if plan.StillFailing > 0 {
 		p.line("Of the %d left out as unchanged, %d failed last time; add --failed to run those too.", plan.Skipped, plan.StillFailing)
 	}
