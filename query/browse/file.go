@@ -10,6 +10,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"litscope/corpus"
 	"litscope/corpus/source"
 	"litscope/corpus/symbol"
 	"litscope/query"
@@ -60,8 +61,12 @@ func (v *Visit) File(ctx context.Context, listing *Listing) (*File, error) {
 		return nil, RawOnly(fmt.Sprintf("%d lines are over the limit of %d for a page", lines, MaxLines))
 	}
 	readers, err := target.Readers(ctx)
+	if err != nil {
+		return nil, err
+	}
+	onOffer := slices.DeleteFunc(slices.Clone(readers.Of(test.Path)), func(path string) bool { return !corpus.Within(path, v.Top) })
 	return &File{Document: ide.NewDocument(test), Version: strconv.FormatUint(xxhash.Sum64(test.Text), 36),
-		Readers: readers.Of(test.Path), lines: source.NewLines(test.Text)}, err
+		Readers: onOffer, lines: source.NewLines(test.Text)}, nil
 }
 
 // Annotate adds to a file its findings, and its last run as loadRun takes it.

@@ -141,6 +141,11 @@ func TestInChromium(t *testing.T) {
 		b.press("n")
 		b.await(onScreen(".here .lit.def"), "true")
 	})
+	step("a slow audit arrives later", func(b *tab) {
+		s.write("loops/large.txt", strings.Repeat(strings.Repeat(" ", 1023)+"\n", 13<<10))
+		b.open("/findings/loops")
+		b.await(each(".hit .n", "textContent"), "14")
+	})
 	step("a narrow window", func(b *tab) {
 		b.do(chromedp.EmulateViewport(380, 700))
 		for _, address := range []string{"/", "/search?q=IV1", "/xref/loops/tile.mlir", "/xref/", "/findings/", "/overview/"} {

@@ -60,6 +60,19 @@ func TestPagesCoverEveryFileOnce(t *testing.T) {
 	s.expect("/more/many/59.txt?q=needle&start=1000", 200, "1001 needle", "1181 needle", "!Next")
 }
 
+func TestSlowPartsComeOnRequest(t *testing.T) {
+	s := newSite(t)
+	for i := range 7 {
+		s.write(fmt.Sprintf("large/%d.txt", i), "IV1\n"+strings.Repeat(strings.Repeat(" ", 1023)+"\n", 14<<10))
+	}
+	time.Sleep(2 * corpus.Tick)
+	s.expect("/part/counts?q=IV1", 200, "14 lines in 10 files", "Count by place and kind", "!check 1 4")
+	s.expect("/part/counts?q=IV1&wait=1", 200, "14 lines in 10 files", "check 1 4", "input 8 8")
+	s.expect("/findings/", 200, "Auditing", "!finds nothing", "!0 errors")
+	s.expect("/findings/?wait=1", 200, "missing-colon")
+	s.expect("/findings/", 200, "missing-colon", "!Auditing")
+}
+
 func TestFilesAndFolders(t *testing.T) {
 	s := newSite(t)
 	s.expect("/xref/loops/tile.mlir", 200, "19 lines", "@first 3", "@second 12", "use %[[IV1]] missing-colon")
