@@ -39,10 +39,14 @@ func (h *Hover) show(code string) {
 
 // Hover describes the capture, alias, directive or RUN line at an offset. Elsewhere it has no passages.
 func (d *Document) Hover(ctx context.Context, offset int) (h Hover, err error) {
+	calls, err := d.reading(ctx, d.directivesIn(source.Span{Start: offset, End: offset + 1}))
+	if err != nil {
+		return h, err
+	}
 	if i, found := d.symbols().At(offset); found {
 		switch s := d.symbols().Symbol(i); {
 		case s.Kind == symbol.Capture && s.Place == corpus.InCheck:
-			return d.hoverCapture(ctx, i)
+			return d.hoverCapture(i, calls), nil
 		case s.Kind == symbol.Map && s.Place != corpus.InDead:
 			if h = d.hoverAlias(i); len(h.Passages) > 0 {
 				return h, nil
@@ -51,7 +55,7 @@ func (d *Document) Hover(ctx context.Context, offset int) (h Hover, err error) {
 	}
 	switch at := d.directiveAt(offset); {
 	case at >= 0:
-		return d.hoverDirective(ctx, &d.Test.Directives[at])
+		return d.hoverDirective(&d.Test.Directives[at], calls), nil
 	case d.Test.PlaceAt(offset) == corpus.InRun:
 		return d.hoverRunLine(offset), nil
 	case d.Test.PlaceAt(offset) == corpus.InDead:
@@ -61,7 +65,7 @@ func (d *Document) Hover(ctx context.Context, offset int) (h Hover, err error) {
 	return h, nil
 }
 
-func (d *Document) hoverCapture(ctx context.Context, i int) (h Hover, err error) {
+func (d *Document) hoverCapture(i int, calls []*explain.Call) (h Hover) {
 	file := d.symbols()
 	s := file.Symbol(i)
 	h.Span = s.Span
@@ -78,12 +82,11 @@ func (d *Document) hoverCapture(ctx context.Context, i int) (h Hover, err error)
 		}
 		h.say("Bound on line %d%s", d.lineOf(name.Start), where)
 	}
-	calls, err := d.reading(ctx, d.directivesIn(s.Span))
 	if values := valuesOf(calls, d.lineAround(s.Span.Start).Start, s.Span.Start)[s.Span.Start]; values != nil {
 		h.say("Its value against the last run:")
 		h.show(strings.Join(values[:min(len(values), maxListed)], "\n"))
 	}
-	return h, err
+	return h
 }
 
 // definitionAround returns the block or the -D flag that defines the capture with a name.
@@ -135,7 +138,7 @@ var meanings = [...]string{
 	check.BadCount: "has no valid count, so FileCheck rejects the file.",
 }
 
-func (d *Document) hoverDirective(ctx context.Context, directive *corpus.Directive) (h Hover, err error) {
+func (d *Document) hoverDirective(directive *corpus.Directive, calls []*explain.Call) (h Hover) {
 	t := d.Test
 	h.Span = directive.Span()
 	h.say("%s %s", headOf(directive).In(t.Text), meanings[directive.Kind])
@@ -149,7 +152,6 @@ func (d *Document) hoverDirective(ctx context.Context, directive *corpus.Directi
 	h.say("Read by:")
 	h.show(strings.Join(shorten(slices.Compact(readers)), "\n"))
 
-	calls, err := d.reading(ctx, []corpus.Directive{*directive})
 	var told []string
 	for _, call := range calls {
 		for _, outcome := range outcomesIn(call, directive.Prefix.Start, directive.Prefix.Start+1) {
@@ -163,7 +165,7 @@ func (d *Document) hoverDirective(ctx context.Context, directive *corpus.Directi
 			}
 		}
 	}
-	return h, err
+	return h
 }
 
 func shorten(lines []string) []string {
@@ -200,18 +202,17 @@ func describeOutcome(call *explain.Call, directive *explain.Directive) (summary,
 // hoverRunLine shows each form of a command that has %if. It fills in the file and
 // its folder, but not %t, which is another for each run.
 func (d *Document) hoverRunLine(offset int) (h Hover) {
-	paths := strings.NewReplacer("%s", d.File(), "%S", filepath.Dir(d.File()))
 	line := d.lineAround(offset)
 	for _, command := range d.Test.Commands {
 		if command.Span.Start >= line.End || command.Span.End <= line.Start || len(h.Passages) >= maxListed {
 			continue
 		}
 		h.Span = command.Span
-		text := command.Text
+		var pairs []string
 		for _, unknown := range command.Unknown {
-			text = strings.ReplaceAll(text, unknown.Text, "\x00"+unknown.Text[1:]) // so that %shlibext is not taken for %s
+			pairs = append(pairs, unknown.Text, unknown.Text) // first, so that %shlibext is not taken for %s
 		}
-		h.show(strings.ReplaceAll(paths.Replace(text), "\x00", "%"))
+		h.show(strings.NewReplacer(append(pairs, "%s", d.File(), "%S", filepath.Dir(d.File()))...).Replace(command.Text))
 	}
 	return h
 }

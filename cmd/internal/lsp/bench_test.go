@@ -40,6 +40,7 @@ func openReal(b *testing.B, test benchmarked) (e *fakeEditor, name string, uses 
 			uses = append(uses, [2]int{number, match[4]})
 		}
 	}
+	e.screen = 60
 	e.initialize(`"workspace":{"codeLens":{"refreshSupport":true}}`)
 	e.open(name, string(text))
 	e.hear("workspace/codeLens/refresh", "")

@@ -24,6 +24,7 @@ type fakeEditor struct {
 	passed   []*message // those that came while another was awaited
 	ended    chan error
 	calls    int
+	screen   int // how many more lines the range of a request takes in
 }
 
 type message struct {
@@ -156,10 +157,11 @@ func (e *fakeEditor) ask(method, format string, args ...any) string {
 	return e.answer(e.request(method, format, args...))
 }
 
-// requestAt makes a request about a position, or the empty range there, with what any method may need.
+// requestAt makes a request about a position, or the range from there, with what any method may need.
 func (e *fakeEditor) requestAt(method, name string, line, character int) string {
-	return e.request("textDocument/"+method, `{"textDocument":{"uri":%q},"position":{"line":%d,"character":%d},"range":%s,`+
-		`"newName":"NEW","context":{"includeDeclaration":true,"diagnostics":[],"triggerKind":1}}`, e.uri(name), line, character, onLine(line, character, character))
+	return e.request("textDocument/"+method, `{"textDocument":{"uri":%q},"position":{"line":%d,"character":%d},`+
+		`"range":{"start":{"line":%[2]d,"character":%[3]d},"end":{"line":%[4]d,"character":%[3]d}},`+
+		`"newName":"NEW","context":{"includeDeclaration":true,"diagnostics":[],"triggerKind":1}}`, e.uri(name), line, character, line+e.screen)
 }
 
 func (e *fakeEditor) askAt(method, name string, line, character int) string {
