@@ -43,6 +43,9 @@ func (q *Query) compileTerm(term *syntax.Term) (l *leaf, err error) {
 		return nil, term.Errorf("the text to find must be one line, and not empty")
 	}
 	value := strings.ToLower(term.Text)
+	if language := corpus.LanguageOf("." + value); term.Field == "type" && language != corpus.Text {
+		value = string(language) // an extension, as in type:ll
+	}
 	if values := FieldValues(term.Field); values != nil && !slices.Contains(values, value) {
 		return nil, term.Errorf("%s: takes one of %s", term.Field, strings.Join(values, ", "))
 	}

@@ -117,3 +117,15 @@ func (q *Query) Options(options indexer.Options) indexer.Options {
 	options.Symbols, options.Skipped = q.usesTests, q.Globs.Includes()
 	return options
 }
+
+// FindsNames reports whether the query is one term that looks for words or symbols.
+func (q *Query) FindsNames() bool {
+	if len(q.leaves) != 1 {
+		return false
+	}
+	switch q.leaves[0].finder.(type) {
+	case *textFinder, *symbolFinder:
+		return true
+	}
+	return false
+}

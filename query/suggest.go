@@ -117,6 +117,11 @@ func CompleteQuery(ctx context.Context, selection *indexer.Selection, typed stri
 
 // Suggest returns a few names near one that has no match. Each of them has one.
 func Suggest(ctx context.Context, selection *indexer.Selection, name string, globs corpus.Globs) (names []string, err error) {
+	return SuggestIn(ctx, selection, "refs", name, globs)
+}
+
+// SuggestIn is Suggest for a name in any field that finds text. The selection must suit that field.
+func SuggestIn(ctx context.Context, selection *indexer.Selection, field, name string, globs corpus.Globs) (names []string, err error) {
 	const wanted, mostTries, mostWords = 3, 10, 4
 	type guess struct {
 		name             string
@@ -144,7 +149,7 @@ func Suggest(ctx context.Context, selection *indexer.Selection, name string, glo
 		return cmp.Or(a.distance-b.distance, b.weight-a.weight, strings.Compare(a.name, b.name))
 	})
 	for _, g := range guesses[:min(len(guesses), mostTries)] {
-		found, err := exists(ctx, selection, Request{Query: Refs(g.name), Globs: globs, AnyLine: true})
+		found, err := exists(ctx, selection, Request{Query: &syntax.Term{Field: field, Text: g.name}, Globs: globs, AnyLine: true})
 		if found {
 			names = append(names, g.name)
 		}

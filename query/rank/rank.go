@@ -14,18 +14,29 @@ import (
 )
 
 // Tests is a query.Ranker.
-func Tests(ctx context.Context, selection *indexer.Selection, text string, limit int) (ranking query.Ranking, err error) {
+func Tests(ctx context.Context, selection *indexer.Selection, text string, limit int) (query.Ranking, error) {
+	return WithProgress(func(int64, int64) {})(ctx, selection, text, limit)
+}
+
+// WithProgress returns Tests with a progress that follows the reading of new and changed tests.
+func WithProgress(progress indexer.Progress) query.Ranker {
+	return func(ctx context.Context, selection *indexer.Selection, text string, limit int) (query.Ranking, error) {
+		return rank(ctx, selection, text, limit, progress)
+	}
+}
+
+func rank(ctx context.Context, selection *indexer.Selection, text string, limit int, progress indexer.Progress) (ranking query.Ranking, err error) {
 	if len(selection.Targets) == 0 {
 		return ranking, nil
 	}
 	text = string(appendWords(nil, []byte(text)))
 	ranking.Words = bestWords(prose.Stems(text))
-	ranking.Paths, err = prose.Search(ctx, selection.Targets[0].View.Corpus.Root, documentsOf(ctx, selection), text, limit)
+	ranking.Paths, err = prose.Search(ctx, selection.Targets[0].View.Corpus.Root, documentsOf(ctx, selection, progress), text, limit)
 	return ranking, err
 }
 
 // documentsOf makes a document of each selected file, with its absolute path as its id.
-func documentsOf(ctx context.Context, selection *indexer.Selection) prose.Documents {
+func documentsOf(ctx context.Context, selection *indexer.Selection, progress indexer.Progress) prose.Documents {
 	var name, state strings.Builder
 	settled := true
 	for _, target := range selection.Targets {
@@ -63,7 +74,7 @@ func documentsOf(ctx context.Context, selection *indexer.Selection) prose.Docume
 		},
 		Write: func(changed func(string) bool, index *prose.Index) error {
 			plan.Keep(func(target *indexer.Target, file corpus.File) bool { return changed(target.View.Corpus.Abs(file.Path)) })
-			return write(ctx, plan, index)
+			return write(ctx, plan, index, progress)
 		},
 	}
 	if settled {
@@ -72,7 +83,9 @@ func documentsOf(ctx context.Context, selection *indexer.Selection) prose.Docume
 	return documents
 }
 
-func write(ctx context.Context, plan *query.Plan, index *prose.Index) error {
+func write(ctx context.Context, plan *query.Plan, index *prose.Index, progress indexer.Progress) error {
+	done, total := int64(0), int64(plan.Len())+1
+	defer progress(total, total)
 	type batch struct {
 		scanner   symbol.Scanner
 		documents [][2]string
@@ -87,7 +100,8 @@ func write(ctx context.Context, plan *query.Plan, index *prose.Index) error {
 				return err
 			}
 		}
-		b.documents = nil
+		done, b.documents = done+int64(len(b.documents)), nil
+		progress(done, total)
 		return nil
 	})
 }

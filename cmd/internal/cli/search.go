@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"litscope/cmd/internal/lookup"
+	"litscope/cmd/internal/render"
 	"litscope/corpus"
 	"litscope/indexer"
 	"litscope/query"
@@ -70,13 +73,27 @@ or be fuzzy~.
 		if search.RankLimit < 1 {
 			return lookup.Usage(command, "--limit must be 1 or more")
 		}
-		if term, ok := node.(*syntax.Term); ok && term.Field == "refs" && term.Form == syntax.Literal {
-			search.SuggestNear(term.Text)
+		if command.Flags().Changed("limit") && !strings.Contains(args[0], "text:") {
+			return lookup.Usage(command, "--limit is for a text: search; cut other results with head")
 		}
+		if at := slices.IndexFunc(args[1:], isStrayTerm); at >= 0 {
+			return lookup.Usage(command, "%s is no PATH; put the whole query in quotes", args[1+at])
+		}
+		search.Rank = rank.WithProgress(render.Progress(command.ErrOrStderr(), "Reading comments"))
 		search.Describe = true
 		return search.Run(node, args[0], args[1:])
 	}
 	return command
+}
+
+// isStrayTerm reports whether a PATH is more likely the rest of a query that lacks its quotes.
+func isStrayTerm(path string) bool {
+	field, _, hasField := strings.Cut(strings.TrimLeft(path, "+!("), ":")
+	if !slices.Contains([]string{"AND", "OR", "NOT"}, path) && !(hasField && slices.Contains(query.Fields(), field)) {
+		return false
+	}
+	_, err := os.Lstat(path)
+	return err != nil
 }
 
 func completeQuery(command *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {

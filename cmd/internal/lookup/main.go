@@ -15,6 +15,7 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"litscope/cmd/internal/render"
 	"litscope/corpus"
@@ -42,8 +43,11 @@ func Main(root *cobra.Command) int {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(300) // most runs end before a collection would pay
 	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(1500 << 20) // keeps that lax collector within 2 GB on ten times LLVM's tests
+	}
 	root.SilenceErrors, root.SilenceUsage, root.Version = true, true, "unread"
-	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error { return Usage(command, "%v", err) })
+	root.SetFlagErrorFunc(flagError)
 	if slices.Contains(os.Args, "--version") || slices.Contains(os.Args, "-v") {
 		root.Version = version.String() // reading the build's record takes time
 	}
@@ -55,6 +59,14 @@ func Main(root *cobra.Command) int {
 	}
 	Warn(root, err)
 	return int(Failed)
+}
+
+func flagError(command *cobra.Command, err error) error {
+	_, unknown := errors.AsType[*pflag.NotExistError](err)
+	if _, finds := command.Annotations[findsText]; finds && unknown {
+		return Usage(command, "%v; put -- before text to find that starts with a dash", err)
+	}
+	return Usage(command, "%v", err)
 }
 
 // Usage returns an error in how a command was called.
@@ -93,8 +105,12 @@ func pointAt(stream io.Writer, line string, column int) {
 
 // Report prints the files that could not be read, and returns Failed if there are any.
 func Report(command *cobra.Command, problems []corpus.Problem) error {
+	told := map[corpus.Problem]bool{}
 	for _, problem := range problems {
-		Warn(command, errors.New(render.Style{Safe: true}.Text(problem.Path)+": "+problem.Cause))
+		if !told[problem] {
+			told[problem] = true
+			Warn(command, errors.New(render.Style{Safe: true}.Text(problem.Path)+": "+problem.Cause))
+		}
 	}
 	if len(problems) > 0 {
 		return Failed

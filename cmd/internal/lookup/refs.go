@@ -11,7 +11,7 @@ import (
 
 // Refs returns the command refs.
 func Refs() *cobra.Command {
-	command, search := nameCommand("refs", query.Refs)
+	command, _ := nameCommand("refs", query.Refs)
 	command.Short = "Show every line that mentions a name"
 	command.Long = `Show every line that holds NAME as a whole word, in the files that ripgrep would
 search. PATH is the working folder by default. The index builds and refreshes itself.
@@ -23,11 +23,6 @@ The exit status is 0 on a match, 1 on none and 2 on an error.`
   litscope refs scf.for mlir/test -l
   litscope refs --format=vimgrep -- -O2
   litscope refs --at tile.mlir:22:31`
-	command.PreRun = func(_ *cobra.Command, args []string) {
-		if len(args) > 0 {
-			search.SuggestNear(args[0])
-		}
-	}
 	return command
 }
 

@@ -20,16 +20,19 @@ type Search struct {
 	query.Request
 
 	command               *cobra.Command
-	name                  string
 	format, color         string
 	globs                 []string
 	before, after, around uint
 	pathsOnly, counts     bool
 }
 
+// findsText marks a command whose first argument may well start with a dash.
+const findsText = "finds-text"
+
 // NewSearch gives a command the flags.
 func NewSearch(command *cobra.Command) *Search {
 	s := &Search{command: command}
+	command.Annotations = map[string]string{findsText: ""}
 	flags := command.Flags()
 	AddChoice(command, &s.format, "format", "output `format`", render.Page, render.Grep, render.Vimgrep, render.JSON)
 	AddColor(command, &s.color)
@@ -77,14 +80,18 @@ func (s *Search) Run(node syntax.Node, text string, paths []string) (err error) 
 	if err := Report(s.command, slices.Concat(selection.Problems, lines.Problems)); err != nil || lines.Matched {
 		return err
 	}
-	if near, _ := query.Suggest(s.command.Context(), selection, s.name, s.Globs); len(near) > 0 { // a failure only costs the hint
-		Warn(s.command, fmt.Errorf("no line has %s; did you mean %s?", s.name, strings.Join(near, ", ")))
+	if term, ok := node.(*syntax.Term); ok && term.Form == syntax.Literal && q.FindsNames() {
+		near, _ := query.SuggestIn(s.command.Context(), selection, term.Field, term.Text, s.Globs) // a failure only costs the hint
+		missing := term.Text
+		if term.Field != "refs" && term.Field != syntax.DefaultField {
+			missing = term.Field + ":" + missing
+		}
+		if len(near) > 0 {
+			Warn(s.command, fmt.Errorf("no line has %s; did you mean %s?", missing, strings.Join(near, ", ")))
+		}
 	}
 	return No
 }
-
-// SuggestNear makes Run offer names near this one if nothing matches.
-func (s *Search) SuggestNear(name string) { s.name = name }
 
 // Compile is query.Compile with errors that can point into the query's text.
 func Compile(request query.Request, text string) (*query.Query, error) {
