@@ -12,7 +12,10 @@ const (
 	MaxTerms  = 512
 )
 
-const blanks = " \t\r\n"
+const (
+	blanks  = " \t\r\n"
+	letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+)
 
 // DefaultField is that of a term which names none.
 const DefaultField = "full"
@@ -105,14 +108,14 @@ func (p *parser) unary(field string) Node {
 	switch {
 	case rest == "" || rest[0] == ')' || p.sees("AND", "&&", "OR", "||") > 0:
 		return p.fail(p.at, "a term is missing here")
-	case rest[0] == '-' || rest[0] == '!':
+	case negates(rest):
 		p.at++
 		return Not{p.unary(field)}
 	case rest[0] == '+':
 		p.at++
 		return p.unary(field)
 	}
-	afterName := strings.TrimLeft(rest, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
+	afterName := strings.TrimLeft(rest, letters)
 	if name := rest[:len(rest)-len(afterName)]; name != "" && strings.HasPrefix(afterName, ":") && !strings.HasPrefix(afterName, "::") {
 		field, p.at = name, p.at+len(name)+1
 	}
@@ -123,6 +126,15 @@ func (p *parser) unary(field string) Node {
 		return p.fail(p.at, "the query has more terms than the limit of %d", MaxTerms)
 	}
 	return p.term(field)
+}
+
+// negates tells the operators - and ! from IR and flags that start alike: "->", "--cse" and "!llvm.ptr".
+func negates(text string) bool {
+	if name, bang := strings.CutPrefix(text, "!"); bang {
+		after := strings.TrimLeft(name, letters+"0123456789_")
+		return after == name || !strings.HasPrefix(after, ".")
+	}
+	return text[0] == '-' && !strings.HasPrefix(text, "--") && !strings.HasPrefix(text, "->")
 }
 
 func (p *parser) group(field string) Node {

@@ -18,6 +18,7 @@ func TestParse(t *testing.T) {
 		`refs:/a b\/c/ IV? a\* fuson~1`:   `(refs:/a b\/c/ AND full:IV? AND full:a\* AND full:fuson~1)`,
 		`flag:-O2 path:/mlir/test`:        `(flag:-O2 AND path:\/mlir\/test)`,
 		`tensor<?x4x*> memref<*xf32>~1`:   `(full:tensor\<\?x4x*\> AND full:memref\<\*xf32\>~1)`,
+		`!llvm.ptr --cse -> !op:a.b`:      `(full:!llvm.ptr AND full:--cse AND full:-\> AND NOT op:a.b)`,
 		`(attr:strides=[1, 1])`:           `attr:strides=\[1,\ 1\]`,
 		`map:(i, j)[n] -> (j * n) x`:      `(map:\(i,\ j\)\[n\]\ -\>\ \(j\ \*\ n\) AND full:x)`,
 		`map:(a OR b) irtype:<4 x i32> y`: `((map:a OR map:b) AND irtype:\<4\ x\ i32\> AND full:y)`,

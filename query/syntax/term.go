@@ -21,7 +21,7 @@ func (p *parser) term(field string) Node {
 	}
 	switch after := p.rest(); {
 	case term.Text == "":
-		return p.fail(term.Offset, "this is empty")
+		return p.fail(term.Offset, `this is empty; to find such text put it in quotes, like "//"`)
 	case strings.HasPrefix(after, "~"):
 		return p.fail(p.at, "proximity is not supported; use --scope=line for words on one line")
 	case strings.HasPrefix(after, "^"):
