@@ -130,13 +130,13 @@ func (sh *shell) bashScript(commands []lit.Command, notes string) string {
 func (sh *shell) dependOnStage(stage lit.Stage) string {
 	args := lit.Texts(lit.Unwrap(stage.Args).Args)
 	for _, redirect := range stage.Redirects {
-		sh.dependOnArguments([]string{redirect.Target.Text})
+		sh.dependOnArguments(sh.dir, []string{redirect.Target.Text})
 	}
 	if len(args) == 0 {
 		return ""
 	}
 	sh.findTool(args[0], sh.env)
-	sh.dependOnArguments(args[1:])
+	sh.dependOnArguments(sh.dir, args[1:])
 	return args[0]
 }
 

@@ -41,7 +41,15 @@ func (r *runner) dependOnInput(abs string) {
 }
 
 // dependOnArguments finds the paths in arguments such as -I%S/Inputs or --libs=/a.so,/b.so.
-func (r *runner) dependOnArguments(args []string) {
+// Once the working folder is not the test's own temporary one, any argument may be a path from there.
+func (r *runner) dependOnArguments(dir string, args []string) {
+	dependOnRelative := func(name string) {
+		if name == "" || filepath.IsAbs(name) || r.isTemporary(dir) {
+			return
+		} else if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+			r.dependOnInput(filepath.Join(dir, name))
+		}
+	}
 	isSeparator := func(c rune) bool { return c == '=' || c == ',' || c == ';' || c == os.PathListSeparator }
 	for _, arg := range args {
 		if _, err := os.Lstat(arg); filepath.IsAbs(arg) && err == nil { // its name may hold a separator
@@ -49,10 +57,13 @@ func (r *runner) dependOnArguments(args []string) {
 			continue
 		}
 		for piece := range strings.FieldsFuncSeq(arg, isSeparator) {
+			dependOnRelative(piece)
 			if at := strings.Index(piece, r.folder); at >= 0 {
 				r.dependOnInput(piece[at:])
 			} else if piece = strings.TrimLeft(piece, "@-ILFB"); filepath.IsAbs(piece) {
 				r.dependOnInput(piece)
+			} else {
+				dependOnRelative(piece)
 			}
 		}
 	}

@@ -169,11 +169,14 @@ func TestDependencies(t *testing.T) {
 	for changed, want := range map[string]bool{
 		"t/a.test": true, "bin/tool": true, "t/Inputs/named": true, "t/Inputs/folder/new": true, "t/Inputs/absent": true,
 		"t/included.h": true, "t/nested.h": true, "t/Inputs/other": false, "t/b.test": false,
+		"lib/relative": true, "lib/other": false,
 	} {
 		c := corpusOf(t, "c", `
 -- t/a.test --
 RUN: tool --in=%S/Inputs/named -I%S/Inputs/folder %S/Inputs/absent > %t
+RUN: cd %S/Inputs/folder && tool ../../../lib/relative
 #include "included.h"
+-- lib/relative --
 -- t/included.h --
 #include "nested.h"
 -- t/nested.h --

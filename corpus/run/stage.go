@@ -78,7 +78,7 @@ func (s *stage) prepare(written lit.Stage, last, alone bool) (next *os.File, fai
 		}
 		s.program = external(path)
 	}
-	s.dependOnArguments(s.args[1:])
+	s.dependOnArguments(s.dir, s.args[1:])
 
 	if s.stdout, s.stderr = &s.output, &s.output; s.upstream != nil {
 		s.stdin = s.upstream
