@@ -52,7 +52,8 @@ type Walker struct {
 	Limit int
 	// OnFolder hears of each folder before it is read, and OnConsult of each
 	// absolute path, present or not, that shapes the walk. Calls are concurrent.
-	OnFolder, OnConsult func(path string)
+	// OnOther hears of each entry that is left out as neither file nor folder, such as a symbolic link.
+	OnFolder, OnConsult, OnOther func(path string)
 
 	above map[string]ignoreRules // by absolute folder
 	found atomic.Int64
@@ -173,6 +174,8 @@ func (w *Walker) read(into *branch, folder string, rules ignoreRules, pending *s
 		} else if file, err := statIn(dir, name); err == nil {
 			file.Path = entry
 			into.Files = append(into.Files, file)
+		} else if errors.Is(err, errIrregular) && w.OnOther != nil {
+			w.OnOther(entry)
 		} else if !Gone(err) {
 			into.Problems = append(into.Problems, NewProblem(entry, err))
 		}

@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"litscope/corpus"
@@ -33,7 +34,7 @@ type Plan struct {
 	Setup    run.Setup
 	Tests    []Planned
 	Problems []corpus.Problem // files and folders that could not be read
-	Notes    []string         // suites that were left out
+	Notes    []string         // suites and linked folders that were left out
 	Found    int              // how many tests there were before Shard, Failed and Changed chose among them
 	// Skipped is how many tests Failed and Changed left out, and StillFailing how many of those failed last time.
 	Skipped, StillFailing int
@@ -142,9 +143,7 @@ func (p *Plan) discover(s *Selection, found map[string]Planned) {
 			}
 			continue
 		}
-		listing := (&corpus.Walker{Corpus: p.Corpus}).Walk(target)
-		p.Problems = append(p.Problems, listing.Problems...)
-		for _, file := range listing.Files {
+		for _, file := range p.filesIn(target) {
 			if !mayBeTest(strings.TrimPrefix(file.Path, target)) || !s.admits(file.Path) {
 				continue
 			}
@@ -152,6 +151,8 @@ func (p *Plan) discover(s *Selection, found map[string]Planned) {
 			_, err := reader.Open(file.Path)
 			if err == nil {
 				text, _, err = reader.Text(file.Size < 1<<20) // a small test may hold a NUL on purpose
+			} else if corpus.Gone(err) && file.Size <= run.MaxInput { // a link, which the reader does not follow
+				text, err = os.ReadFile(p.Corpus.Abs(file.Path))
 			}
 			if err != nil {
 				p.Problems = append(p.Problems, corpus.NewProblem(file.Path, err))
@@ -160,6 +161,27 @@ func (p *Plan) discover(s *Selection, found map[string]Planned) {
 			}
 		}
 	}
+}
+
+// filesIn lists a folder's files and, since lit runs those too, its symbolic links to files.
+func (p *Plan) filesIn(folder string) []corpus.File {
+	var mutex sync.Mutex
+	var links []string
+	listing := (&corpus.Walker{Corpus: p.Corpus, OnOther: func(path string) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		links = append(links, path)
+	}}).Walk(folder)
+	p.Problems = append(p.Problems, listing.Problems...)
+	slices.Sort(links)
+	for _, link := range links {
+		if file, err := p.Corpus.Stat(link); err == nil {
+			listing.Files = append(listing.Files, file)
+		} else if info, err := os.Stat(p.Corpus.Abs(link)); err == nil && info.IsDir() && mayBeTest(strings.TrimPrefix(link, folder)+"/a") {
+			p.Notes = append(p.Notes, "left out "+link+", a link to a folder; name it to run its tests")
+		}
+	}
+	return listing.Files
 }
 
 // mayBeTest rules out the files whose RUN lines no suite would run: data, lit's output, manuals, and editors' copies.
