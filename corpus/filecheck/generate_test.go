@@ -17,7 +17,7 @@ var (
 func TestGeneratedCalls(t *testing.T) {
 	for name, family := range map[string]func(generator) call{
 		"regexes": generator.regexes, "regex-syntax": generator.regexSyntax, "directives": generator.directives,
-		"numbers": generator.numbers, "syntax": generator.syntax,
+		"numbers": generator.numbers, "syntax": generator.syntax, "long-groups": generator.longGroup,
 	} {
 		t.Run(name, func(t *testing.T) {
 			theirs, g := reference(t), generator{rand.New(rand.NewPCG(*seed, 0))}
@@ -125,6 +125,15 @@ func (g generator) directives() call {
 		"--dump-input-filter="+g.pick("all", "error", "annotation", "annotation-full"), g.pick("--match-full-lines", "--implicit-check-not=2"))
 	return call{"--check-prefixes=CHECK,B --allow-unused-prefixes --allow-empty", flags, check,
 		g.soup(0, 40, "a", "a", "b", "c", "1", "2", " ", " \t", "\n", "\n", "\n", g.pick("\r\n", "\r", "é", "\"", "\\", "\x00"))}
+}
+
+// longGroup has runs of -DAGs that differ at most in the names they define.
+func (g generator) longGroup() call {
+	check := g.several(3, 5, func() string {
+		shape := g.pick("a", "[[X:[ab]]]", "[[X:.]]b", "{{a|b1}}", "[[X:1]]")
+		return g.several(2, 5, func() string { return "CHECK-DAG: " + strings.ReplaceAll(shape, "X", g.pick("V", "W")) + "\n" })
+	})
+	return call{flags: []string{"-DV=a", "-DW=b"}, check: check + "CHECK-DAG: [[V]][[W]]\n", input: g.soup(30, 120, "a", "b", "1", "\n")}
 }
 
 func (g generator) expression(depth int) string {
