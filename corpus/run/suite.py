@@ -19,7 +19,7 @@ def describe_suites(lit_config):
         for step in ("",) + test.path_in_suite[:-1]:
             folder = os.path.join(folder, step)
             paths += [os.path.join(folder, name) for name in lit_config.local_config_names]
-        return [os.path.realpath(path) for path in paths if os.path.exists(path)]
+        return [os.path.realpath(path) for path in paths]  # one that is absent may yet be written
 
     def describe(test, site):
         config, form = test.config, test.config.test_format

@@ -3,6 +3,7 @@ package run_test
 import (
 	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -86,6 +87,14 @@ func TestBuildTree(t *testing.T) {
 	}
 	if calls := results["src/bash/plain.sh"].Calls; len(calls) != 1 || !calls[0].Negated {
 		t.Errorf("a plain pipeline should run in process: got %+v", calls)
+	}
+
+	job := run.Job{Corpus: c, Path: "src/tool.test", Config: suites.Tests[c.Abs("src/tool.test")], Stamper: new(run.Stamper)}
+	dependencies := mustRun(t, job).Dependencies
+	before := slices.ContainsFunc(dependencies, new(run.Stamper).Changed)
+	write(t, c, "src/lit.local.cfg", "config.unsupported = True")
+	if after := slices.ContainsFunc(dependencies, new(run.Stamper).Changed); before || !after {
+		t.Errorf("outdated is %t before a new lit.local.cfg and %t after", before, after)
 	}
 
 	write(t, c, "src/lit.cfg.py", `lit_config.fatal("out of order")`)

@@ -106,7 +106,11 @@ func (r *testRun) run(paths []string) error {
 	unread := lookup.Report(r.command, plan.Problems)
 	r.warn(plan.Notes...)
 	if plan.Found == 0 && r.selection.Admits == nil {
-		return errors.New("found no test in " + cmp.Or(strings.Join(paths, ", "), "this folder"))
+		where := cmp.Or(strings.Join(paths, ", "), "this folder")
+		if plan.Setup.Build != "" {
+			where += "; with --build, a PATH names the sources of one of its suites"
+		}
+		return errors.New("found no test in " + where)
 	} else if r.list {
 		printer.List(plan)
 		return cmp.Or(printer.Err, unread)
