@@ -3,6 +3,7 @@ package query
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 
 	"litscope/corpus"
@@ -72,7 +73,9 @@ func newSymbolPattern(kind symbol.Kind, term *syntax.Term, fold bool) (*symbolPa
 		if err != nil {
 			return nil, err
 		}
-		p.value = pattern.match
+		if p.value = pattern.match; kind == symbol.Attr && value[0] == '[' {
+			p.value = func(value []byte) bool { return pattern.match(value) || pattern.match(asList(value)) }
+		}
 	}
 	if name == "" {
 		return p, nil
@@ -82,6 +85,18 @@ func newSymbolPattern(kind symbol.Kind, term *syntax.Term, fold bool) (*symbolPa
 		return nil, err
 	}
 	return p, nil
+}
+
+// asList spells MLIR's other forms of a list, array<i64:1,2> and dense<[1,2]>, as [1,2].
+func asList(value []byte) []byte {
+	body := bytes.TrimSuffix(value, []byte(">"))
+	if list, dense := bytes.CutPrefix(body, []byte("dense<")); dense {
+		return list
+	} else if bytes.HasPrefix(body, []byte("array<")) {
+		_, items, _ := bytes.Cut(body, []byte(":"))
+		return slices.Concat([]byte("["), items, []byte("]"))
+	}
+	return nil
 }
 
 // A posting's Detail, once a symbolFinder has read it, holds these.
