@@ -158,7 +158,7 @@ func (r *testRun) runPlan(ctx context.Context, plan *verdict.Plan, printer *test
 		tally.Add(printer.Show(path), result, details.String())
 		if r.format == render.JSON {
 			progress(total, total)
-			printer.JSON(path, result)
+			printer.JSON(path, result, failedCall(ctx, plan, result))
 		} else if r.verbose || r.options.KeepTemp || result.Status.Failed() && !testrun.Lacks(result.Failure) {
 			progress(total, total)
 			if printer.Verdict(path, result); result.Status != run.XFail {
@@ -177,12 +177,18 @@ func describe(ctx context.Context, printer *testrun.Printer, plan *verdict.Plan,
 	if failure == nil {
 		return
 	}
-	if failure.Cause == run.CheckFailed {
-		call, err := explain.Saved(ctx, plan.Corpus, &record.Result.Calls[failure.Call])
-		if err == nil && printer.Failures(record.Path, call, 3) {
-			printer.Command(record.Path, failure)
-			return
-		}
+	if call := failedCall(ctx, plan, record.Result); call != nil && printer.Failures(record.Path, call, 3) {
+		printer.Command(record.Path, failure)
+	} else {
+		printer.Stop(record.Path, failure)
 	}
-	printer.Stop(record.Path, failure)
+}
+
+// failedCall explains the call whose check failed. It is nil if there is none, or its texts are gone.
+func failedCall(ctx context.Context, plan *verdict.Plan, result *run.Result) *explain.Call {
+	if result.Failure == nil || result.Failure.Cause != run.CheckFailed {
+		return nil
+	}
+	call, _ := explain.Saved(ctx, plan.Corpus, &result.Calls[result.Failure.Call])
+	return call
 }

@@ -11,6 +11,7 @@ import (
 
 	"litscope/cmd/internal/render"
 	"litscope/corpus/run"
+	"litscope/query/explain"
 	"litscope/query/verdict"
 )
 
@@ -33,18 +34,28 @@ func (p *Printer) Verdict(path string, result *run.Result) {
 	}
 }
 
-// JSON prints a test's result as one object.
-func (p *Printer) JSON(path string, result *run.Result) {
+// JSON prints a test's result as one object. failed is the call whose check failed, or nil.
+func (p *Printer) JSON(path string, result *run.Result, failed *explain.Call) {
 	object := struct {
-		Path    string     `json:"path"`
-		Status  run.Status `json:"status"`
-		Seconds float64    `json:"seconds"`
-		Cause   run.Cause  `json:"cause,omitempty"`
-		Line    int        `json:"line,omitempty"`
-		Message string     `json:"message,omitempty"`
+		Path      string     `json:"path"`
+		Status    run.Status `json:"status"`
+		Seconds   float64    `json:"seconds"`
+		Cause     run.Cause  `json:"cause,omitempty"`
+		Line      int        `json:"line,omitempty"`
+		Message   string     `json:"message,omitempty"`
+		CheckPath string     `json:"check_path,omitempty"`
+		CheckLine int        `json:"check_line,omitempty"`
 	}{Path: p.Show(path), Status: result.Status, Seconds: seconds(result.Duration)}
 	if failure := result.Failure; failure != nil {
 		object.Cause, object.Line, object.Message = failure.Cause, failure.Line, failure.Message
+	}
+	for i := 0; failed != nil && i < len(failed.Directives); i++ {
+		if d := &failed.Directives[i]; d.Outcome == explain.Failed {
+			if object.Message = failed.Why(d).Summary; failed.File != "" && d.Line > 0 {
+				object.CheckPath, object.CheckLine = p.Show(failed.File), d.Line
+			}
+			break
+		}
 	}
 	p.write(p.AppendJSON(nil, object))
 }
