@@ -36,8 +36,8 @@ func ReadTest(ctx context.Context, target *indexer.Target) (*corpus.Test, error)
 // without either, the line's captures are meant, or else what it defines, or else all on it.
 func Binding(test *corpus.Test, at source.Position, name string, definitions bool) (names []string, hits []Hit, err error) {
 	lines := source.NewLines(test.Text)
-	if at.Line > lines.Count() {
-		return nil, nil, fmt.Errorf("the file has only %d lines", lines.Count())
+	if last := lines.Position(max(len(test.Text)-1, 0)).Line; at.Line > last {
+		return nil, nil, fmt.Errorf("the file ends at line %d", last)
 	}
 	file := symbol.Resolve(test)
 	picked := pick(file, lines.Span(at.Line), at.Column, name)
