@@ -2,6 +2,7 @@ package indexer
 
 import (
 	"errors"
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -26,6 +27,9 @@ type tracker struct {
 	changes     *Changes // nil when everything is in doubt
 	stalePaths  []string
 	failure     error // why this corpus cannot be watched
+
+	// touched has, while the watcher writes a layer, every path in which that layer can differ from the corpus.
+	touched map[string]bool
 
 	mutex     sync.Mutex
 	consulted map[string]fingerprint // files that shape the walk, which may lie outside the tree
@@ -64,8 +68,18 @@ func (t *tracker) unwatch() {
 	t.tree, t.changes = nil, nil
 }
 
-// doubt makes the next answer rest on a full sweep, against the index that is in the cache by then.
-func (t *tracker) doubt() { t.changes = nil }
+// reload turns to the index that is in the cache now. Against one that another process wrote, everything is in doubt.
+func (t *tracker) reload() {
+	if t.changes == nil {
+		return
+	}
+	before := t.index.ID()
+	t.index.Close()
+	t.index = openIndex(t.cache, t.corpus)
+	if now := t.index.ID(); now != before && (now == 0 || t.touched == nil || t.sweepSuspects(slices.Collect(maps.Keys(t.touched))) != nil) {
+		t.changes = nil
+	}
+}
 
 // current returns the changes up to this moment. The result is not changed later. Only
 // for a query does it look at the files with other names, of which there can be many.
@@ -121,7 +135,7 @@ func (t *tracker) consult(abs string) {
 }
 
 func (t *tracker) sweepAll() (err error) {
-	t.consulted = map[string]fingerprint{}
+	t.consulted, t.touched = map[string]fingerprint{}, nil
 	t.consult((&corpus.Corpus{Root: t.root}).Abs(corpus.SettingsFile))
 	if t.corpus, err = corpus.Open(t.root); err != nil {
 		return err
@@ -141,6 +155,9 @@ func (t *tracker) sweepSuspects(suspects []string) error {
 		suspects = append(suspects, problem.Path)
 	}
 	set := pathSet(suspects)
+	if t.touched != nil {
+		maps.Copy(t.touched, set)
+	}
 	if len(set) > maxSuspects {
 		return t.sweepAll()
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -13,7 +14,6 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"litscope/corpus"
 	"litscope/indexer/watch"
 	"litscope/store"
 )
@@ -95,7 +95,7 @@ func (w *watcher) answer(request string) []byte {
 		return nil
 	}
 	if w.lastUsed = time.Now(); verb == verbReload {
-		w.tracker.doubt()
+		w.tracker.reload()
 	}
 	changes, err := w.tracker.current(true)
 	if err != nil || w.tracker.index.ID() == 0 {
@@ -104,22 +104,27 @@ func (w *watcher) answer(request string) []byte {
 	return encodeChanges(w.tracker.index.ID(), changes, skipped)
 }
 
-// maintain empties the event queue as it fills, and indexes what has changed once that has settled.
+// maintain empties the event queue as it fills, and indexes what has changed
+// once the corpus has been still for a moment, or has been busy for long.
 func (w *watcher) maintain(ctx context.Context) {
-	const pause, pauseAfterFailure = 500 * time.Millisecond, time.Minute
+	const pause, overdue, pauseAfterFailure = 500 * time.Millisecond, 10 * time.Second, time.Minute
 	var before *Changes
 	var notBefore time.Time
-	for ctx.Err() == nil {
+	for current := time.Now(); ctx.Err() == nil; {
 		w.mutex.Lock()
 		changes, _ := w.tracker.current(false)
 		unbuilt := w.tracker.index.ID() == 0
 		w.mutex.Unlock()
-		settled := changes != nil && before != nil && changes.weight() == before.weight()
-		if before = changes; (unbuilt || settled && changes.weight() > foldWeight) && time.Now().After(notBefore) {
-			if err := w.update(ctx); changes == nil || err != nil && !errors.Is(err, store.ErrBusy) {
+		if changes == nil || !unbuilt && changes.weight() <= foldWeight {
+			current = time.Now()
+		} else if (unbuilt || changes == before || time.Since(current) > overdue) && time.Now().After(notBefore) {
+			if err := w.update(ctx); err != nil && !errors.Is(err, store.ErrBusy) && !errors.Is(err, store.ErrDamaged) {
 				notBefore = time.Now().Add(pauseAfterFailure)
 			}
+			current = time.Now()
+			debug.FreeOSMemory()
 		}
+		before = changes
 		select {
 		case <-ctx.Done():
 		case <-time.After(pause):
@@ -127,23 +132,33 @@ func (w *watcher) maintain(ctx context.Context) {
 	}
 }
 
+// update indexes the tracker's changes. Queries are answered meanwhile.
 func (w *watcher) update(ctx context.Context) error {
-	if _, err := os.Stat(filepath.Join(w.cache, socketName)); err != nil {
-		return err // the cache was removed, and must not come back
-	}
-	c, err := corpus.Open(w.root)
+	unlock, err := store.Lock(w.cache, false) // fails if the cache was removed, which must not come back
 	if err != nil {
 		return err
 	}
-	view := &View{Corpus: c, Index: &store.Index{}, folders: []string{""}}
-	if err = view.update(ctx, false); errors.Is(err, store.ErrDamaged) {
-		view.discard()
-	}
-	view.Index.Close()
+	defer unlock()
 	w.mutex.Lock()
-	w.tracker.doubt()
+	w.tracker.reload()
+	changes, err := w.tracker.current(false)
+	c, id := w.tracker.corpus, w.tracker.index.ID()
+	w.tracker.touched = map[string]bool{}
 	w.mutex.Unlock()
-	debug.FreeOSMemory()
+	if err == nil {
+		index := openIndex(w.cache, c)
+		if index.ID() == id { // else a query has just discarded it
+			err = writeLayer(ctx, c, index, changes, math.MaxInt64, nil)
+		}
+		if errors.Is(err, store.ErrDamaged) {
+			index.Discard()
+		}
+		index.Close()
+	}
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.tracker.reload()
+	w.tracker.touched = nil
 	return err
 }
 

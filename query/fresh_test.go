@@ -275,6 +275,34 @@ func TestTheWatcherSeesWhatRaisesNoEventOfItsOwn(t *testing.T) {
 	checkAgainstScan(t, root, ".", "link", indexer.Options{})
 }
 
+func TestTheWatcherIndexesChangesWhileMoreAreMade(t *testing.T) {
+	root, e := filledRoot(t, 30)
+	startWatcher(t, root)
+	state := func() uint64 {
+		selection, err := indexer.Select(t.Context(), root, nil, indexer.Options{NoUpdate: true})
+		must(t, err)
+		defer selection.Close()
+		return selection.Targets[0].View.Index.ID()
+	}
+	cache, err := store.Folder(root)
+	must(t, err)
+	for round := range 2 {
+		before := state()
+		write(t, root, fmt.Sprint("large", round), strings.Repeat("enough text to be worth a layer\n", 200000))
+		for deadline := time.Now().Add(time.Minute); state() == before; time.Sleep(time.Millisecond) {
+			if scratch, _ := filepath.Glob(filepath.Join(cache, "*.tmp")); len(scratch) > 0 { // it is writing
+				write(t, root, fmt.Sprintf("d0/%d.ll", 5*e.IntN(6)), string(e.text()))
+				os.Remove(filepath.Join(root, fmt.Sprintf("d1/%d.ll", 1+5*e.IntN(6))))
+			} else if time.Now().After(deadline) {
+				t.Fatal("the watcher never updated the index")
+			}
+		}
+		for _, name := range names {
+			checkAgainstScan(t, root, ".", name, indexer.Options{})
+		}
+	}
+}
+
 func TestTheWatcherLeaves(t *testing.T) {
 	if !indexer.CanWatch {
 		t.Skip("this system has no watcher")
