@@ -41,8 +41,17 @@ func (q *Query) Plan(ctx context.Context, selection *indexer.Selection) (*Plan, 
 		return nil, err
 	}
 	plan := &Plan{Query: q}
-	for i := range selection.Targets {
-		candidates, err := q.planTarget(ctx, &targetPlan{Target: &selection.Targets[i], ranking: &ranking})
+	statuses := map[*corpus.Corpus]map[string]string{}
+	for i, group := range groupByView(selection) {
+		if _, known := statuses[group.Corpus]; q.usesStatuses && !known {
+			if statuses[group.Corpus], err = q.Statuses(group.Corpus); err != nil {
+				return nil, err
+			}
+		}
+		for _, t := range group.targets {
+			t.ranking, t.statuses = &ranking, statuses[group.Corpus]
+		}
+		candidates, err := q.planGroup(ctx, group)
 		if err != nil {
 			return nil, err
 		}
@@ -68,33 +77,40 @@ func (p *Plan) Keep(wanted func(*indexer.Target, corpus.File) bool) {
 // Len is the number of files that may match.
 func (p *Plan) Len() int { return len(p.candidates) }
 
-func (q *Query) planTarget(ctx context.Context, t *targetPlan) (candidates []candidate, err error) {
-	if q.usesTests {
-		if t.readers, err = t.Readers(ctx); err != nil {
-			return nil, err
-		}
-	}
-	if q.usesStatuses {
-		if t.statuses, err = q.Statuses(t.View.Corpus); err != nil {
+func (q *Query) planGroup(ctx context.Context, g viewGroup) (all []candidate, err error) {
+	for _, t := range g.targets {
+		if !q.usesTests {
+			break
+		} else if t.readers, err = t.Readers(ctx); err != nil {
 			return nil, err
 		}
 	}
 	if q.onlyRanks() {
-		return t.rankedCandidates(), nil
+		for _, t := range g.targets {
+			all = append(all, t.rankedCandidates()...)
+		}
+		return all, nil
 	}
-	candidates, err = q.candidates(ctx, t)
-	if !q.Globs.Empty() && !t.IsFile {
-		candidates = applyGlobs(q.Globs, t, candidates)
-	}
-	return candidates, err
-}
-
-func (q *Query) candidates(ctx context.Context, t *targetPlan) (candidates []candidate, err error) {
-	err = t.View.Use(ctx, func() error {
-		candidates, err = q.indexedCandidates(ctx, t)
+	var indexed [][]candidate
+	err = g.Use(ctx, func() error {
+		indexed, err = q.indexedCandidates(ctx, g)
 		return err
 	})
-	return sortByPath(append(candidates, t.changed()...)), err
+	if err != nil {
+		return nil, err
+	}
+	for i, t := range g.targets {
+		candidates := sortByPath(append(indexed[i], t.changed()...))
+		if !q.Globs.Empty() && !t.IsFile {
+			candidates = applyGlobs(q.Globs, t, candidates)
+		}
+		if i == 0 {
+			all = candidates
+		} else {
+			all = append(all, candidates...)
+		}
+	}
+	return all, nil
 }
 
 // changed returns the target's files that the index lacks or has out of date.
@@ -111,38 +127,49 @@ func (t *targetPlan) unindexed(file corpus.File) candidate {
 	return candidate{File: store.File{File: file}, from: t}
 }
 
-func (q *Query) indexedCandidates(ctx context.Context, t *targetPlan) ([]candidate, error) {
-	scope, err := t.View.Scope(t.Path)
+// indexedCandidates returns those of each target.
+func (q *Query) indexedCandidates(ctx context.Context, g viewGroup) (each [][]candidate, err error) {
+	scope, scopes, err := g.scopes()
 	if err != nil {
 		return nil, err
 	}
-	l := &lookup{ctx: ctx, index: t.View.Index, scope: scope}
-	t.leaves = make([]narrowing, len(q.leaves))
+	l := &lookup{ctx: ctx, index: g.Index, scope: scope}
+	leaves := make([]narrowing, len(q.leaves))
 	for i, leaf := range q.leaves {
-		if l.places, t.leaves[i].everywhere = leaf.places, true; leaf.finder != nil {
-			if t.leaves[i], err = leaf.finder.narrow(l); err != nil {
+		if l.places, leaves[i].everywhere = leaf.places, true; leaf.finder != nil {
+			if leaves[i], err = leaf.finder.narrow(l); err != nil {
 				return nil, err
 			}
-			l.held += len(t.leaves[i].postings)
+			l.held += len(leaves[i].postings)
 		}
 	}
+	var generated store.Scope
 	if l.held = 0; q.usesGenerated {
-		if t.generated, err = l.marked(indexer.MarkGenerated); err != nil {
+		if generated, err = l.marked(indexer.MarkGenerated); err != nil {
 			return nil, err
 		}
 	}
-	unusable, err := t.Unusable(scope, t.readers)
-	if err != nil {
-		return nil, err
+	possible := l.possibleFiles(&q.root, leaves)
+	for i, t := range g.targets {
+		t.leaves, t.generated = leaves, generated
+		files := scopes[i]
+		unusable, err := t.Unusable(files, t.readers)
+		if err != nil {
+			return nil, err
+		}
+		files.Intersect(possible)
+		files.Union(unusable)
+		ids := files.IDs()
+		candidates := make([]candidate, 0, len(ids))
+		err = l.index.Files(ids, func(file store.File) {
+			candidates = append(candidates, candidate{file, t, !unusable.Has(file.ID)})
+		})
+		if err != nil {
+			return nil, err
+		}
+		each = append(each, candidates)
 	}
-	files := l.possibleFiles(&q.root, t.leaves)
-	files.Union(unusable)
-	ids := files.IDs()
-	candidates := make([]candidate, 0, len(ids))
-	err = l.index.Files(ids, func(file store.File) {
-		candidates = append(candidates, candidate{file, t, !unusable.Has(file.ID)})
-	})
-	return candidates, err
+	return each, nil
 }
 
 // sortByPath is quick where all but the last few are in order, as the lowest layer's files are.

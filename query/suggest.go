@@ -20,15 +20,14 @@ import (
 // how common it is. It serves hints, so it reads only so much of what is not indexed.
 func countWords(ctx context.Context, selection *indexer.Selection, patterns ...namePattern) (map[string]int, error) {
 	counts, budget := map[string]int{}, 4<<20
-	for i := range selection.Targets {
-		t := &targetPlan{Target: &selection.Targets[i]}
-		err := t.View.Use(ctx, func() error {
-			scope, err := t.View.Scope(t.Path)
+	for _, g := range groupByView(selection) {
+		err := g.Use(ctx, func() error {
+			scope, _, err := g.scopes()
 			for _, pattern := range patterns {
 				if err != nil {
 					break
 				}
-				err = t.View.Index.Terms(store.Names{Kind: store.Word, Prefix: pattern.prefix, Whole: pattern.whole}, func(term *store.Term) bool {
+				err = g.Index.Terms(store.Names{Kind: store.Word, Prefix: pattern.prefix, Whole: pattern.whole}, func(term *store.Term) bool {
 					if pattern.match(term.Name) {
 						for range term.Postings(scope) {
 							counts[string(term.Name)] += term.Files
@@ -43,11 +42,15 @@ func countWords(ctx context.Context, selection *indexer.Selection, patterns ...n
 		if err != nil {
 			return nil, err
 		}
-		for _, file := range t.changed() {
+		var changed []candidate
+		for _, t := range g.targets {
+			changed = append(changed, t.changed()...)
+		}
+		for _, file := range changed {
 			if budget -= int(store.Weight(file.File.File)); budget < 0 {
 				break
 			}
-			text, _ := t.View.Corpus.Read(file.Path) // the search has reported any failure
+			text, _ := g.Corpus.Read(file.Path) // the search has reported any failure
 			for start, end := range indexer.Words(text) {
 				if patterns[0].match(text[start:end]) {
 					counts[string(text[start:end])]++

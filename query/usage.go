@@ -75,8 +75,8 @@ func Usages(ctx context.Context, selection *indexer.Selection, request UsageRequ
 	}
 	c.places = cmp.Or(c.places, anyPlace)
 	all := tally{}
-	for i := range selection.Targets {
-		found, err := c.count(ctx, selection, i)
+	for i, group := range groupByView(selection) {
+		found, err := c.count(ctx, selection, group, i<<32)
 		if err != nil {
 			return nil, err
 		}
@@ -107,32 +107,36 @@ type counter struct {
 	prefix []byte
 }
 
-// count takes what it can from the index, and parses the target's other files.
-func (c *counter) count(ctx context.Context, selection *indexer.Selection, target int) (found tally, err error) {
+// count takes what it can from the index, and parses the group's other files. It numbers files from first.
+func (c *counter) count(ctx context.Context, selection *indexer.Selection, g viewGroup, first int) (found tally, err error) {
 	const unindexed = 1 << 31 // files past any that an index numbers
-	t, first := &targetPlan{Target: &selection.Targets[target]}, target<<32
-	if t.readers, err = t.Readers(ctx); err != nil {
-		return nil, err
+	for _, t := range g.targets {
+		if t.readers, err = t.Readers(ctx); err != nil {
+			return nil, err
+		}
 	}
 	plan := &Plan{Query: &Query{Request: Request{Tests: true}}}
-	err = t.View.Use(ctx, func() error {
-		found, plan.candidates = tally{}, t.changed()
-		scope, err := t.View.Scope(t.Path)
+	err = g.Use(ctx, func() error {
+		found, plan.candidates = tally{}, nil
+		scope, scopes, err := g.scopes()
 		if err != nil {
 			return err
 		}
-		unusable, err := t.Unusable(scope, t.readers)
-		if err != nil {
-			return err
+		for i, t := range g.targets {
+			plan.candidates = append(plan.candidates, t.changed()...)
+			unusable, err := t.Unusable(scopes[i], t.readers)
+			if err != nil {
+				return err
+			}
+			err = g.Index.Files(unusable.IDs(), func(file store.File) {
+				scope.Remove(file.ID)
+				plan.candidates = append(plan.candidates, t.unindexed(file.File))
+			})
+			if err != nil {
+				return err
+			}
 		}
-		err = t.View.Index.Files(unusable.IDs(), func(file store.File) {
-			scope.Remove(file.ID)
-			plan.candidates = append(plan.candidates, t.unindexed(file.File))
-		})
-		if err != nil {
-			return err
-		}
-		return c.countIndexed(found, t.View.Index, scope, first)
+		return c.countIndexed(found, g.Index, scope, first)
 	})
 	if err != nil {
 		return nil, err
