@@ -32,7 +32,29 @@ func rank(ctx context.Context, selection *indexer.Selection, text string, limit 
 	text = string(appendWords(nil, []byte(text)))
 	ranking.Words = bestWords(prose.Stems(text))
 	ranking.Paths, err = prose.Search(ctx, selection.Targets[0].View.Corpus.Root, documentsOf(ctx, selection, progress), text, limit)
+	if err == nil {
+		err = addUnreadable(ctx, selection)
+	}
 	return ranking, err
+}
+
+// addUnreadable adds to the selection's Problems the files that cannot be read, and so are in no ranking.
+func addUnreadable(ctx context.Context, selection *indexer.Selection) (err error) {
+	known := map[*indexer.View][]corpus.Problem{}
+	for _, target := range selection.Targets {
+		view := target.View
+		if _, asked := known[view]; !asked {
+			if known[view], err = view.Unreadable(ctx); err != nil {
+				return err
+			}
+		}
+		for _, problem := range known[view] {
+			if path, _ := view.Corpus.Rel(problem.Path); corpus.Within(path, target.Path) {
+				selection.Problems = append(selection.Problems, corpus.Problem{Path: target.Show(path), Cause: problem.Cause})
+			}
+		}
+	}
+	return nil
 }
 
 // documentsOf makes a document of each selected file, with its absolute path as its id.
@@ -74,7 +96,7 @@ func documentsOf(ctx context.Context, selection *indexer.Selection, progress ind
 		},
 		Write: func(changed func(string) bool, index *prose.Index) error {
 			plan.Keep(func(target *indexer.Target, file corpus.File) bool { return changed(target.View.Corpus.Abs(file.Path)) })
-			return write(ctx, plan, index, progress)
+			return write(ctx, selection, plan, index, progress)
 		},
 	}
 	if settled {
@@ -83,15 +105,18 @@ func documentsOf(ctx context.Context, selection *indexer.Selection, progress ind
 	return documents
 }
 
-func write(ctx context.Context, plan *query.Plan, index *prose.Index, progress indexer.Progress) error {
+func write(ctx context.Context, selection *indexer.Selection, plan *query.Plan, index *prose.Index, progress indexer.Progress) error {
 	done, total := int64(0), int64(plan.Len())+1
 	defer progress(total, total)
 	type batch struct {
 		scanner   symbol.Scanner
 		documents [][2]string
+		problems  []corpus.Problem
 	}
 	return query.Stream(ctx, plan, func(b *batch, file *query.File) {
-		if file.Err == nil && len(file.Test.Text) > 0 {
+		if file.Err != nil {
+			b.problems = append(b.problems, corpus.NewProblem(file.Shown, file.Err))
+		} else if len(file.Test.Text) > 0 {
 			b.documents = append(b.documents, [2]string{file.Target.View.Corpus.Abs(file.Path), wordsOf(file.Test, &b.scanner)})
 		}
 	}, func(b *batch) error {
@@ -101,6 +126,7 @@ func write(ctx context.Context, plan *query.Plan, index *prose.Index, progress i
 			}
 		}
 		done, b.documents = done+int64(len(b.documents)), nil
+		selection.Problems, b.problems = append(selection.Problems, b.problems...), nil
 		progress(done, total)
 		return nil
 	})
