@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -113,10 +114,14 @@ func (r *Report) fill(ctx context.Context, c *corpus.Corpus, result *run.Result)
 }
 
 // Saved explains one call against its check file as it is saved.
-func Saved(ctx context.Context, c *corpus.Corpus, call *run.Call) (_ *Call, err error) {
+func Saved(ctx context.Context, c *corpus.Corpus, call *run.Call) (*Call, error) {
 	var text []byte
 	if call.File != "" {
-		if text, err = c.Read(call.File); err != nil {
+		real, err := filepath.EvalSymlinks(c.Abs(call.File)) // as the run did, and as a corpus does not
+		if err == nil {
+			text, err = (&corpus.Corpus{Root: filepath.Dir(real)}).Read(filepath.Base(real))
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
