@@ -17,6 +17,7 @@ import (
 	"litscope/cmd/internal/render"
 	"litscope/cmd/internal/render/findings"
 	"litscope/corpus"
+	"litscope/corpus/version"
 	"litscope/indexer"
 	"litscope/query/audit"
 )
@@ -177,7 +178,7 @@ func (a *auditRun) report(ctx context.Context) error {
 	for _, p := range later {
 		a.printer.Print(p.report, p.finding)
 	}
-	if a.printer.Finish(lookup.Version()); a.format == findings.Text {
+	if a.printer.Finish(version.String()); a.format == findings.Text {
 		io.WriteString(a.printer.Out, a.tally.Summary())
 	}
 	return nil

@@ -20,7 +20,7 @@ func cleanCommand() *cobra.Command {
 		Short: "Remove the cache of this corpus, and of corpora that are gone",
 		Long: `Remove the index and the kept test results of the corpus that holds PATH, and the
 index of every corpus whose folder no longer exists. Nothing in a corpus is touched.`,
-		Args: cobra.MaximumNArgs(1),
+		Args: atMostOne,
 	}
 	all := command.Flags().Bool("all", false, "remove the caches of all corpora")
 	command.RunE = func(command *cobra.Command, args []string) error {

@@ -28,7 +28,7 @@ The output comes from the last run. If that is outdated or absent the test is ru
 was last time unless flags say otherwise. The exit status is 1 if the test fails.`,
 		Example: `  litscope explain mlir/test/Dialect/SCF/canonicalize.mlir:42
   litscope explain --bin build/bin new-test.mlir`,
-		Args: cobra.MatchAll(lookup.NeedsArgument("FILE"), cobra.MaximumNArgs(1)),
+		Args: cobra.MatchAll(lookup.NeedsArgument("FILE"), atMostOne),
 	}
 	flags := addRunFlags(command)
 	var color string

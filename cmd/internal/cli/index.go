@@ -19,7 +19,7 @@ func indexCommand() *cobra.Command {
 		Use:   "index [PATH]",
 		Short: "Build or update the index now",
 		Long:  "Build or update the index of the corpus that holds PATH. Queries do this by themselves when they need to.",
-		Args:  cobra.MaximumNArgs(1),
+		Args:  atMostOne,
 		RunE: func(command *cobra.Command, args []string) error {
 			started := time.Now()
 			c, err := corpusOf(args)

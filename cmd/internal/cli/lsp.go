@@ -8,6 +8,7 @@ import (
 
 	"litscope/cmd/internal/lookup"
 	"litscope/cmd/internal/lsp"
+	"litscope/corpus/version"
 )
 
 func init() { register(lspCommand) }
@@ -26,7 +27,7 @@ A test runs only when you ask the editor for that. It then runs as the flags say
 	noRun := command.Flags().Bool("no-run", false, "never run a test, as for a tree that you do not trust")
 	command.Flags().Bool("stdio", true, "the only transport; accepted since some editors pass it")
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		options := lsp.Options{Version: lookup.Version(), Index: lookup.Options(command), NoRun: *noRun, Timeout: time.Duration(flags.timeout)}
+		options := lsp.Options{Version: version.String(), Index: lookup.Options(command), NoRun: *noRun, Timeout: time.Duration(flags.timeout)}
 		if flags.any() {
 			setup, err := flags.setup()
 			if err != nil {

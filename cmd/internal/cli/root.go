@@ -2,6 +2,9 @@
 package cli
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"litscope/cmd/internal/lookup"
@@ -19,9 +22,27 @@ func Root() *cobra.Command {
 		Short: "Search, run and audit lit tests",
 		Long: `litscope searches, runs and audits the lit tests of LLVM, MLIR and their kin.
 It needs no set-up: stand in a test tree and try 'litscope refs NAME'.`,
+		SuggestionsMinimumDistance: 2,
+		Args:                       cobra.ArbitraryArgs,
+		RunE: func(root *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return root.Help()
+			} else if near := root.SuggestionsFor(args[0]); len(near) > 0 {
+				return fmt.Errorf("there is no command %q; did you mean %s?", args[0], strings.Join(near, " or "))
+			}
+			return lookup.Usage(root, "there is no command %q", args[0])
+		},
 	}
 	for _, command := range commands {
 		root.AddCommand(command())
 	}
 	return root
+}
+
+// atMostOne checks that a command has no second argument.
+func atMostOne(command *cobra.Command, args []string) error {
+	if len(args) > 1 {
+		return lookup.Usage(command, "%q is one argument too many", args[1])
+	}
+	return nil
 }

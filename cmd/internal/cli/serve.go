@@ -32,14 +32,15 @@ OpenGrok's links and its search API work too. Nothing runs or changes through th
 It has no log-in: to share it, put it behind a proxy and give that address as --url.`,
 		Example: `  litscope serve mlir/test
   litscope serve --url https://tests.example.org/source`,
-		Args: cobra.MaximumNArgs(1),
+		Args: atMostOne,
 	}
 	listen := command.Flags().String("listen", "127.0.0.1:7117", "the `address` to listen on; port 0 picks a free one")
 	public := command.Flags().String("url", "", "the `URL` at which a proxy offers these pages")
-	timeout := command.Flags().Duration("timeout", 30*time.Second, "how long one query may take")
+	timeout := duration(30 * time.Second)
+	command.Flags().Var(&timeout, "timeout", "how long one query may take, in seconds or like 2m")
 	command.RunE = func(_ *cobra.Command, args []string) (err error) {
-		config := web.Config{Timeout: *timeout, Warn: func(err error) { lookup.Warn(command, err) }}
-		if *timeout <= 0 {
+		config := web.Config{Timeout: time.Duration(timeout), Warn: func(err error) { lookup.Warn(command, err) }}
+		if timeout <= 0 {
 			return lookup.Usage(command, "--timeout must be more than 0")
 		}
 		if *public != "" {

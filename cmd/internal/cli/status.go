@@ -16,7 +16,7 @@ func statusCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "status [PATH]",
 		Short: "Say what is indexed, where, and whether a watcher runs",
-		Args:  cobra.MaximumNArgs(1),
+		Args:  atMostOne,
 	}
 	all := command.Flags().Bool("all", false, "list every corpus in the cache")
 	command.RunE = func(command *cobra.Command, args []string) error {

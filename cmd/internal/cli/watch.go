@@ -20,7 +20,7 @@ func watchCommand() *cobra.Command {
 		Long: `The watcher tells queries what has changed, which spares them a look at every file.
 On a large corpus it starts by itself and leaves when idle; LITSCOPE_WATCH=off keeps
 queries from starting or asking it. Answers are the same either way.`,
-		Args: cobra.MaximumNArgs(1),
+		Args: atMostOne,
 	}
 	stop := command.Flags().Bool("stop", false, "stop the watcher, if one runs")
 	command.RunE = func(command *cobra.Command, args []string) error {

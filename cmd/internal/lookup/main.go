@@ -117,6 +117,3 @@ func Report(command *cobra.Command, problems []corpus.Problem) error {
 	}
 	return nil
 }
-
-// Version names the build.
-func Version() string { return version.String() }
