@@ -25,7 +25,7 @@ func (e *expander) substituteBuiltins(text traced, unknown *[]Word) traced {
 			return 0, traced{}
 		} else if name == "" {
 			with := standingFor(rest.cut(0, length).span(), value)
-			with.origins[0].literal = len(value) > 1 && strings.ContainsAny(value, " \t'\"\\|&;<>*?")
+			with.origins[0].literal = len(value) > 1 && strings.ContainsAny(value, " \t'\"\\|&;<>*?()$`")
 			return length, with
 		}
 		word := newWord(rest.cut(0, len(name)))

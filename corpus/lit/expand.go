@@ -51,6 +51,7 @@ type Command struct {
 	Line       int         // of its first RUN line
 	Span       source.Span // from the first "RUN:" to the end of the last line
 	Text       string
+	Quoted     string // Text for a POSIX shell, with quotes around the paths that need them
 	Pipelines  []Pipeline
 	Malformed  string      // why lit's internal shell would refuse Text, if it would
 	Unknown    []Word      // what looks like a substitution that nobody defines
@@ -143,7 +144,7 @@ func (e *expander) appendCommands(commands []Command, step *Step) (_ []Command, 
 		}
 		command := Command{Line: step.Line, Span: step.Span, Conditions: conditions}
 		text = showPercents(e.substituteBuiltins(text, &command.Unknown)).trim()
-		if command.Text = text.text; command.Text != "" {
+		if command.Text, command.Quoted = text.text, quoted(text); command.Text != "" {
 			command.Pipelines, command.Malformed = parseShell(text)
 			commands, conditions = append(commands, command), nil
 		}

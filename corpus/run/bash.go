@@ -121,7 +121,7 @@ func (sh *shell) bashScript(commands []lit.Command, notes string) string {
 				}
 			}
 		}
-		fmt.Fprintf(&script, "litscope_command=%d; echo %[1]d >%s/reached\n{ %s\n} || exit\n", i, notes, command.Text)
+		fmt.Fprintf(&script, "litscope_command=%d; echo %[1]d >%s/reached\n{ %s\n} || exit\n", i, notes, command.Quoted)
 	}
 	return script.String()
 }

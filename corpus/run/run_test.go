@@ -221,3 +221,16 @@ func TestACancelledRunHasNoVerdict(t *testing.T) {
 		t.Error("got no error")
 	}
 }
+
+func TestBashTakesAnOddPathWhole(t *testing.T) {
+	testenv.Program(t, "bash")
+	c := corpusOf(t, "it's $a (copy)", `
+-- a.test --
+RUN: for f in %s "%s" '%s' %S/*.test; do test -f "$f" || exit 1; done
+`)
+	job := jobOf(c, "a.test")
+	job.Config.ExternalShell = true
+	if result := mustRun(t, job); result.Status != run.Pass {
+		t.Errorf("got %s: %+v", result.Status, result.Failure)
+	}
+}

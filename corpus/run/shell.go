@@ -45,11 +45,11 @@ func (sh *shell) runScript(ctx context.Context, commands []lit.Command) (first *
 // blame ties a failure to its command. Many a passing
 // command holds a stray "%name", so only a failure makes it an unknown substitution.
 func blame(failure *Failure, command *lit.Command) {
-	failure.Line, failure.Command = command.Line, command.Text
+	failure.Line, failure.Command = command.Line, command.Quoted
 	if name := suspectSubstitution(command); name != "" && failure.Cause != TimedOut {
 		*failure = Failure{
 			Cause: UnknownSubstitution, Name: name, Message: "unknown substitution " + name,
-			Line: command.Line, Command: command.Text, Output: failure.Output,
+			Line: command.Line, Command: command.Quoted, Output: failure.Output,
 		}
 	}
 }
