@@ -2,6 +2,7 @@ package query
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"slices"
 	"sort"
@@ -36,6 +37,9 @@ func (e *evaluator) evaluate(c *candidate) *File {
 		return nil
 	}
 	matched, err := e.match(c)
+	if err == nil && e.crowded() {
+		err = errCrowded
+	}
 	if err == nil && !matched || corpus.Gone(err) {
 		return nil
 	}
@@ -52,6 +56,13 @@ func (e *evaluator) evaluate(c *candidate) *File {
 	return &e.file
 }
 
+// maxHits bounds the matches of several terms in one file. Those of one term are bounded by the file's size.
+const maxHits = 10_000_000
+
+var errCrowded = errors.New("the terms match here more often than the limit of ten million; use fewer or narrower ones")
+
+func (e *evaluator) crowded() bool { return len(e.hits) > maxHits && len(e.leaves) > 1 }
+
 // possible applies the filters before the file is opened.
 func (e *evaluator) possible(c *candidate) bool {
 	return e.root.can(true, func(leaf int, wanted bool) bool {
@@ -64,6 +75,7 @@ func (e *evaluator) possible(c *candidate) bool {
 }
 
 func (e *evaluator) match(c *candidate) (bool, error) {
+	e.hits = e.hits[:0]
 	if err := e.open(c); err != nil {
 		return false, err
 	}
@@ -109,7 +121,9 @@ func (e *evaluator) decide() bool {
 		for at := before; i > 0 && at < len(e.hits); at++ {
 			e.hits[at].leaf = uint16(i)
 		}
-		e.holds[i] = len(e.hits) > before
+		if e.holds[i] = len(e.hits) > before; e.crowded() {
+			return false
+		}
 	}
 	matched := len(e.hits) > 0
 	if e.root.op != opLeaf || e.leaves[0].finder == nil {
