@@ -21,12 +21,12 @@ const (
 // Progress hears how much of a job is done, from one goroutine at a time. Its last call has done == total.
 type Progress func(done, total int64)
 
-// writeLayer indexes the changes as a new layer. The caller holds the lock.
+// writeLayer indexes the changes as a new layer, and returns the ID that the index then has. The caller holds the lock.
 // It closes the index, since Windows cannot replace a file that is open.
-func writeLayer(ctx context.Context, c *corpus.Corpus, ix *store.Index, changes *Changes, limit int64, progress Progress) error {
+func writeLayer(ctx context.Context, c *corpus.Corpus, ix *store.Index, changes *Changes, limit int64, progress Progress) (id uint64, err error) {
 	writer, err := ix.NewWriter(changes.Stale, changes.Files, limit)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	ix.Close()
 	defer writer.Close()
@@ -67,9 +67,9 @@ func writeLayer(ctx context.Context, c *corpus.Corpus, ix *store.Index, changes 
 		})
 	}
 	if err := group.Wait(); err != nil {
-		return err
+		return 0, err
 	}
-	return writer.Commit()
+	return writer.ID(), writer.Commit()
 }
 
 type stretch struct {

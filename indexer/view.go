@@ -84,7 +84,7 @@ func (v *View) Use(ctx context.Context, read func() error) error {
 func (v *View) discard() {
 	v.Index.Discard()
 	v.repairs++
-	v.readers = nil
+	v.readers, v.Changes = nil, nil
 }
 
 func openIndex(cache string, c *corpus.Corpus) *store.Index {
@@ -134,8 +134,11 @@ func (v *View) tryLoad(ctx context.Context) (err error) {
 	whole := slices.Contains(v.folders, "")
 	leftToWatcher := first && !whole && v.weight() < smallWeight && !isSmall(v.Corpus)
 	if !leftToWatcher && (first || v.weight() > foldWeight) {
-		if first {
+		if first && !whole {
 			v.folders = []string{""}
+			if err := v.sweep(); err != nil {
+				return err
+			}
 		}
 		if err := v.update(ctx, false); errors.Is(err, store.ErrDamaged) || ctx.Err() != nil {
 			return err
@@ -189,13 +192,16 @@ func (v *View) update(ctx context.Context, wait bool) error {
 		return err
 	}
 	defer unlock()
-	reopen := func() error {
+	reopen := func() (same bool) {
+		before := v.Index.ID()
 		v.Index.Close()
 		v.Index = openIndex(cache, v.Corpus)
-		return v.sweep()
+		return v.Index.ID() == before
 	}
-	if err := reopen(); err != nil {
-		return err
+	if !reopen() || v.Changes == nil {
+		if err := v.sweep(); err != nil {
+			return err
+		}
 	}
 	if v.Index.ID() != 0 && v.weight() == 0 {
 		return nil
@@ -206,11 +212,15 @@ func (v *View) update(ctx context.Context, wait bool) error {
 			return nil // removed meanwhile, and these are not all the files
 		}
 	}
-	err = writeLayer(ctx, v.Corpus, v.Index, v.Changes, limit, v.options.Progress)
+	written, err := writeLayer(ctx, v.Corpus, v.Index, v.Changes, limit, v.options.Progress)
 	if errors.Is(err, store.ErrDamaged) {
 		return err
 	}
-	return cmp.Or(reopen(), err)
+	if reopen(); err != nil || v.Index.ID() != written {
+		return cmp.Or(v.sweep(), err)
+	}
+	v.Files, v.Stale = nil, nil // each was read after the sweep
+	return nil
 }
 
 // Update brings the index of a whole corpus up to date now, and returns a view of it.

@@ -148,7 +148,7 @@ func (w *watcher) update(ctx context.Context) error {
 	if err == nil {
 		index := openIndex(w.cache, c)
 		if index.ID() == id { // else a query has just discarded it
-			err = writeLayer(ctx, c, index, changes, math.MaxInt64, nil)
+			_, err = writeLayer(ctx, c, index, changes, math.MaxInt64, nil)
 		}
 		if errors.Is(err, store.ErrDamaged) {
 			index.Discard()

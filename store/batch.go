@@ -39,7 +39,7 @@ type termTable struct {
 }
 
 type slot struct {
-	tag   uint64 // a short word's own bytes, or hashed with a name's hash
+	tag   uint64 // a short name's own bytes, or hashed with a longer one's hash
 	term  uint32
 	visit uint32 // the block that last posted it
 }
@@ -66,7 +66,7 @@ func (b *Batch) AddWord(text []byte, start, end int) {
 			s = b.find(&b.words, tag, Word, text[start:end])
 		}
 	} else {
-		s = b.findWord(text[start:end])
+		s = b.findName(&b.words, Word, text[start:min(end, start+MaxWord)])
 	}
 	if s.visit != b.visit {
 		s.visit = b.visit
@@ -74,19 +74,25 @@ func (b *Batch) AddWord(text []byte, start, end int) {
 	}
 }
 
-func (b *Batch) findWord(word []byte) *slot {
-	if len(word) > 8 {
-		word = word[:min(len(word), MaxWord)]
-		return b.find(&b.words, xxhash.Sum64(word)|hashed, Word, word)
+// findName gives a name that fits its own bytes as its tag, and then no text needs comparing.
+func (b *Batch) findName(table *termTable, kind Kind, name []byte) *slot {
+	var tag uint64
+	switch {
+	case kind == Word && len(name) <= 8:
+	case kind != Word && len(name) < 8:
+		tag = uint64(kind) << 56
+	default:
+		return b.find(table, (xxhash.Sum64(name)+uint64(kind))|hashed, kind, name)
 	}
-	var padded [8]byte
-	copy(padded[:], word)
-	return b.find(&b.words, binary.LittleEndian.Uint64(padded[:]), Word, word)
+	for i, c := range name {
+		tag |= uint64(c) << (8 * uint(i) & 63)
+	}
+	return b.find(table, tag, kind, name)
 }
 
 // Add posts a term of any other kind in the current file. A name holds no NUL.
 func (b *Batch) Add(kind Kind, name []byte, at, detail uint32) {
-	term := &b.terms[b.find(&b.others, (xxhash.Sum64(name)+uint64(kind))|hashed, kind, name).term]
+	term := &b.terms[b.findName(&b.others, kind, name).term]
 	b.post(term, at)
 	if kind >= FirstSymbolKind {
 		term.postings = appendNumber(term.postings, detail)

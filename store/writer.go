@@ -105,6 +105,9 @@ func (w *Writer) takeIn(l *layer) error {
 	})
 }
 
+// ID is that of the index once the layer is in place.
+func (w *Writer) ID() uint64 { return w.id }
+
 // scratch names are fixed, so that the next writer takes over what a killed one left.
 func (w *Writer) scratch(name string) string {
 	return filepath.Join(w.folder, "index-"+Format+"-"+name+".tmp")

@@ -1,0 +1,49 @@
+package indexer
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"litscope/corpus"
+	"litscope/store"
+)
+
+// An index that an older release built must not answer for a newer one that would have built it otherwise.
+func TestTheFormatChangesWithWhatIsIndexed(t *testing.T) {
+	const want = "v2 76429dcfd0ba25ef"
+	t.Setenv("LITSCOPE_CACHE", t.TempDir())
+	c := &corpus.Corpus{Root: t.TempDir()}
+	err := os.CopyFS(c.Root, os.DirFS("../examples"))
+	samples, _ := filepath.Glob("../corpus/symbol/testdata/*.txtar")
+	for _, sample := range samples {
+		archive, _ := txtar.ParseFile(sample)
+		for i, file := range archive.Files {
+			err = cmp.Or(err, os.WriteFile(c.Abs(fmt.Sprint(filepath.Base(sample), i, filepath.Base(file.Name))), file.Data, 0o666))
+		}
+	}
+	view, failure := Update(t.Context(), c, Options{})
+	if err = cmp.Or(err, failure); err != nil {
+		t.Fatal(err)
+	}
+	defer view.Index.Close()
+	digest := sha256.New()
+	cache, _ := store.Folder(c.Root)
+	db, err := store.OpenDatabase(filepath.Join(cache, "index-"+store.Format+"-0.db"), "mode=ro")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	var pages string // all but the header, and the stamps in the heads of files
+	err = db.QueryRowContext(t.Context(), `SELECT group_concat(hex(last) || hex(body) || iif(last < x'01', length(head), hex(head)))
+		FROM pages WHERE id > 0`).Scan(&pages)
+	digest.Write([]byte(pages))
+	if got := fmt.Sprintf("%s %.8x", store.Format, digest.Sum(nil)); err != nil || got != want {
+		t.Errorf("the samples' index is now %q (%v); unless only the samples changed, raise store.Format, then put the new text here", got, err)
+	}
+}
