@@ -106,11 +106,9 @@ func (w *Walker) Walk(folder string) Listing {
 	if abs := w.Corpus.Abs(folder); filepath.Dir(abs) != abs {
 		rules = w.rulesDownTo(filepath.Dir(abs))
 	}
-	var top branch
-	var pending sync.WaitGroup
+	top := branch{folder: folder, rules: rules}
 	w.found.Store(0)
-	w.read(&top, folder, rules, &pending, make(chan struct{}, runtime.GOMAXPROCS(0)))
-	pending.Wait()
+	w.readAll(&top)
 	all := Listing{Files: make([]File, 0, w.found.Load())}
 	top.flatten(&all)
 	return all
@@ -119,7 +117,9 @@ func (w *Walker) Walk(folder string) Listing {
 // branch is the listing of one folder, with those of its folders set in between its files.
 type branch struct {
 	Listing
-	after    int // how many of the parent's files come first
+	folder   string
+	rules    ignoreRules // those in force above it
+	after    int         // how many of the parent's files come first
 	branches []*branch
 }
 
@@ -135,9 +135,38 @@ func (b *branch) flatten(all *Listing) {
 	all.Files = append(all.Files, b.Files[done:]...)
 }
 
-func (w *Walker) read(into *branch, folder string, rules ignoreRules, pending *sync.WaitGroup, slots chan struct{}) {
-	slots <- struct{}{}
-	defer func() { <-slots }()
+// readAll fills a branch and all below it, on every processor.
+func (w *Walker) readAll(top *branch) {
+	var mutex sync.Mutex
+	changed := sync.NewCond(&mutex)
+	waiting, busy := []*branch{top}, 0
+	work := func() {
+		mutex.Lock()
+		defer mutex.Unlock()
+		for len(waiting)+busy > 0 {
+			if len(waiting) == 0 {
+				changed.Wait()
+				continue
+			}
+			next := waiting[0] // breadth first, so that no large folder is left for last
+			waiting, busy = waiting[1:], busy+1
+			mutex.Unlock()
+			w.read(next)
+			mutex.Lock()
+			waiting, busy = append(waiting, next.branches...), busy-1
+			changed.Broadcast()
+		}
+	}
+	var others sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) - 1 {
+		others.Go(work)
+	}
+	work()
+	others.Wait()
+}
+
+func (w *Walker) read(into *branch) {
+	folder := into.folder
 	if w.Limit > 0 && w.found.Load() > int64(w.Limit) {
 		return
 	}
@@ -153,24 +182,27 @@ func (w *Walker) read(into *branch, folder string, rules ignoreRules, pending *s
 		return
 	}
 	defer dir.Close()
-	rules = w.rulesIn(abs, rules, func(name string) bool {
+	rules := w.rulesIn(abs, into.rules, func(name string) bool {
 		_, isFile := slices.BinarySearch(names, name)
 		_, isFolder := slices.BinarySearch(names, name+"/")
 		return isFile || isFolder
 	})
-	prefix := strings.TrimSuffix(filepath.ToSlash(abs), "/") + "/"
-	rootLength := len(prefix) - len(markFolder(folder, folder != ""))
+	// The paths are cut from one string, and are absolute only where ignore files need that.
+	prefix, rootLength := markFolder(folder, folder != ""), 0
+	if rules.chains != [ignoreKinds]*ignoreFile{} {
+		whole := strings.TrimSuffix(filepath.ToSlash(abs), "/") + "/"
+		prefix, rootLength = whole, len(whole)-len(prefix)
+	}
+	paths := prefix + strings.Join(names, prefix)
 	into.Files = make([]File, 0, len(names))
 	for _, name := range names {
-		name, isFolder := strings.CutSuffix(name, "/")
-		full := prefix + name
+		full, isFolder := strings.CutSuffix(paths[:len(prefix)+len(name)], "/")
+		paths = paths[len(prefix)+len(name):]
 		entry := full[rootLength:]
 		if !w.admits(&rules, full, entry, isFolder) {
 			into.Skipped = append(into.Skipped, markFolder(entry, isFolder))
 		} else if isFolder {
-			inner := &branch{after: len(into.Files)}
-			into.branches = append(into.branches, inner)
-			pending.Go(func() { w.read(inner, entry, rules, pending, slots) })
+			into.branches = append(into.branches, &branch{folder: entry, rules: rules, after: len(into.Files)})
 		} else if file, err := statIn(dir, name); err == nil {
 			file.Path = entry
 			into.Files = append(into.Files, file)

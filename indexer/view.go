@@ -18,10 +18,11 @@ import (
 )
 
 const (
-	// smallWeight is how much text is read in the time that a person does not notice.
+	// smallWeight and smallCount are how much text, in how many files, is read in the time that a person does not notice.
 	smallWeight = 64 << 20
+	smallCount  = 4000
 	// largeCount is the number of files from which a sweep costs more than the rest of a query.
-	largeCount = 4000
+	largeCount = 1000
 )
 
 // Options says how to reach the index. The zero value never starts a process.
@@ -167,9 +168,9 @@ func (v *View) warn(err error) {
 
 func isSmall(c *corpus.Corpus) bool {
 	walker := newWalker(c)
-	walker.Limit = largeCount
+	walker.Limit = smallCount
 	files := walker.Walk("").Files
-	return len(files) <= largeCount && store.Weight(files...) < smallWeight
+	return len(files) <= smallCount && store.Weight(files...) < smallWeight
 }
 
 func (v *View) sweep() error {
