@@ -1,0 +1,65 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"html"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"path"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// web times every route over loopback, for random words and tests.
+func (b *bench) web() {
+	tests, words := b.drawTests(), b.drawWords(*nameCount)
+	server := b.command([]string{"litscope", "serve", "--listen", "127.0.0.1:0"})
+	out := bufio.NewReader(must(server.StdoutPipe()))
+	var s samples
+	var site string
+	s.time("start", func() {
+		must(0, server.Start())
+		site = regexp.MustCompile(`http://[^/]*`).FindString(must(out.ReadString('\n')))
+	})
+	defer server.Wait()
+	defer server.Process.Signal(os.Interrupt)
+	get := func(label, address string) (body []byte) {
+		s.time(label, func() {
+			reply := must(http.Get(site + address))
+			defer reply.Body.Close()
+			if body = must(io.ReadAll(reply.Body)); reply.StatusCode != http.StatusOK {
+				s.add(fmt.Sprint("  refused: ", reply.StatusCode, " ", address), absent)
+			}
+		})
+		return body
+	}
+	get("the root folder, at its first audit", "/xref/?wait=1")
+	for i, word := range words {
+		test := (&url.URL{Path: tests[i%len(tests)]}).EscapedPath()
+		get("/search", "/search?q="+word)
+		s.add("  rg -nw", b.time(1, "rg", "-nw", word, "."))
+		get("/part/counts", "/part/counts?q="+word)
+		get("/api/v1/search", "/api/v1/search?symbol="+word)
+		get("/part/complete", "/part/complete?q="+[]string{"", "op:", "func:"}[i%3]+word[:min(3, len(word))])
+		get("/more", "/more/"+test+"?q=CHECK")
+		get("/raw", "/raw/"+test)
+		page := get("/xref of a file", "/xref/"+test)
+		if parts := regexp.MustCompile(`data-lines="(.*)" data-bindings="(.*)"`).FindSubmatch(page); parts != nil {
+			first := 1 + 400*b.random.IntN(strings.Count(string(page), `class="chunk"`))
+			get("/part/lines", html.UnescapeString(string(parts[1]))+"&first="+strconv.Itoa(first))
+			get("/part/binding", html.UnescapeString(string(parts[2]))+"&symbol="+strconv.Itoa(b.random.IntN(5)))
+		}
+		get("/", "/")
+		for _, route := range []string{"/xref/", "/findings/", "/overview/", "/part/ops/"} {
+			get(route+" of the test's folder", route+strings.TrimSuffix(test, path.Base(test)))
+			if i < 5 {
+				get(route+" of the root", route)
+			}
+		}
+	}
+	s.print()
+}
