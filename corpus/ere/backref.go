@@ -6,12 +6,12 @@ import (
 	"litscope/corpus/source"
 )
 
-// StepLimit is how many steps a pattern with back-references may spend on the
+// stepLimit is how many steps a pattern with back-references may spend on the
 // matches that start in one line, beyond a few for each byte.
-const StepLimit = 20_000_000
+const stepLimit = 20_000_000
 
-// ErrTooCostly ends a search that has passed StepLimit.
-const ErrTooCostly Error = "its back-references need more than 20 million steps on one line"
+// ErrTooCostly ends a search that has passed that limit.
+const ErrTooCostly Error = "its back-references need more than 20 million steps on one line; give its variables narrower regexes"
 
 // findWithBackrefs lets the linear search propose starts, and backtracks from each.
 func (p *Pattern) findWithBackrefs() (source.Span, bool, error) {
@@ -24,7 +24,7 @@ func (p *Pattern) findWithBackrefs() (source.Span, bool, error) {
 			return rough, false, nil
 		}
 		b.lineEnd = rough.Start + notNewline.span(p.text[rough.Start:])
-		b.stepsLeft = StepLimit + eagerWork*rough.Len()
+		b.stepsLeft = stepLimit + eagerWork*rough.Len()
 		b.seen = visited{}
 		required := -1
 		for start, longest := rough.Start, rough.End; start <= b.lineEnd; start, longest = start+1, len(p.text) {
@@ -33,8 +33,9 @@ func (p *Pattern) findWithBackrefs() (source.Span, bool, error) {
 					break
 				}
 			}
+			before := b.stepsLeft
 			end := b.longestFrom(start, longest)
-			if b.stepsLeft < 0 {
+			if p.whole.steps += before - b.stepsLeft; b.stepsLeft < 0 {
 				return rough, false, ErrTooCostly
 			}
 			if end >= 0 {

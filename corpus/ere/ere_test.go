@@ -103,14 +103,27 @@ func TestIndexedTextFindsWhatAScanFinds(t *testing.T) {
 	}
 	text := &Text{Bytes: letters(5000)}
 	for range 3000 {
-		from, to, literal := random.IntN(2000), 3000+random.IntN(2001), letters(3+random.IntN(6))
-		if got, want := text.index(from, to, literal), (&Text{Bytes: text.Bytes}).index(from, to, literal); got != want {
+		from, to, literal := random.IntN(2000), 3000+random.IntN(2001), letters(1+random.IntN(9))
+		if got, want := text.index(from, to, literal, false), (&Text{Bytes: text.Bytes}).index(from, to, literal, false); got != want {
 			t.Fatalf("%s in [%d, %d): got %d, want %d", literal, from, to, got, want)
 		}
 	}
-	if text.places == nil {
+	if text.exact.suffixes == nil {
 		t.Error("the text was never indexed")
 	}
+}
+
+func TestATextThatWasReadTooOftenGivesNoVerdict(t *testing.T) {
+	re, _ := Parse([]byte("[bc]"), false)
+	var p Pattern
+	p.Regexp(re)
+	text := &Text{Bytes: []byte(strings.Repeat("a", 1000)), steps: baseSteps}
+	for range 2 * stepsPerByte {
+		if _, _, err := p.Find(text, source.Span{End: 1000}); err == ErrTooManySteps {
+			return
+		}
+	}
+	t.Error("every search was answered")
 }
 
 // FuzzFind compares the whole match with package regexp's wherever the two dialects agree,

@@ -1,6 +1,9 @@
 package ere
 
-import "bytes"
+import (
+	"bytes"
+	"math"
+)
 
 func hasNewline(text []byte) bool { return bytes.IndexByte(text, '\n') >= 0 }
 
@@ -9,27 +12,40 @@ func (p *Pattern) hasPrefix(text, literal []byte) bool {
 		return bytes.HasPrefix(text, literal)
 	}
 	for i, c := range literal {
-		if lower(c) != lower(text[i]) {
+		if c != lower(text[i]) {
 			return false
 		}
 	}
 	return true
 }
 
+// lowered returns a copy of text with its ASCII letters in lower case.
+func lowered(text []byte) []byte {
+	out := make([]byte, len(text))
+	for i, c := range text {
+		out[i] = lower(c)
+	}
+	return out
+}
+
 // index returns the first offset from at on where the text has literal, or -1.
 func (p *Pattern) index(at int, literal []byte) int {
-	if !p.fold {
-		if i := p.whole.index(p.base+at, p.base+len(p.text), literal); i >= 0 {
-			return i - p.base
-		}
-		return -1
-	}
-	for first := lower(literal[0]); at+len(literal) <= len(p.text); at++ {
-		if lower(p.text[at]) == first && p.hasPrefix(p.text[at:], literal) {
-			return at
-		}
+	if i := p.whole.index(p.base+at, p.base+len(p.text), literal, p.fold); i >= 0 {
+		return i - p.base
 	}
 	return -1
+}
+
+// requireRarest leads the search by the literal that an indexed text has least often, where the longest was a guess.
+func (p *Pattern) requireRarest() {
+	least := math.MaxInt
+	for i := range p.steps {
+		if s := &p.steps[i]; s.op == opLiteral {
+			if count := len(p.whole.places(s.text, p.fold)); count < least {
+				p.required, least = i+1, count
+			}
+		}
+	}
 }
 
 // holds reports whether a step that takes no text is satisfied at an offset.

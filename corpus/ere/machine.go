@@ -184,7 +184,7 @@ func (p *Pattern) findEnds(i, at int) {
 		if ended && !p.revisits(i, at*states+states-1) {
 			t.ends = append(t.ends, at)
 		}
-		if p.spend(len(t.next), at); len(t.next) == 0 || at == len(p.text) {
+		if !p.spend(len(t.next), at) || len(t.next) == 0 || at == len(p.text) {
 			return
 		}
 		c := p.text[at]

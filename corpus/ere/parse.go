@@ -31,8 +31,7 @@ const (
 )
 
 const (
-	// MaxCount is the largest n in "x{n}".
-	MaxCount  = 255
+	maxCount  = 255 // the largest n in "x{n}"
 	unbounded = math.MaxInt
 	maxDepth  = 1000
 	maxSize   = 1_000_000
@@ -220,7 +219,7 @@ func (p *parser) repetition() (least, most int) {
 
 func (p *parser) count() (n int) {
 	for p.digitAt(0) {
-		if n = n*10 + int(p.next(errCount)-'0'); n > MaxCount {
+		if n = n*10 + int(p.next(errCount)-'0'); n > maxCount {
 			p.fail(errCount)
 		}
 	}

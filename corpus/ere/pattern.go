@@ -1,6 +1,7 @@
 package ere
 
 import (
+	"hash/maphash"
 	"slices"
 
 	"litscope/corpus/source"
@@ -50,7 +51,7 @@ type Pattern struct {
 	fold   bool
 	groups int
 
-	required     int  // 1 + the place of the longest literal
+	required     int  // 1 + the place of the literal that leads the search
 	lastMachine  int  // 1 + the place of the last step with a machine
 	crossesLines bool // a match may hold a newline
 	hasBackref   bool
@@ -66,6 +67,22 @@ func (p *Pattern) Reset(fold bool) {
 
 // Empty reports whether nothing has been added.
 func (p *Pattern) Empty() bool { return len(p.steps) == 0 }
+
+// Digest is the same for patterns that were built alike, from the same Regexps, and so match alike.
+func (p *Pattern) Digest(seed maphash.Seed) uint64 {
+	var digest maphash.Hash
+	digest.SetSeed(seed)
+	for _, s := range p.steps {
+		if s.op == opBackref {
+			s.set = nil // made anew each time, from the steps before it
+		}
+		maphash.WriteComparable(&digest, [...]int{int(s.op), len(s.text), s.min, s.max, s.group})
+		maphash.WriteComparable(&digest, s.set)
+		maphash.WriteComparable(&digest, s.machine)
+		digest.Write(s.text)
+	}
+	return digest.Sum64()
+}
 
 // Literal adds text, which must not change while the pattern is in use.
 func (p *Pattern) Literal(text []byte) {
@@ -113,6 +130,9 @@ func (p *Pattern) add(s *step) *step {
 	p.steps = append(p.steps, *s)
 	switch s.op {
 	case opLiteral:
+		if p.fold {
+			p.steps[len(p.steps)-1].text = lowered(s.text)
+		}
 		if p.required == 0 || len(s.text) > len(p.steps[p.required-1].text) {
 			p.required = len(p.steps)
 		}

@@ -24,21 +24,33 @@ type search struct {
 }
 
 // Find returns the leftmost and longest match in a region of text, whose ends
-// count as ends of lines. Its only error is ErrTooCostly.
+// count as ends of lines. Its errors are ErrTooCostly and ErrTooManySteps.
 func (p *Pattern) Find(text *Text, region source.Span) (match source.Span, found bool, err error) {
 	p.whole, p.base, p.text = text, region.Start, region.In(text.Bytes)
-	if len(p.steps) == 1 && p.required == 1 {
-		start := p.index(0, p.steps[0].text)
-		return p.span(start, start+len(p.steps[0].text)), start >= 0, nil
-	}
-	p.marks = slices.Grow(p.marks[:0], 2*p.groups+2)[:2*p.groups+2]
-	if p.hasBackref {
-		match, found, err = p.findWithBackrefs()
-	} else {
-		p.forget()
-		match, found = p.scanFrom(0)
+	match, found, err = p.find()
+	if text.steps += stepsPerFind + len(p.steps); text.exhausted() {
+		return source.Span{}, false, ErrTooManySteps
 	}
 	return p.span(match.Start, match.End), found, err
+}
+
+// stepsPerFind is what it costs to begin a search, and stepsPerStart to try a place.
+const stepsPerFind, stepsPerStart = 32, 4
+
+func (p *Pattern) find() (match source.Span, found bool, err error) {
+	if len(p.steps) == 1 && p.required == 1 {
+		start := p.index(0, p.steps[0].text)
+		return source.Span{Start: start, End: start + len(p.steps[0].text)}, start >= 0, nil
+	}
+	if p.whole.wantsIndex(len(p.text)) {
+		p.requireRarest()
+	}
+	if p.marks = slices.Grow(p.marks[:0], 2*p.groups+2)[:2*p.groups+2]; p.hasBackref {
+		return p.findWithBackrefs()
+	}
+	p.forget()
+	match, found = p.scanFrom(0)
+	return match, found, nil
 }
 
 // span turns offsets in the region into a span of the whole text.
@@ -60,8 +72,9 @@ func (p *Pattern) scanFrom(start int) (source.Span, bool) {
 	for lead < len(p.steps) && p.steps[lead].op == opOpen {
 		lead++
 	}
-	required := -1 // where the longest literal next occurs
-	for start <= len(p.text) {
+	required := -1 // where the required literal next occurs
+	for start <= len(p.text) && !p.whole.exhausted() {
+		p.whole.steps += stepsPerStart
 		if p.required > 0 && required < start {
 			if required = p.index(start, p.steps[p.required-1].text); required < 0 {
 				break
@@ -95,7 +108,9 @@ func (p *Pattern) nextStart(lead *step, at int) int {
 	case lead.op == opLiteral:
 		return p.index(at, lead.text)
 	case lead.op == opLineStart && !holds(opLineStart, p.text, at):
-		return at + notNewline.span(p.text[at:]) + 1
+		skipped := notNewline.span(p.text[at:])
+		p.whole.steps += skipped / bytesPerStep
+		return at + skipped + 1
 	case lead.op == opSet:
 		if at = max(at, lead.tried.End-lead.min); lead.min > 0 {
 			first = lead.set
@@ -106,11 +121,13 @@ func (p *Pattern) nextStart(lead *step, at int) int {
 	if first == nil {
 		return at
 	}
-	for ; at < len(p.text); at++ {
-		if first.has(p.text[at]) {
-			return at
+	for i, c := range p.text[min(at, len(p.text)):] {
+		if first.has(c) {
+			p.whole.steps += i
+			return at + i
 		}
 	}
+	p.whole.steps += len(p.text) - at
 	return -1
 }
 
@@ -161,12 +178,14 @@ func (p *Pattern) anyMatched() *set {
 // walkRun lets the i-th step take up to most more bytes of a set.
 func (p *Pattern) walkRun(i, at int, of *set, most int) (found bool) {
 	var end int
-	if most > MaxCount {
+	if most > maxCount {
 		end = p.untriedEnd(i, at, of)
 	} else {
 		end = at + of.span(p.text[at:min(at+most, len(p.text))])
 	}
-	p.spend(end-at+1, end)
+	if !p.spend(end-at+1, end) {
+		return false
+	}
 	next := p.literalAfter(i)
 	for ; end >= at; end-- {
 		if next != nil {
@@ -174,7 +193,7 @@ func (p *Pattern) walkRun(i, at int, of *set, most int) (found bool) {
 				break
 			}
 		}
-		if most <= MaxCount && p.revisits(i, end) || !p.walk(i+1, end) {
+		if most <= maxCount && p.revisits(i, end) || !p.walk(i+1, end) {
 			continue
 		}
 		// Among literals and runs, a longer run never makes the match shorter.
@@ -223,10 +242,13 @@ func (p *Pattern) literalAfter(i int) []byte {
 }
 
 // spend counts work done up to an offset, and starts to remember places once it outgrows the text.
-func (p *Pattern) spend(work, upTo int) {
+// It reports whether the search may go on.
+func (p *Pattern) spend(work, upTo int) bool {
 	if p.work += work + 1; p.work > eagerWork*(256+upTo) && p.visited == nil {
 		p.visited = make([]visited, len(p.steps))
 	}
+	p.whole.steps += work + 1
+	return !p.whole.exhausted()
 }
 
 // eagerWork is how many steps a search may spend on each byte without remembering them.

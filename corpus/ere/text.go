@@ -2,9 +2,7 @@ package ere
 
 import (
 	"bytes"
-	"encoding/binary"
-	"math"
-	"math/bits"
+	"index/suffixarray"
 	"slices"
 )
 
@@ -13,70 +11,80 @@ import (
 type Text struct {
 	Bytes []byte
 
-	scanned int
-	// The places of each run of four bytes, by its hash: places[starts[h]:starts[h+1]], ascending.
-	starts, places []int32
-	shift          int
+	steps         int // taken by all searches; about one for each byte that a regex looks at
+	exact, folded haystack
+}
+
+// A haystack is the text as literals see it: as it is, or in lower case.
+type haystack struct {
+	text     []byte
+	suffixes *suffixarray.Index
+	places   map[string][]int // of each literal that was looked up, ascending
 }
 
 const (
-	gram = 4
-	// An index costs about as much as this many scans.
-	scansPerIndex = 64
+	// The searches of one text may take this many steps in all, and stepsPerByte more for each byte.
+	baseSteps    = 1_000_000_000
+	stepsPerByte = 64
+
+	indexSteps   = 32   // what an index costs for each byte
+	bytesPerStep = 4    // in a scan for a literal
+	nearby       = 1024 // bytes that are quicker to scan than to look up
 )
 
-// index returns the first offset in [from, to) at which literal lies whole, or -1.
-func (t *Text) index(from, to int, literal []byte) int {
-	if t.scanned/scansPerIndex > len(t.Bytes) && len(literal) >= gram && to-from > 1024 && len(t.Bytes) < math.MaxInt32 {
-		return t.lookUp(from, to, literal)
+// ErrTooManySteps ends the searches of a text that has been read too many times over.
+const ErrTooManySteps Error = "the searches up to this one took over a billion steps; " +
+	"give the patterns more plain text, or part them with -LABEL"
+
+func (t *Text) exhausted() bool { return t.steps > baseSteps+stepsPerByte*len(t.Bytes) }
+
+// wantsIndex is true once the searches have cost as much as an index would.
+func (t *Text) wantsIndex(length int) bool {
+	return length > nearby && t.steps > indexSteps*len(t.Bytes)
+}
+
+func (t *Text) haystack(fold bool) *haystack {
+	if !fold {
+		t.exact.text = t.Bytes
+		return &t.exact
 	}
-	i := bytes.Index(t.Bytes[from:to], literal)
-	if i < 0 {
-		t.scanned += to - from
+	if t.folded.text == nil {
+		t.folded.text = lowered(t.Bytes)
+	}
+	return &t.folded
+}
+
+// index returns the first offset in [from, to) at which literal lies whole, or -1. With fold, literal is in lower case.
+func (t *Text) index(from, to int, literal []byte, fold bool) int {
+	h, end := t.haystack(fold), to
+	if t.wantsIndex(to - from) {
+		end = from + nearby
+	}
+	if i := bytes.Index(h.text[from:end], literal); i >= 0 {
+		t.steps += i / bytesPerStep
+		return from + i
+	}
+	if t.steps += (end - from) / bytesPerStep; end == to {
 		return -1
 	}
-	t.scanned += i
-	return from + i
-}
-
-func (t *Text) hash(text []byte) uint32 {
-	return binary.LittleEndian.Uint32(text) * 2654435761 >> t.shift
-}
-
-func (t *Text) build() {
-	width := min(bits.Len(uint(len(t.Bytes))), 20)
-	t.shift, t.starts, t.places = 32-width, make([]int32, 1<<width+1), make([]int32, len(t.Bytes)-gram+1)
-	for at := range t.places {
-		t.starts[t.hash(t.Bytes[at:])]++
-	}
-	for h := 1; h < len(t.starts); h++ {
-		t.starts[h] += t.starts[h-1]
-	}
-	for at := len(t.places) - 1; at >= 0; at-- {
-		start := &t.starts[t.hash(t.Bytes[at:])]
-		*start--
-		t.places[*start] = int32(at)
-	}
-}
-
-// lookUp tries the places of the literal's rarest four bytes.
-func (t *Text) lookUp(from, to int, literal []byte) int {
-	if t.places == nil {
-		t.build()
-	}
-	places, offset := t.places, 0
-	for i := range len(literal) - gram + 1 {
-		if h := t.hash(literal[i:]); int(t.starts[h+1]-t.starts[h]) < len(places) {
-			places, offset = t.places[t.starts[h]:t.starts[h+1]], i
-		}
-	}
-	first, _ := slices.BinarySearch(places, int32(min(from+offset, to)))
-	for _, place := range places[first:] {
-		if at := int(place) - offset; at < from || at+len(literal) > to {
-			break
-		} else if bytes.HasPrefix(t.Bytes[at:], literal) {
-			return at
-		}
+	places := t.places(literal, fold)
+	if i, _ := slices.BinarySearch(places, from); i < len(places) && places[i]+len(literal) <= to {
+		return places[i]
 	}
 	return -1
+}
+
+func (t *Text) places(literal []byte, fold bool) []int {
+	h := t.haystack(fold)
+	if h.suffixes == nil {
+		h.suffixes, h.places = suffixarray.New(h.text), map[string][]int{}
+	}
+	places, known := h.places[string(literal)]
+	if !known {
+		places = h.suffixes.Lookup(literal, -1)
+		slices.Sort(places)
+		h.places[string(literal)] = places
+		t.steps += indexSteps * len(places) // which bounds their memory too
+	}
+	return places
 }
