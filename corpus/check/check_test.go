@@ -2,6 +2,8 @@ package check
 
 import (
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -79,5 +81,23 @@ func TestFindingAndSplittingDoNotAllocate(t *testing.T) {
 		}
 	}); n > 0 {
 		t.Errorf("%v allocations", n)
+	}
+}
+
+func TestAnIndexedTextHasTheDirectivesThatAScanFinds(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	words := []string{"A", "A", "B", "AB", "A-B", "AA", "COM", ":", ":", ": x", "-NEXT", "_DAG", "-COUNT-", "2", "-NOT", "{LITERAL", "}", " ", " ", "\n", "\n", "\r"}
+	options, _ := ParseOptions("", []string{"--check-prefixes=A,AB,AA,A-B"})
+	for range 300 {
+		text := []byte("A: before the part\n")
+		start := len(text)
+		for range 200 {
+			text = append(text, words[random.IntN(len(words))]...)
+		}
+		indexed, part := NewShared(text), span(start, len(text))
+		indexed.scanned.Store(math.MaxInt32)
+		if diff := cmp.Diff(NewShared(text).ParsePart(&options, part, 7).Directives, indexed.ParsePart(&options, part, 7).Directives); diff != "" {
+			t.Fatalf("%q: %s", text, diff)
+		}
 	}
 }

@@ -17,8 +17,6 @@ type File struct {
 	Diagnostics []Diagnostic // in Text, in the order that FileCheck would meet them
 	// Unused are the prefixes, sorted, for whose lack of directives FileCheck rejects the file.
 	Unused []string
-	// End is the place to which FileCheck ascribes its check for the end of the input.
-	End int
 
 	Defines      Defines
 	ImplicitNots []ImplicitNot
@@ -44,26 +42,21 @@ type ImplicitNot struct {
 
 // Parse reads a check file, and finds all for which FileCheck would reject it.
 // Pattern.Parse gives the parts of each of its directives.
-func Parse(text []byte, options *Options) *File {
-	f := &File{Text: text, Options: options, variables: map[string]variable{}, regexes: map[string]*ere.Regexp{}}
+func Parse(text []byte, options *Options) *File { return NewShared(text).Parse(options) }
+
+func newFile(text []byte, options *Options, directives []Directive) *File {
+	f := &File{Text: text, Options: options, Directives: directives, variables: map[string]variable{}, regexes: map[string]*ere.Regexp{}}
 	v := validator{File: f, tooLate: map[string]bool{}}
 	v.readDefines()
 	v.readImplicitNots()
 
 	prefixes := options.PrefixNames()
 	used := make([]bool, len(prefixes))
-	s := options.Finder().scan(text)
-	for s.next() {
-		if len(f.Directives) == cap(f.Directives) { // doubling touches fewer pages than append's small steps
-			f.Directives = slices.Grow(f.Directives, max(len(f.Directives), 32))
-		}
-		f.Directives = append(f.Directives, s.directive)
-		used[s.directive.PrefixIndex] = true
-	}
-	f.End = s.at
 	v.in(text, &f.Diagnostics, !options.StrictWhitespace)
 	for i := range f.Directives {
-		v.directive(&f.Directives[i], prefixes[f.Directives[i].PrefixIndex])
+		d := &f.Directives[i]
+		v.directive(d, prefixes[d.PrefixIndex])
+		used[d.PrefixIndex] = true
 	}
 	excused := len(f.Directives) > 0 && options.AllowUnusedPrefixes || len(options.Prefixes) == 0 && len(f.ImplicitNots) > 0
 	for i, prefix := range prefixes {

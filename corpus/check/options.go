@@ -8,12 +8,11 @@
 //   - a Finder lists the directives of a text, without allocating;
 //   - Pattern.Parse splits one directive into parts, in a buffer that it reuses;
 //   - Parse does both for a whole file, and checks regexes and variables too.
+//
+// Shared is Parse for a text that many calls read.
 package check
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // Options are the flags of one FileCheck call. The zero value has FileCheck's defaults.
 type Options struct {
@@ -124,7 +123,11 @@ func (e *OptionsError) checkDefines(defines []Argument) {
 }
 
 // checkPrefixes reports the first prefix that is malformed or already taken.
-func (e *OptionsError) checkPrefixes(kind string, prefixes []Argument, taken []string) {
+func (e *OptionsError) checkPrefixes(kind string, prefixes []Argument, others []string) {
+	taken := map[string]bool{}
+	for _, name := range others {
+		taken[name] = true
+	}
 	for _, prefix := range prefixes {
 		var rule string
 		switch name := prefix.Value; {
@@ -132,10 +135,10 @@ func (e *OptionsError) checkPrefixes(kind string, prefixes []Argument, taken []s
 			rule = "not be the empty string"
 		case wordEnd([]byte(name), 0) < len(name):
 			rule = "start with a letter and contain only alphanumeric characters, hyphens, and underscores: '" + name + "'"
-		case slices.Contains(taken, name):
+		case taken[name]:
 			rule = "be unique among check and comment prefixes: '" + name + "'"
 		default:
-			taken = append(taken, name)
+			taken[name] = true
 			continue
 		}
 		e.add(prefix.Index, "error: supplied "+kind+" prefix must "+rule)

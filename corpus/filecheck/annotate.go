@@ -70,8 +70,8 @@ func (r *reporter) annotate(steps []Step) (list []annotation) {
 				add(m, note.at, note.text)
 			}
 		}
-		if step.Intended >= 0 {
-			add(guessMarker, point(step.Intended), "")
+		if step.intended > 0 {
+			add(guessMarker, point(step.intended), "")
 		}
 	}
 	r.label(list)
@@ -88,7 +88,7 @@ func (r *reporter) label(list []annotation) {
 		a := &list[i]
 		switch d := a.origin.Directive; {
 		case d == nil:
-			a.label = "eof:" + strconv.Itoa(r.checks.position(r.file.End).Line)
+			a.label = "eof:" + strconv.Itoa(r.checks.position(r.place(a.origin)).Line)
 		case a.origin.Implicit > 0:
 			a.label = "not:imp" + strconv.Itoa(a.origin.Implicit)
 		case plainKind(d) == check.Plain:

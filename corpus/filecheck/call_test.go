@@ -39,10 +39,12 @@ func (c call) args() []string { return append([]string{"check"}, c.flags...) }
 
 func (c call) ours(t testing.TB) verdict {
 	var stderr bytes.Buffer
-	command := Command{Name: "FileCheck", Args: c.args(), Stdin: strings.NewReader(c.input), Stdout: new(bytes.Buffer), Stderr: &stderr,
+	command := Command{Name: "FileCheck", Args: c.args(), Stdout: new(bytes.Buffer), Stderr: &stderr,
 		Getenv: func(name string) string { return map[string]string{"FILECHECK_OPTS": c.environment}[name] },
 		ReadFile: func(path string) ([]byte, error) {
-			if path != "check" {
+			if path == "-" {
+				return []byte(c.input), nil
+			} else if path != "check" {
 				return nil, errors.New("no such file or directory")
 			}
 			return []byte(c.check), nil

@@ -37,12 +37,13 @@ type Command struct {
 	Stdin          io.Reader           // nil for an empty one
 	Stdout, Stderr io.Writer
 
-	// ReadFile, if set, stands in for the file system and for Dir. It gets each path
-	// as written, and what it returns is not changed.
+	// ReadFile, if set, stands in for the file system, Dir and Stdin. It gets each path
+	// as written, "-" too, and what it returns is not changed.
 	ReadFile func(path string) ([]byte, error)
-	// OnResult, if set, receives the story of the match, with every step. It is
-	// not called when the flags, the check file or the input are refused.
-	OnResult func(*Result)
+	// Checks, if set, is the check file, which is then not read.
+	Checks *check.Shared
+	// Brief tells only the first failure, with no remarks and no dump.
+	Brief bool
 }
 
 // Process returns the command that this process would be, under a name and with arguments.
@@ -58,13 +59,17 @@ func (c *Command) Run(ctx context.Context) int {
 		return status
 	}
 	options := r.options
-	text, name, err := c.read(options.CheckFile.Value)
-	if err != nil {
-		r.print("Could not open check file '", options.CheckFile.Value, "': ", reason(err), "\n")
-		return statusInvalid
+	checks, name := c.Checks, options.CheckFile.Value
+	if checks == nil {
+		text, shown, err := c.read(name)
+		if err != nil {
+			r.print("Could not open check file '", name, "': ", reason(err), "\n")
+			return statusInvalid
+		}
+		checks, name = check.NewShared(text), shown
 	}
-	r.checks = document{name: name, text: text, squeeze: !options.StrictWhitespace}
-	r.file = check.Parse(text, options)
+	r.checks = document{name: name, text: checks.Text, squeeze: !options.StrictWhitespace}
+	r.file = checks.Parse(options)
 	m := newMatcher(ctx, r.file)
 	if status := r.rejection(m.define()); status != 0 {
 		return status
@@ -73,24 +78,22 @@ func (c *Command) Run(ctx context.Context) int {
 	if input == nil {
 		return statusInvalid
 	}
-	m.everyDiscard = r.verbose()
-	result, err := m.run(input, r.verbose() || c.OnResult != nil)
+	m.forMessages, m.stopAtFailure = true, c.Brief
+	m.keepAll, m.everyRepetition, m.everyDiscard = r.verbose(), r.verbose(), options.VeryVerbose
+	result, err := m.run(input)
 	if costly, ok := errors.AsType[*CostError](err); ok {
-		r.say(costly.Origin, asError, err.Error()+"; give its variables narrower regexes")
+		r.say(costly.Origin, asError, err.Error())
 		return statusInvalid
 	} else if err != nil {
 		r.print(c.Name, ": ", err.Error(), "\n")
 		return statusInvalid
-	}
-	if c.OnResult != nil {
-		c.OnResult(result)
 	}
 	return r.result(result)
 }
 
 // readOptions reports whether the flags alone end the command.
 func (c *Command) readOptions(r *reporter) (status int, done bool) {
-	options, err := check.ParseOptions(c.Getenv("FILECHECK_OPTS"), c.expandResponseFiles(c.Args))
+	options, err := check.ParseOptions(c.Getenv("FILECHECK_OPTS"), c.ExpandedArgs())
 	refusal, _ := errors.AsType[*check.OptionsError](err)
 	switch {
 	case options.Help:
@@ -109,6 +112,9 @@ func (c *Command) readOptions(r *reporter) (status int, done bool) {
 		r.print(refusal.Error(), "\n")
 		status = refusal.Status
 	default:
+		if c.Brief {
+			options.Verbose, options.VeryVerbose, options.Dump = false, false, check.DumpNever
+		}
 		r.options, r.colours = &options, c.wantsColour(options.Color)
 		return 0, false
 	}
@@ -130,12 +136,11 @@ func (c *Command) readInput(r *reporter) *Input {
 		r.print("FileCheck error: '", name, "' is empty.\nFileCheck command line:  ", strings.Join(append([]string{c.Name}, c.Args...), " "), "\n")
 		return nil
 	}
-	var input *Input
-	if c.OnResult != nil || c.ReadFile != nil {
-		input = newInput(text, r.options.StrictWhitespace)
-	} else { // nobody will ask for the original
-		input = &Input{Text: check.AppendCanonical(text[:0], text, r.options.StrictWhitespace)}
+	spare := text[:0]
+	if c.ReadFile != nil {
+		spare = nil
 	}
+	input := &Input{Text: check.AppendCanonical(spare, text, r.options.StrictWhitespace)} // nobody will ask for the original
 	r.input = document{name: name, text: input.Text}
 	return input
 }

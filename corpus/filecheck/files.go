@@ -16,16 +16,19 @@ import (
 
 // read returns a file, or for "-" standard input, and the name that messages give it.
 func (c *Command) read(path string) (text []byte, name string, err error) {
-	if path != "-" {
+	if name = path; path == "-" {
+		name = "<stdin>"
+	}
+	if path != "-" || c.ReadFile != nil {
 		text, err = c.readFile(path)
-		return text, path, err
+		return text, name, err
 	}
 	var buffer bytes.Buffer
 	if c.Stdin != nil {
 		buffer.Grow(64 << 10) // what a pipe holds
 		_, err = buffer.ReadFrom(c.Stdin)
 	}
-	return buffer.Bytes(), "<stdin>", err
+	return buffer.Bytes(), name, err
 }
 
 func (c *Command) readFile(path string) ([]byte, error) {
@@ -47,8 +50,10 @@ func reason(err error) string {
 	return strings.ToUpper(text[:min(len(text), 1)]) + text[min(len(text), 1):]
 }
 
-// expandResponseFiles replaces each "@FILE" by the words of that file. One that
+// ExpandedArgs returns Args with each "@FILE" replaced by the words of that file. One that
 // cannot be read, or that names a file which is being read, stays an argument.
+func (c *Command) ExpandedArgs() []string { return c.expandResponseFiles(c.Args) }
+
 func (c *Command) expandResponseFiles(args []string, reading ...string) (expanded []string) {
 	for _, arg := range args {
 		if path, ok := strings.CutPrefix(arg, "@"); ok && !slices.Contains(reading, path) {

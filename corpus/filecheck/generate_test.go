@@ -127,13 +127,13 @@ func (g generator) directives() call {
 		g.soup(0, 40, "a", "a", "b", "c", "1", "2", " ", " \t", "\n", "\n", "\n", g.pick("\r\n", "\r", "é", "\"", "\\", "\x00"))}
 }
 
-// longGroup has runs of -DAGs that differ at most in the names they define.
+// longGroup has many -DAG of a few shapes, whose matches overlap in many ways.
 func (g generator) longGroup() call {
-	check := g.several(3, 5, func() string {
-		shape := g.pick("a", "[[X:[ab]]]", "[[X:.]]b", "{{a|b1}}", "[[X:1]]")
-		return g.several(2, 5, func() string { return "CHECK-DAG: " + strings.ReplaceAll(shape, "X", g.pick("V", "W")) + "\n" })
+	check := g.several(10, 30, func() string {
+		shape := g.pick("a", "1", "[[X:[ab]]]", "[[X:.]]b", "{{a|b1}}", "[[X:1]]", "{{[ab]*}}1", "{{^.}}", "[[X]]", "[[X]][[V:.]]", "{{b?}}")
+		return "CHECK-DAG: " + strings.ReplaceAll(shape, "X", g.pick("V", "W")) + "\n"
 	})
-	return call{flags: []string{"-DV=a", "-DW=b"}, check: check + "CHECK-DAG: [[V]][[W]]\n", input: g.soup(30, 120, "a", "b", "1", "\n")}
+	return call{flags: append(g.flags(2, "-v"), "-DV=a", "-DW=b"), check: check + "CHECK: [[V]]\n", input: g.soup(40, 200, "a", "b", "1", "\n")}
 }
 
 func (g generator) expression(depth int) string {

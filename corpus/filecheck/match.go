@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"slices"
-	"sort"
 
 	"litscope/corpus/check"
 	"litscope/corpus/source"
@@ -21,10 +19,11 @@ func Match(ctx context.Context, file *check.File, input []byte) (*Result, error)
 	if !file.Valid() || len(m.define()) > 0 {
 		return nil, ErrInvalid
 	}
-	return m.run(newInput(input, file.Options.StrictWhitespace), true)
+	m.keepAll = true
+	return m.run(newInput(input, file.Options.StrictWhitespace))
 }
 
-// CostError is a pattern whose back-references took too many steps to give a verdict.
+// CostError is a limit on the work of one call, passed at a directive. There is then no verdict.
 type CostError struct {
 	Origin
 	Err error
@@ -35,27 +34,38 @@ func (e *CostError) Error() string { return "gave up on the pattern: " + e.Err.E
 // A matcher decides where each directive searches.
 type matcher struct {
 	searcher
-	nots   []Origin      // those that wait for the end of their range
-	taken  []source.Span // by the current group of -DAG, in order
-	resume int           // where the last -DAG's last search began
-	next   check.Pattern // that of the -DAG to come, to compare with the last
+	nots  []Origin // those that wait for the end of their range
+	group group    // of the -DAG since the last other directive
 
-	// everyDiscard keeps all that each -DAG passes over, as -v prints it. A group of n can have n² of those.
-	everyDiscard bool
+	// everyRepetition and everyDiscard keep the steps that only -v and -vv print. Nothing
+	// but maxRetold bounds those: a group of n -DAG can discard n² matches.
+	everyRepetition, everyDiscard bool
+	retold                        int
+	stopAtFailure                 bool
+}
+
+const maxRetold = 1_000_000
+
+var errTooManyRetold = errors.New("there are over a million repetitions and discarded matches to tell; leave out -v and -vv")
+
+// retell counts a step that is kept only for -v or -vv.
+func (m *matcher) retell(origin Origin) {
+	if m.retold++; m.retold > maxRetold && m.err == nil {
+		m.err = &CostError{origin, errTooManyRetold}
+	}
 }
 
 func newMatcher(ctx context.Context, file *check.File) *matcher {
 	return &matcher{searcher: searcher{ctx: ctx, file: file, variables: map[string]*variable{}}}
 }
 
-// run keeps the steps that fail or, with keepAll, every step.
-func (m *matcher) run(input *Input, keepAll bool) (*Result, error) {
-	if m.input.Bytes, m.keepAll = input.Text, keepAll; keepAll {
+func (m *matcher) run(input *Input) (*Result, error) {
+	if m.input.Bytes = input.Text; m.keepAll {
 		m.steps = make([]Step, 0, len(m.file.Directives)*9/8+1) // labels are sought twice
 	}
 	passed, directives := true, m.file.Directives
 	rest := source.Span{End: len(m.input.Bytes)}
-	for first := 0; m.err == nil; {
+	for first := 0; m.err == nil && (passed || !m.stopAtFailure); {
 		// A block runs up to and including a label, which is found first and bounds the others.
 		label, region := first, rest
 		for label < len(directives) && directives[label].Kind != check.Label {
@@ -93,16 +103,16 @@ func (m *matcher) origin(i int) Origin {
 
 // block runs the directives from first to last in a region, up to the first failure.
 func (m *matcher) block(first, last int, region source.Span) bool {
-	m.taken = m.taken[:0]
+	m.group = group{}
 	m.restartNots()
 	for i := first; i <= last; i++ {
 		origin, ok := m.origin(i), true
 		kind := origin.kind()
-		if kind != check.DAG && len(m.taken) > 0 {
-			if !m.checkNots(source.Span{Start: region.Start, End: m.taken[0].Start}) {
+		if kind != check.DAG && m.group.size > 0 {
+			if !m.checkNots(source.Span{Start: region.Start, End: m.group.extent.Start}) {
 				return false
 			}
-			region.Start, m.taken = m.taken[len(m.taken)-1].End, m.taken[:0]
+			region.Start, m.group = m.group.extent.End, group{}
 		}
 		switch {
 		case kind == check.Not:
@@ -127,13 +137,15 @@ func (m *matcher) restartNots() {
 	}
 }
 
-// checkNots runs every waiting -NOT, even after one has failed.
+// checkNots runs the waiting -NOT. One that fails does not cut off the others.
 func (m *matcher) checkNots(region source.Span) bool {
 	ok := true
 	for _, not := range m.nots {
 		step := m.find(not, region)
 		m.keep(step)
-		ok = ok && !step.Outcome.Failed()
+		if ok = ok && !step.Outcome.Failed(); !ok && m.stopAtFailure {
+			break
+		}
 	}
 	m.nots = m.nots[:0]
 	return ok
@@ -143,10 +155,10 @@ func (m *matcher) checkNots(region source.Span) bool {
 func (m *matcher) ordered(origin Origin, region source.Span) (end int, ok bool) {
 	skipped := region
 	if origin.Directive == nil {
-		m.keep(&Step{Origin: origin, Repetition: 1, Searched: region, Match: source.Span{Start: region.End, End: region.End}, Intended: -1})
+		m.keep(&Step{Origin: origin, Repetition: 1, Searched: region, Match: source.Span{Start: region.End, End: region.End}})
 		return region.End, m.checkNots(region)
 	}
-	times := int(origin.Directive.Times)
+	times, stalls := int(origin.Directive.Times), 0
 	for repetition := 1; repetition <= times; repetition++ {
 		step := m.find(origin, region)
 		if step.Repetition = repetition; repetition == 1 && step.Outcome == Matched {
@@ -154,12 +166,28 @@ func (m *matcher) ordered(origin Origin, region source.Span) (end int, ok bool) 
 				step.Outcome = WrongLine
 			}
 		}
-		if m.keep(step); step.Outcome.Failed() {
+		if m.keepRepetition(step); step.Outcome.Failed() {
 			return 0, false
 		}
-		region.Start = step.Match.End
+		if step.Match.End > region.Start {
+			region.Start, stalls = step.Match.End, 0
+		} else if stalls++; stalls == 2 && !m.everyRepetition { // its captures are empty now, so the rest are alike
+			repetition = max(repetition, times-1)
+		}
 	}
 	return region.Start, m.checkNots(skipped)
+}
+
+// keepRepetition lets each step of a -COUNT take the place of the one before.
+func (m *matcher) keepRepetition(step *Step) {
+	switch last := len(m.steps) - 1; {
+	case step.Repetition == 1 || !m.keepAll || m.err != nil:
+	case m.everyRepetition:
+		m.retell(step.Origin)
+	default:
+		step.Earlier, m.steps = append(m.steps[last].Earlier, m.steps[last].Match), m.steps[:last]
+	}
+	m.keep(step)
 }
 
 func onRightLine(kind check.Kind, skipped []byte) bool {
@@ -184,50 +212,4 @@ func afterLineBreak(text []byte) int {
 		}
 	}
 	return -1
-}
-
-// unordered runs a -DAG, which takes the first match that no other of its group has touched.
-func (m *matcher) unordered(origin Origin, region source.Span) bool {
-	const longGroup = 8 // in a shorter one, comparing patterns costs more than it saves
-	first := len(m.steps)
-	if len(m.taken) >= longGroup && !m.everyDiscard && m.repeatsLast(origin) {
-		region.Start = m.resume // it would discard the same matches on the way there
-	}
-	for {
-		m.resume = region.Start
-		step := m.find(origin, region)
-		if step.Outcome.Failed() {
-			m.keep(step)
-			return false
-		}
-		match := step.Match
-		after := sort.Search(len(m.taken), func(i int) bool { return m.taken[i].End > match.Start })
-		switch {
-		case m.file.Options.AllowDAGOverlap && len(m.taken) > 0:
-			m.taken[0] = source.Span{Start: min(m.taken[0].Start, match.Start), End: max(m.taken[0].End, match.End)}
-		case after < len(m.taken) && m.taken[after].Start < match.End:
-			step.Outcome, step.Overlapped = Discarded, m.taken[after]
-			region.Start = step.Overlapped.End
-		default:
-			m.taken = slices.Insert(m.taken, after, match)
-		}
-		if step.Outcome == Matched && !m.everyDiscard {
-			m.steps = m.steps[:first]
-		}
-		if m.keep(step); step.Outcome == Matched {
-			return true
-		}
-	}
-}
-
-// repeatsLast reports whether a directive matches just what the one before it does:
-// its pattern uses no variable, and differs at most in the names that it defines.
-func (m *matcher) repeatsLast(origin Origin) bool {
-	text := m.file.Text
-	m.next.Parse(text, origin.Directive)
-	return origin.Directive.Literal == m.file.Directives[origin.Index-1].Literal &&
-		slices.EqualFunc(m.next.Parts, m.parsed.Parts, func(a, b check.Part) bool {
-			return a.Kind == b.Kind && a.Kind != check.Use && a.Kind != check.Numeric && a.Grouped == b.Grouped &&
-				bytes.Equal(a.Body.In(text), b.Body.In(text))
-		})
 }

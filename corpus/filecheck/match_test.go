@@ -37,16 +37,13 @@ func TestMatchTellsWhatEachDirectiveDid(t *testing.T) {
 		for _, s := range step.Substitutions {
 			line += fmt.Sprintf(", %s was %s", s.Part.In(checks), s.Value)
 		}
-		if step.Intended >= 0 {
-			line += fmt.Sprintf(", meant %.3s", input[result.Input.OriginalOffset(step.Intended):])
-		}
 		got = append(got, line)
 	}
 	want := []string{
 		`matched "def \t %a %a", R=%a at 6, R from line 1`,
 		`absent "\r\n\t"`,
-		`matched "use   %a, 4", N=4 at 24, R from line 1, [[R]] was %a`,
-		`missing "\r\nret %b 5\r\n", R from line 1, N from line 3, [[R]] was %a, [[#N+1]] was 5, meant ret`,
+		`matched "use   %a, 4", N=4 at 24, R from line 1`,
+		`missing "\r\nret %b 5\r\n", R from line 1, N from line 3, [[R]] was %a, [[#N+1]] was 5`,
 		"not run",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -102,5 +99,42 @@ func TestALongGroupOfLikeDAGsHasOneStepEach(t *testing.T) {
 		if got := string(step.Captures[0].Value); got != fmt.Sprint(i) {
 			t.Fatalf("C%d is %q", i, got)
 		}
+	}
+}
+
+// A matcher that was quadratic in any of these would pass its limit on steps.
+func TestLongGroupsTakeFewSteps(t *testing.T) {
+	const count = 20_000
+	for name, shape := range map[string]struct{ flag, check, input string }{
+		"the longest text is common": {"", "![[N:[0-9]+]] = f%[1]d,{{.*}} distinct !DISubprogram", "!%[1]d = f%[1]d, distinct !DISubprogram"},
+		"a few patterns recur":       {"", "[[R:r[0-9]+]] = op%[2]d", "r%[1]d = op%[2]d"},
+		"a variable recurs":          {"-DB=b", "use [[B]] %[2]d", "use b %[2]d"},
+		"case is ignored":            {"--ignore-case", "CALL @f%[1]d(", "call @F%[1]d()"},
+	} {
+		var checks, input []byte
+		for i, shuffled := range rand.New(rand.NewPCG(1, 1)).Perm(count) {
+			checks = fmt.Appendf(checks, "CHECK-DAG: "+shape.check+"\n", shuffled, shuffled%7)
+			input = fmt.Appendf(input, shape.input+"\n", i, i%7)
+		}
+		options, _ := check.ParseOptions(shape.flag, nil)
+		if result, err := Match(t.Context(), check.Parse(checks, &options), input); err != nil || !result.Passed {
+			t.Errorf("%s: the group failed, with error %v", name, err)
+		}
+	}
+}
+
+func TestACountHasOneStep(t *testing.T) {
+	for checks, earlier := range map[string]int{"CHECK-COUNT-1000: [[X:a]]": 999, "CHECK-COUNT-2000: a": 1000, "CHECK-COUNT-2000000000: {{^}}": 2} {
+		result, err := Match(t.Context(), check.Parse([]byte(checks), &check.Options{}), []byte(strings.Repeat("a", 1000)))
+		if err != nil || len(result.Steps) != 1 || len(result.Steps[0].Earlier) != earlier {
+			t.Errorf("%s: got %.200v, %v", checks, fmt.Sprint(result), err)
+		}
+	}
+}
+
+func TestTooMuchToTellIsAnError(t *testing.T) {
+	got := call{flags: []string{"-v"}, check: "CHECK-COUNT-2000000000: {{^}}\n", input: "a"}.ours(t)
+	if got.Status != 2 || !strings.Contains(got.Stderr, "leave out -v") {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -5,20 +5,51 @@ import (
 	"litscope/corpus/source"
 )
 
+// A recorder keeps as much of the story as its reader wants.
+type recorder struct {
+	keepAll     bool // the steps that succeed too
+	forMessages bool // with all that FileCheck says of a step
+
+	steps    []Step
+	captures slab[Capture]
+	pointers slab[*Capture]
+	keptUses slab[Use]
+}
+
+// A slab spares each of many small slices an allocation of its own.
+type slab[T any] struct {
+	free []T
+	size int
+}
+
+func (s *slab[T]) take(n int) []T {
+	if n > len(s.free) {
+		s.size = min(2*s.size+8, 512)
+		s.free = make([]T, max(n, s.size))
+	}
+	taken := s.free[:n:n]
+	s.free = s.free[n:]
+	return taken
+}
+
 // keep completes the step of the last search and adds it to the result, if it is wanted.
 // A passing run of the command wants none, and so pays for none.
 func (s *searcher) keep(step *Step) {
-	if !s.keepAll && !step.Outcome.Failed() || s.err != nil {
+	failed := step.Outcome.Failed()
+	if !s.keepAll && !failed || s.err != nil {
 		return
 	}
 	if step.Directive != nil {
-		if step.Outcome.Found() {
+		step.Uses = s.keptUses.take(len(s.uses))
+		if copy(step.Uses, s.uses); step.Outcome.Found() {
 			s.recordCaptures(step)
 		}
-		s.recordSubstitutions(step)
-		if step.Outcome.Failed() && !step.Outcome.Found() && step.Directive.Kind != check.Not {
+		if failed || s.forMessages {
+			s.recordSubstitutions(step)
+		}
+		if failed && s.forMessages && !step.Outcome.Found() && step.Directive.Kind != check.Not {
 			if at := nearest(s.example(), step.Searched.In(s.input.Bytes)); at > 0 {
-				step.Intended = step.Searched.Start + at
+				step.intended = step.Searched.Start + at
 			}
 		}
 	}
@@ -26,12 +57,13 @@ func (s *searcher) keep(step *Step) {
 }
 
 func (s *searcher) recordCaptures(step *Step) {
-	uses := step.Uses
-	for _, d := range s.definitions {
+	uses, captures := step.Uses, s.captures.take(len(s.definitions))
+	step.Captures = s.pointers.take(len(captures))
+	for i, d := range s.definitions {
 		uses = s.resolveUses(uses, d.part.Name.Start)
 		matched := s.pattern.Group(d.group)
-		d.variable.capture = &Capture{step.Origin, string(d.part.Name.In(s.text)), d.part.Name, matched.In(s.input.Bytes), matched}
-		step.Captures = append(step.Captures, d.variable.capture)
+		captures[i] = Capture{step.Origin, d.variable.name, d.part.Name, matched.In(s.input.Bytes), matched}
+		step.Captures[i], d.variable.capture = &captures[i], &captures[i]
 	}
 	s.resolveUses(uses, len(s.text))
 }

@@ -74,14 +74,14 @@ func (r *reporter) firstFault(doc *document, faults []check.Diagnostic) (status 
 
 func (r *reporter) source(o Origin) *document {
 	if o.Implicit > 0 {
-		return &document{name: "command line", text: o.text(r.file)}
+		return &document{name: "command line", text: o.Text(r.file)}
 	}
 	return &r.checks
 }
 
 func (r *reporter) place(o Origin) int {
 	if o.Directive == nil {
-		return r.file.End
+		return r.options.Finder().End(r.file.Text)
 	}
 	return o.Directive.Pattern.Start
 }
@@ -173,8 +173,8 @@ func (r *reporter) notFound(step *Step) {
 	for _, note := range notes(step) {
 		r.note(note.at, note.text)
 	}
-	if step.Intended >= 0 {
-		r.note(point(step.Intended), "possible intended match here")
+	if step.intended > 0 {
+		r.note(point(step.intended), "possible intended match here")
 	}
 }
 

@@ -13,8 +13,8 @@ type Result struct {
 	File   *check.File
 	Input  *Input // spans of the input count in Input.Text
 	Passed bool
-	// Steps are the searches in the order they ran. A -LABEL has two, a -COUNT one
-	// for each repetition, and a directive that a failure cut off has none.
+	// Steps are the searches in the order they ran. A -LABEL has two, a -COUNT that
+	// of its last repetition, and a directive that a failure cut off has none.
 	Steps []Step
 }
 
@@ -36,7 +36,7 @@ type Outcome uint8
 const (
 	Matched   Outcome = iota
 	Absent            // a -NOT found nothing
-	Discarded         // a -DAG matched text that another had taken, and searched on; without -v, kept only if it then failed
+	Discarded         // a -DAG matched text that another had taken, and searched on; the first is kept if it then failed
 	Missing           // nothing matched
 	Forbidden         // a -NOT matched
 	WrongLine         // a -NEXT, -SAME or -EMPTY matched, but on another line
@@ -66,17 +66,19 @@ type Origin struct {
 type Step struct {
 	Origin
 	Outcome    Outcome
-	Repetition int         // of a -COUNT, from 1
-	Searched   source.Span // of the input
-	Match      source.Span // of the input, if Outcome.Found
-	Overlapped source.Span // the earlier match for which this one was Discarded
-	Intended   int         // the offset in the input of the possible intended match, or -1
-	Captures   []*Capture  // in the order of the pattern
+	Repetition int           // of a -COUNT, from 1
+	Searched   source.Span   // of the input
+	Match      source.Span   // of the input, if Outcome.Found
+	Overlapped source.Span   // the earlier match for which this one was Discarded
+	Earlier    []source.Span // the matches of a -COUNT before this repetition
+	Captures   []*Capture    // in the order of the pattern
 	Uses       []Use
 	Faults     []check.Diagnostic // in the directive's text
-	// Substitutions are the blocks that stood for a known text. As in FileCheck's
-	// notes, a variable that the match itself redefined shows its new value.
+	// Substitutions, of a step that failed, are the blocks that stood for a known text. As in
+	// FileCheck's notes, a variable that the match itself redefined shows its new value.
 	Substitutions []Substitution
+
+	intended int // the offset in the input of FileCheck's "possible intended match", or 0
 }
 
 // Substitution is the text that a [[NAME]], [[#N+1]] or [[@LINE]] stood for.
@@ -101,8 +103,8 @@ type Use struct {
 	From  *Capture    // nil if the variable had no value, or takes it from this pattern and nothing matched
 }
 
-// text returns the text in which the spans of a directive count.
-func (o Origin) text(file *check.File) []byte {
+// Text returns the text in which the spans of a directive count.
+func (o Origin) Text(file *check.File) []byte {
 	if o.Implicit > 0 {
 		return file.ImplicitNots[o.Implicit-1].Text
 	}

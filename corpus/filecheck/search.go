@@ -3,6 +3,7 @@ package filecheck
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"litscope/corpus/check"
 	"litscope/corpus/ere"
@@ -21,8 +22,7 @@ type searcher struct {
 
 	line int // the value of @LINE: in a flag, that of the last directive that substituted anything
 
-	keepAll bool
-	steps   []Step
+	recorder
 
 	// The current search.
 	serial      int
@@ -33,6 +33,7 @@ type searcher struct {
 	literals    []byte
 	flushed     int // how much of literals is in pattern
 	definitions []definition
+	uses        []Use // only where every step is kept
 }
 
 // A definition is a group of the pattern whose text goes to a variable.
@@ -44,23 +45,38 @@ type definition struct {
 
 // find searches a region and sets the variables that the pattern defines. Its answer lasts until the next call.
 func (s *searcher) find(origin Origin, region source.Span) *Step {
+	s.prepare(origin)
+	return s.search(region)
+}
+
+// prepare begins a step, and builds its pattern.
+func (s *searcher) prepare(origin Origin) {
 	again := origin.Directive == s.step.Directive
 	if !again {
-		s.text = origin.text(s.file)
+		s.text = origin.Text(s.file)
 		s.parsed.Parse(s.text, origin.Directive)
 		if origin.Implicit > 0 {
 			s.dropFaultyParts(s.file.ImplicitNots[origin.Implicit-1].Diagnostics)
 		}
 	}
-	// A -COUNT or a -DAG that goes on needs a new pattern only if its match has changed a variable.
-	built := again && origin.Implicit == 0 && len(s.definitions) == 0 && !s.keepAll
-	s.step = Step{Origin: origin, Outcome: Unusable, Repetition: 1, Searched: region, Intended: -1}
-	step := &s.step
-	if s.err == nil {
-		s.err = s.ctx.Err()
-	}
+	// A -COUNT or a -DAG that goes on needs a new pattern only if its match has changed a variable of its own.
+	built := again && origin.Implicit == 0 && !s.feedsItself() && !s.keepAll
+	s.step = Step{Origin: origin, Outcome: Unusable, Repetition: 1}
 	if !built {
 		s.build()
+	}
+}
+
+// feedsItself reports whether the pattern defines a variable whose earlier value it uses.
+func (s *searcher) feedsItself() bool {
+	return slices.ContainsFunc(s.definitions, func(d definition) bool { return d.variable.usedIn == s.serial })
+}
+
+func (s *searcher) search(region source.Span) *Step {
+	step := &s.step
+	origin := step.Origin
+	if step.Searched = region; s.err == nil {
+		s.err = s.ctx.Err()
 	}
 	if s.err != nil || len(step.Faults) > 0 {
 		return step
@@ -119,7 +135,7 @@ func (s *searcher) squeezes() bool { return !s.file.Options.StrictWhitespace && 
 // build makes the pattern from the directive's parts and the values of the variables.
 func (s *searcher) build() {
 	s.serial++
-	s.literals, s.flushed, s.definitions = s.literals[:0], 0, s.definitions[:0]
+	s.literals, s.flushed, s.definitions, s.uses = s.literals[:0], 0, s.definitions[:0], s.uses[:0]
 	p := &s.pattern
 	p.Reset(s.file.Options.IgnoreCase)
 	if s.step.Directive.Kind == check.Empty {
@@ -195,7 +211,7 @@ func (s *searcher) addBlock(part *check.Part) {
 	if part.Defines() {
 		v := s.variable(part.Name)
 		if part.Kind == check.Definition {
-			v.search, v.group = s.serial, group
+			v.definedIn, v.group = s.serial, group
 		}
 		s.definitions = append(s.definitions, definition{part, v, group})
 	}
@@ -204,7 +220,7 @@ func (s *searcher) addBlock(part *check.Part) {
 func (s *searcher) addUse(name source.Span) {
 	v := s.variable(name)
 	switch {
-	case v.search == s.serial:
+	case v.definedIn == s.serial:
 		s.flush()
 		s.pattern.Backref(v.group)
 		s.noteUse(name, nil)

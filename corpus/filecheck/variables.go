@@ -8,26 +8,29 @@ import (
 )
 
 type variable struct {
-	global  bool
+	name    string
 	set     bool
 	scope   int // in which it was set
 	text    []byte
 	number  *big.Int // nil for a string
 	capture *Capture // only where every step is kept
 
-	search, group int // the last pattern that defines it as a string, for a use later in that pattern
+	definedIn, group int // the last pattern that defines it as a string, for a use later in that pattern
+	usedIn           int // the last pattern that holds its value
 }
 
 func (s *searcher) variable(name source.Span) *variable {
 	v := s.variables[string(name.In(s.text))]
 	if v == nil {
-		v = &variable{global: s.text[name.Start] == '$'}
-		s.variables[string(name.In(s.text))] = v
+		v = &variable{name: string(name.In(s.text))}
+		s.variables[v.name] = v
 	}
 	return v
 }
 
-func (s *searcher) hasValue(v *variable) bool { return v.set && (v.global || v.scope == s.scope) }
+func (s *searcher) hasValue(v *variable) bool {
+	return v.set && (v.name[0] == '$' || v.scope == s.scope)
+}
 
 // valued returns the numeric variable of that name, or nil if it has no value.
 func (s *searcher) valued(name source.Span) *variable {
@@ -42,14 +45,13 @@ func (s *searcher) undefined(name source.Span) check.Diagnostic {
 }
 
 func (s *searcher) noteUse(name source.Span, v *variable) {
-	if !s.keepAll {
-		return
-	}
 	use := Use{Place: name}
 	if v != nil {
-		use.From = v.capture
+		use.From, v.usedIn = v.capture, s.serial
 	}
-	s.step.Uses = append(s.step.Uses, use)
+	if s.keepAll {
+		s.uses = append(s.uses, use)
+	}
 }
 
 func (s *searcher) assign(d definition, matched source.Span) {
@@ -80,7 +82,7 @@ func (s *searcher) define() (faults []check.Diagnostic) {
 		} else {
 			v.text = part.Body.In(s.text)
 		}
-		v.set, v.capture = true, &Capture{Origin: Origin{Index: -1}, Name: string(part.Name.In(s.text)), Value: v.text}
+		v.set, v.capture = true, &Capture{Origin: Origin{Index: -1}, Name: v.name, Value: v.text}
 	}
 	return faults
 }

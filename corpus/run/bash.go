@@ -160,7 +160,7 @@ func (sh *shell) collectCalls(commands []lit.Command, notes string) {
 		if err == nil && checksErr == nil {
 			call.Input, err = sh.readFile(sh.abs(inputFile))
 			call.Dropped = err != nil
-			sh.placeChecks(&call, sh.abs(checkFile), checks)
+			sh.placeChecks(&call, sh.abs(checkFile), corpus.Decode(checks))
 			sh.keep(call)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"litscope/corpus"
+	"litscope/corpus/filecheck"
 	"litscope/corpus/run"
 	"litscope/corpus/testenv"
 )
@@ -136,9 +137,13 @@ func TestCallsMatchAgainWithNoTool(t *testing.T) {
 	if result.Status != run.Fail || len(result.Calls) != 2 || result.Calls[1].Part != "p" {
 		t.Fatalf("got %+v", result)
 	}
-	mended := []byte(strings.Replace(text, "two", "one", 1))
+	mended := run.NewCheckFile([]byte(strings.Replace(text, "two", "one", 1)))
 	for _, call := range result.Calls {
-		if match, err := call.Match(t.Context(), mended); err != nil || !match.Passed {
+		file, err := mended.Parse(&call)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if match, err := filecheck.Match(t.Context(), file, call.Input); err != nil || !match.Passed {
 			t.Errorf("the call on line %d fails: %v", call.Line, err)
 		}
 	}

@@ -23,6 +23,8 @@ type shell struct {
 	groups groups
 	parts  map[string]madePart // by the path that split-file gave each
 	held   int                 // bytes of input in Calls
+
+	ownChecks ownChecks
 }
 
 func (sh *shell) runScript(ctx context.Context, commands []lit.Command) (first *Failure) {

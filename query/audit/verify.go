@@ -180,10 +180,8 @@ func whyNot(call *explain.Call) string {
 	if len(call.Rejections) > 0 {
 		return "FileCheck rejects the file: " + call.Rejections[0].Message
 	}
-	for i := range call.Directives {
-		if d := &call.Directives[i]; d.Outcome == explain.Failed {
-			return fmt.Sprintf("line %d: %s", d.Line, call.Why(d).Summary)
-		}
+	for d := range call.Failed {
+		return fmt.Sprintf("line %d: %s", d.Line, call.Why(d).Summary)
 	}
 	return "a FileCheck call that the test expects to fail then passes"
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"litscope/corpus"
+	"litscope/corpus/run"
 	"litscope/corpus/source"
 	"litscope/query/explain"
 	"litscope/query/verdict"
@@ -45,6 +46,7 @@ func loadRun(ctx context.Context, c *corpus.Corpus, test *corpus.Test, runLine i
 	if !kept.OnlyChecksChanged(test) {
 		return r, nil
 	}
+	checks := run.NewCheckFile(test.Text)
 	for i := range kept.Result.Calls {
 		ran := &kept.Result.Calls[i]
 		if ran.File != test.Path || ran.Dropped {
@@ -53,13 +55,13 @@ func loadRun(ctx context.Context, c *corpus.Corpus, test *corpus.Test, runLine i
 		if r.CallLines = append(r.CallLines, ran.Line); runLine != 0 && ran.Line != runLine {
 			continue
 		}
-		call, err := explain.Match(ctx, ran, test.Text)
+		call, err := explain.MatchShared(ctx, ran, checks)
 		if err != nil {
 			continue // its part of the file has gone, or the visit is over
 		}
 		r.calls = append(r.calls, call)
-		for _, directive := range call.Directives {
-			if directive.Outcome == explain.Failed && directive.Line > 0 && !call.Negated {
+		for directive := range call.Failed {
+			if directive.Line > 0 && !call.Negated {
 				r.Failed = append(r.Failed, directive.Line)
 			}
 		}
@@ -73,12 +75,11 @@ func loadRun(ctx context.Context, c *corpus.Corpus, test *corpus.Test, runLine i
 func (r *Run) explain(ctx context.Context, lines []Line) {
 	explained := 0
 	for _, call := range r.calls {
-		for i := 0; i < len(call.Directives) && ctx.Err() == nil; i++ {
-			directive := &call.Directives[i]
-			at := directive.Line - lines[0].Number
-			if at < 0 || at >= len(lines) {
-				continue
+		for directive := range call.OnLines(lines[0].Number, lines[0].Number+len(lines)-1) {
+			if ctx.Err() != nil {
+				return
 			}
+			at := directive.Line - lines[0].Number
 			fails := directive.Outcome == explain.Failed && !call.Negated
 			if known := lines[at].Outcome; known == nil || known.Outcome == explain.NotReached || fails && known.Outcome != explain.Failed {
 				lines[at].Outcome = outcomeOf(call, directive)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"litscope/corpus/check"
+	"litscope/corpus/ere"
 	"litscope/corpus/filecheck"
 	"litscope/corpus/source"
 )
@@ -16,7 +17,7 @@ type culprit struct {
 	*Call
 	step  *filecheck.Step
 	probe probe
-	input []byte
+	input *ere.Text
 }
 
 // find also returns the text that the failed directive would have matched.
@@ -99,20 +100,13 @@ func (c *culprit) takenByDAG(due source.Span) (*Blame, source.Span) {
 	return nil, due
 }
 
-// matches lists the steps of directives that matched, in the order they ran.
-func (c *culprit) matches(yield func(*filecheck.Step) bool) {
-	for i := range c.result.Steps {
-		if step := &c.result.Steps[i]; step.Outcome == filecheck.Matched && step.Index >= 0 && !yield(step) {
-			return
-		}
-	}
-}
-
-// owner returns the step whose match overlaps a span, or nil.
+// owner returns the step of the match that overlaps a span, or nil.
 func (c *culprit) owner(span source.Span) *filecheck.Step {
-	for step := range c.matches {
-		if overlap(step.Match, span) {
-			return step
+	for step, match := range c.matches {
+		if overlap(match, span) {
+			owner := *step
+			owner.Match = match
+			return &owner
 		}
 	}
 	return nil
@@ -132,32 +126,33 @@ func (c *culprit) swallower(owner *filecheck.Step, text source.Span) *Blame {
 			return c.blame(Swallowed, owner.Origin, "%s swallowed too much: it took %.200q, and so the text that the failing line needs", capture.Name, capture.Value)
 		}
 	}
-	return c.blame(Swallowed, owner.Origin, "a regex swallowed too much: this line matched %.200q, and so the text that the failing line needs", owner.Match.In(c.input))
+	return c.blame(Swallowed, owner.Origin, "a regex swallowed too much: this line matched %.200q, and so the text that the failing line needs", owner.Match.In(c.input.Bytes))
 }
 
 // passedOver looks between the last label and the start of the search.
 func (c *culprit) passedOver(due source.Span) (*Blame, source.Span) {
-	region := source.Span{End: source.LineAround(c.input, c.step.Searched.Start).End}
-	for step := range c.matches {
-		if step.Directive.Kind == check.Label && step.Match.End <= c.step.Searched.Start {
-			region.Start = max(region.Start, step.Match.Start)
+	region := source.Span{End: source.LineAround(c.input.Bytes, c.step.Searched.Start).End}
+	for step, match := range c.matches {
+		if step.Directive.Kind == check.Label && match.End <= c.step.Searched.Start {
+			region.Start = max(region.Start, match.Start)
 		}
 	}
 	var found []source.Span
-	for match, _, ok := c.probe.find(c.input, region); ok && match.Start < c.step.Searched.Start; match, _, ok = c.probe.find(c.input, region) {
-		found, region.Start = append(found, match), match.End
+	pattern := c.probe.compile()
+	for match, _, ok := pattern.find(c.input, region); ok && match.Start < c.step.Searched.Start; match, _, ok = pattern.find(c.input, region) {
+		found, region.Start = append(found[max(len(found)-maxTries+1, 0):], match), match.End
 	}
-	for _, match := range slices.Backward(found[max(len(found)-maxTries, 0):]) {
+	for _, match := range slices.Backward(found) {
 		if owner := c.owner(match); owner != nil {
 			if blame := c.swallower(owner, match); blame != nil {
 				return blame, match
 			}
 			continue
 		}
-		for step := range c.matches {
-			if step.Index < c.step.Index && step.Match.Start >= match.End && step.Match.End <= c.step.Searched.Start {
+		for step, later := range c.matches {
+			if step.Index < c.step.Index && later.Start >= match.End && later.End <= c.step.Searched.Start {
 				return c.blame(OutOfOrder, step.Origin, "the text is there but out of order: it is at output line %d, and this line had moved the search past it, to line %d",
-					c.outputLine(match.Start), c.outputLine(step.Match.Start)), match
+					c.outputLine(match.Start), c.outputLine(later.Start)), match
 			}
 		}
 	}
@@ -172,7 +167,7 @@ func (c *culprit) otherValue(due source.Span) (*Blame, source.Span) {
 		}
 		if match, value, found := c.probe.with(variable, piece{regex: []byte(`[^][ ,:(){}<>]+`)}).find(c.input, due); found {
 			return c.blame(OtherValue, variable.Origin, "this line bound %s to %.200q, but output line %d has %.200q in its place",
-				variable.Name, variable.Value, c.outputLine(match.Start), value.In(c.input)), match
+				variable.Name, variable.Value, c.outputLine(match.Start), value.In(c.input.Bytes)), match
 		}
 	}
 	return nil, due
@@ -180,10 +175,10 @@ func (c *culprit) otherValue(due source.Span) (*Blame, source.Span) {
 
 // pastLabel blames the next label, but only for text that is nowhere else: common text is under every label.
 func (c *culprit) pastLabel(due source.Span) (*Blame, source.Span) {
-	match, _, found := c.probe.find(c.input, source.Span{End: len(c.input)})
+	match, _, found := c.probe.find(c.input, source.Span{End: len(c.input.Bytes)})
 	if !found || match.Start < c.step.Searched.End || c.owner(match) != nil {
 		return nil, due
-	} else if _, _, again := c.probe.find(c.input, source.Span{Start: match.End, End: len(c.input)}); again {
+	} else if _, _, again := c.probe.find(c.input, source.Span{Start: match.End, End: len(c.input.Bytes)}); again {
 		return nil, due
 	}
 	for step := range c.matches {

@@ -23,7 +23,9 @@ type Report struct {
 	Path   string
 	Line   int // of the directive or the first RUN line that was asked about, or 0
 	Result *run.Result
-	Calls  []*Call
+
+	corpus *corpus.Corpus
+	checks map[string]*run.CheckFile // by path
 }
 
 // Request names what to explain.
@@ -38,7 +40,7 @@ type Request struct {
 // Test explains a test from its kept output. It runs the test, and keeps the
 // result, if that output is outdated or absent.
 func Test(ctx context.Context, c *corpus.Corpus, request Request) (*Report, error) {
-	report := &Report{Path: request.Path}
+	report := &Report{Path: request.Path, corpus: c, checks: map[string]*run.CheckFile{}}
 	if info, err := os.Stat(c.Abs(request.Path)); err == nil && info.IsDir() {
 		return nil, errors.New("this is a folder; name a test")
 	}
@@ -58,10 +60,10 @@ func Test(ctx context.Context, c *corpus.Corpus, request Request) (*Report, erro
 		setup = kept.Setup
 	}
 	if kept != nil && kept.State != verdict.Outdated && kept.HasOutput() && (request.Setup == nil || request.Setup.Equal(&setup)) {
-		err := report.fill(ctx, c, kept.Result)
+		report.Result = kept.Result
 		// A plain run stops at the first failing check, and the line may belong to a later call.
-		if failure := kept.Result.Failure; err != nil || report.Line == 0 || report.Reaches(report.Line) || failure == nil || failure.Cause != run.CheckFailed {
-			return report, err
+		if failure := kept.Result.Failure; report.Line == 0 || failure == nil || failure.Cause != run.CheckFailed || report.reached(ctx) {
+			return report, nil
 		}
 	}
 	if request.Setup != nil {
@@ -70,7 +72,9 @@ func Test(ctx context.Context, c *corpus.Corpus, request Request) (*Report, erro
 	if kept, err = verdict.Rerun(ctx, c, request.Path, setup, request.Timeout); err != nil {
 		return nil, err
 	}
-	return report, report.fill(ctx, c, kept.Result)
+	report.Result = kept.Result
+	clear(report.checks) // the test may have written them
+	return report, nil
 }
 
 // lineToExplain refuses, before anything is run, a line that no run could tell about. For a RUN line it returns the first.
@@ -101,36 +105,51 @@ func lineToExplain(test *corpus.Test, line int) (int, error) {
 	return 0, errors.New("this is neither a directive nor a RUN line")
 }
 
-func (r *Report) fill(ctx context.Context, c *corpus.Corpus, result *run.Result) error {
-	r.Result, r.Calls = result, nil
-	for i := range result.Calls {
-		call, err := Saved(ctx, c, &result.Calls[i])
+// Call explains the ith of Result.Calls. The report holds none of them, as a test may make thousands.
+func (r *Report) Call(ctx context.Context, i int) (*Call, error) {
+	ran := &r.Result.Calls[i]
+	if r.checks[ran.File] == nil {
+		checks, err := readChecks(r.corpus, ran.File)
 		if err != nil {
-			return fmt.Errorf("the call on line %d: %w", result.Calls[i].Line, err)
+			return nil, err
 		}
-		r.Calls = append(r.Calls, call)
+		r.checks[ran.File] = checks
 	}
-	return nil
+	return MatchShared(ctx, ran, r.checks[ran.File])
 }
 
 // Saved explains one call against its check file as it is saved.
 func Saved(ctx context.Context, c *corpus.Corpus, call *run.Call) (*Call, error) {
-	var text []byte
-	if call.File != "" {
-		real, err := filepath.EvalSymlinks(c.Abs(call.File)) // as the run did, and as a corpus does not
-		if err == nil {
-			text, err = (&corpus.Corpus{Root: filepath.Dir(real)}).Read(filepath.Base(real))
-		}
-		if err != nil {
-			return nil, err
-		}
+	checks, err := readChecks(c, call.File)
+	if err != nil {
+		return nil, err
 	}
-	return Match(ctx, call, text)
+	return MatchShared(ctx, call, checks)
 }
 
-// Reaches reports whether a line of the test is a directive or the RUN line of a call that ran.
-func (r *Report) Reaches(line int) bool {
-	return slices.ContainsFunc(r.Calls, func(call *Call) bool {
-		return call.Line == line || call.File == r.Path && call.At(line) != nil
-	})
+// readChecks returns nil for a call that holds its checks itself.
+func readChecks(c *corpus.Corpus, path string) (*run.CheckFile, error) {
+	if path == "" {
+		return nil, nil
+	}
+	real, err := filepath.EvalSymlinks(c.Abs(path)) // as the run did, and as a corpus does not
+	if err != nil {
+		return nil, err
+	}
+	text, err := (&corpus.Corpus{Root: filepath.Dir(real)}).Read(filepath.Base(real))
+	return run.NewCheckFile(text), err
+}
+
+// Reaches reports whether the line that was asked about is a directive or the RUN line of a call.
+func (r *Report) Reaches(call *Call) bool {
+	return call.Line == r.Line || call.File == r.Path && call.At(r.Line) != nil
+}
+
+func (r *Report) reached(ctx context.Context) bool {
+	for i := range r.Result.Calls {
+		if call, err := r.Call(ctx, i); err == nil && r.Reaches(call) {
+			return true
+		}
+	}
+	return false
 }

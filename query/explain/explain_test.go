@@ -60,12 +60,12 @@ func TestFailures(t *testing.T) {
 		"a type that only starts alike": {
 			"CHECK: def [[T:.*]]\nCHECK: use [[T]]", "def t<4, x>\nuse (t<8, x>)\n", "use t<«4», x>", "use «(»t<«8», x>)", "",
 		},
-		"not next":  {"CHECK: a\nCHECK-NEXT: ret 0", "a\nret 1\nret 0\n", "ret «0»", "ret «1»", ""},
-		"forbidden": {"CHECK-NOT: call", "x = call f\n", "call", "x = «call» f", ""},
+		"inside a count": {"CHECK: zero\nCHECK-COUNT-3: x\nCHECK: one", "zero\nx\none\nx\nx\n", "one", "one", "out-of-order 2"},
+		"not next":       {"CHECK: a\nCHECK-NEXT: ret 0", "a\nret 1\nret 0\n", "ret «0»", "ret «1»", ""},
+		"forbidden":      {"CHECK-NOT: call", "x = call f\n", "call", "x = «call» f", ""},
 	} {
 		call := match(t, test.checks, test.output)
-		i := slices.IndexFunc(call.Directives, func(d explain.Directive) bool { return d.Outcome == explain.Failed })
-		failure, blame := call.Why(&call.Directives[i]), ""
+		failure, blame := call.Why(slices.Collect(call.Failed)[0]), ""
 		if failure.Blame != nil {
 			blame = fmt.Sprint(failure.Blame.Reason, " ", failure.Blame.Line)
 		}
@@ -117,11 +117,8 @@ func FuzzWhy(f *testing.F) {
 			return
 		}
 		call.Constraints()
-		for i, d := range call.Directives {
-			if d.Outcome != explain.Failed {
-				continue
-			}
-			if nearest := call.Why(&call.Directives[i]).Nearest; nearest != nil {
+		for d := range call.Failed {
+			if nearest := call.Why(d).Nearest; nearest != nil {
 				shown := ""
 				for _, fragment := range nearest.Output {
 					shown += fragment.Text

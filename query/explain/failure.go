@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"litscope/corpus/check"
+	"litscope/corpus/ere"
 	"litscope/corpus/filecheck"
 	"litscope/corpus/source"
 )
@@ -70,14 +71,15 @@ func (c *Call) Why(d *Directive) Failure {
 		failure.Nearest = c.markMatch(p, due)
 		return failure
 	}
-	culprit := culprit{Call: c, step: step, probe: p, input: c.result.Input.Text}
+	input := c.result.Input.Text
+	culprit := culprit{Call: c, step: step, probe: p, input: &ere.Text{Bytes: input}}
 	var evidence source.Span
 	if failure.Blame, evidence = culprit.find(due); failure.Blame != nil {
-		failure.Nearest = c.compare(p, []source.Span{source.LineAround(culprit.input, evidence.Start)})
+		failure.Nearest = c.compare(p, []source.Span{source.LineAround(input, evidence.Start)})
 	} else if d.Kind == check.Next || d.Kind == check.Same {
 		failure.Nearest = c.compare(p, []source.Span{due})
 	} else {
-		failure.Nearest = c.compare(p, likelyLines(p, culprit.input, step.Searched))
+		failure.Nearest = c.compare(p, likelyLines(p, input, step.Searched))
 	}
 	return failure
 }
@@ -94,18 +96,10 @@ func (c *Call) laterDefinition(step *filecheck.Step) *Blame {
 	for i := step.Index + 1; i < len(file.Directives) && file.Directives[i].Kind != check.Label; i++ {
 		pattern.Parse(file.Text, &file.Directives[i])
 		if slices.ContainsFunc(pattern.Parts, func(part check.Part) bool { return part.Defines() && bytes.Equal(part.Name.In(file.Text), name) }) {
-			return &Blame{OutOfOrder, c.Directives[i].Line, fmt.Sprintf("the lines are out of order: this one binds %s, but only after its use", name)}
+			return &Blame{OutOfOrder, c.lineAt(file.Directives[i].Prefix.Start), fmt.Sprintf("the lines are out of order: this one binds %s, but only after its use", name)}
 		}
 	}
 	return nil
-}
-
-// Lines names the range's lines, as in "output lines 3-9".
-func (r Range) Lines() string {
-	if r.From.Line == r.To.Line {
-		return fmt.Sprintf("output line %d", r.From.Line)
-	}
-	return fmt.Sprintf("output lines %d-%d", r.From.Line, r.To.Line)
 }
 
 // dueLine returns where a directive had to match: the next line, the rest of this one, or anywhere it searched.

@@ -10,7 +10,7 @@ import (
 // A probe is a failed directive's pattern with its variables filled in, to
 // search where FileCheck did not, or with other values.
 type probe struct {
-	file     *check.File
+	options  *check.Options
 	pieces   []piece
 	fullLine bool
 }
@@ -22,8 +22,8 @@ type piece struct {
 }
 
 func (c *Call) probeOf(step *filecheck.Step) probe {
-	file, text, d := c.result.File, c.textOf(step), step.Directive
-	p := probe{file: file, fullLine: file.Options.MatchFullLines && !d.Literal && d.Kind != check.Not}
+	file, text, d := c.result.File, step.Text(c.result.File), step.Directive
+	p := probe{options: file.Options, fullLine: file.Options.MatchFullLines && !d.Literal && d.Kind != check.Not}
 	var pattern check.Pattern
 	pattern.Parse(text, d)
 	values := map[source.Span][]byte{}
@@ -67,13 +67,18 @@ func (p probe) with(variable *filecheck.Capture, replacement piece) probe {
 	return p
 }
 
-// find returns the first match in a region, and in it what the first piece with no text matched.
-func (p probe) find(input []byte, region source.Span) (match, blank source.Span, found bool) {
-	var pattern ere.Pattern
-	pattern.Reset(p.file.Options.IgnoreCase)
-	strict := p.file.Options.StrictWhitespace
+// A compiled probe is ready for many searches.
+type compiled struct {
+	ere.Pattern
+	blank int // the group of the first piece with no text, or 0
+}
+
+func (p probe) compile() *compiled {
+	pattern := new(compiled)
+	pattern.Reset(p.options.IgnoreCase)
+	strict := p.options.StrictWhitespace
 	addRegex := func(regex []byte) {
-		if parsed, err := p.file.Regexp(regex, !strict); err == nil {
+		if parsed, err := ere.Parse(check.AppendCanonical(nil, regex, strict), p.options.IgnoreCase); err == nil {
 			pattern.Regexp(parsed)
 		}
 	}
@@ -86,15 +91,14 @@ func (p probe) find(input []byte, region source.Span) (match, blank source.Span,
 		pattern.LineStart()
 		pad()
 	}
-	group := 0
 	for _, piece := range p.pieces {
 		switch {
 		case piece.regex == nil:
 			pattern.Literal(piece.text)
-		case piece.text == nil && group == 0:
-			group = pattern.Open()
+		case piece.text == nil && pattern.blank == 0:
+			pattern.blank = pattern.Open()
 			addRegex(piece.regex)
-			pattern.Close(group)
+			pattern.Close(pattern.blank)
 		default:
 			addRegex(piece.regex)
 		}
@@ -103,12 +107,21 @@ func (p probe) find(input []byte, region source.Span) (match, blank source.Span,
 		pad()
 		pattern.LineEnd()
 	}
-	match, found, err := pattern.Find(&ere.Text{Bytes: input}, region)
+	return pattern
+}
+
+func (p probe) find(input *ere.Text, region source.Span) (match, blank source.Span, found bool) {
+	return p.compile().find(input, region)
+}
+
+// find returns the first match in a region, and in it what the first piece with no text matched.
+func (c *compiled) find(input *ere.Text, region source.Span) (match, blank source.Span, found bool) {
+	match, found, err := c.Find(input, region)
 	if !found || err != nil || match.Len() == 0 {
 		return match, blank, false
 	}
-	if group > 0 {
-		blank = pattern.Group(group)
+	if c.blank > 0 {
+		blank = c.Group(c.blank)
 	}
 	return match, blank, true
 }
@@ -119,6 +132,6 @@ func (p probe) accepts(regex piece, text []byte) bool {
 		return len(regex.regex) == 0 || regex.regex[len(regex.regex)-1] != '+'
 	}
 	p.pieces, p.fullLine = []piece{regex}, true
-	_, _, found := p.find(text, source.Span{End: len(text)})
+	_, _, found := p.find(&ere.Text{Bytes: text}, source.Span{End: len(text)})
 	return found
 }

@@ -47,10 +47,9 @@ func (d *Document) Failures(ctx context.Context) (failures []audit.Finding, err 
 		failures = append(failures, audit.Finding{Rule: LastRun, Severity: severity, Span: span, Line: line, Lines: []int{line}, Message: message})
 	}
 	for _, call := range calls {
-		for i := 0; i < len(call.Directives) && ctx.Err() == nil; i++ {
-			directive := &call.Directives[i]
-			if directive.Outcome != explain.Failed {
-				continue
+		for directive := range call.Failed {
+			if ctx.Err() != nil {
+				break
 			}
 			runLine := d.runLineOf(call.Line)
 			span, message := directive.Span, fmt.Sprintf("fails against the last run of line %d", runLine.Number)

@@ -154,8 +154,8 @@ func (d *Document) hoverDirective(directive *corpus.Directive, calls []*explain.
 
 	var told []string
 	for _, call := range calls {
-		for _, outcome := range outcomesIn(call, directive.Prefix.Start, directive.Prefix.Start+1) {
-			summary, output := describeOutcome(call, &outcome)
+		for outcome := range call.Within(directive.Prefix) {
+			summary, output := describeOutcome(call, outcome)
 			if len(told) == maxListed || slices.Contains(told, summary+output) {
 				continue
 			}

@@ -4,22 +4,9 @@ import (
 	"slices"
 
 	"litscope/corpus/lit"
+	"litscope/corpus/source"
 	"litscope/query/explain"
 )
-
-// outcomesIn returns what a call made of those of its directives that start from one offset up to another.
-func outcomesIn(call *explain.Call, from, to int) []explain.Directive {
-	index := func(offset int) int {
-		i, _ := slices.BinarySearchFunc(call.Directives, offset, func(directive explain.Directive, offset int) int {
-			if directive.Line == 0 { // an --implicit-check-not, and those come last
-				return 1
-			}
-			return directive.Span.Start - offset
-		})
-		return i
-	}
-	return call.Directives[index(from):index(to)]
-}
 
 // runLineOf returns the RUN line that had a number in the last run. Checks may have come
 // or gone above it since, so it takes the nearest after moving as far as the first call has.
@@ -40,7 +27,7 @@ func (d *Document) runLineOf(then int) (nearest lit.Line) {
 func valuesOf(calls []*explain.Call, from, to int) map[int][]string {
 	values := map[int][]string{}
 	for _, call := range calls {
-		for _, directive := range outcomesIn(call, from, to) {
+		for directive := range call.Within(source.Span{Start: from, End: to}) {
 			for _, capture := range directive.Captures {
 				if at := capture.Span.Start; capture.Bound && !slices.Contains(values[at], capture.Value) {
 					values[at] = append(values[at], capture.Value)

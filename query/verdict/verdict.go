@@ -102,7 +102,7 @@ func Load(c *corpus.Corpus, path string) (*Kept, error) {
 }
 
 // OnlyChecksChanged reports whether the tools would give the kept output again
-// for this text of the test, saved or not. Result.Calls[i].Match then checks it with no tool.
+// for this text of the test, saved or not. Its calls can then be matched again with no tool.
 func (k *Kept) OnlyChecksChanged(test *corpus.Test) bool {
 	return k.toolsStand && k.Result.Shape == run.ShapeOf(test)
 }

@@ -9,6 +9,7 @@ import (
 
 	"litscope/corpus"
 	"litscope/corpus/run"
+	"litscope/query/explain"
 	"litscope/query/verdict"
 	"litscope/store/results"
 )
@@ -68,7 +69,7 @@ func TestEditedChecksMatchAgainstKeptOutput(t *testing.T) {
 	if kept.State != verdict.Outdated || !kept.OnlyChecksChanged(edited) {
 		t.Errorf("after a new check the state is %s", kept.State)
 	}
-	if match, err := kept.Result.Calls[0].Match(t.Context(), edited.Text); err != nil || match.Passed {
+	if match, err := explain.Match(t.Context(), &kept.Result.Calls[0], edited.Text); err != nil || match.Holds {
 		t.Errorf("the new check should fail: %v", err)
 	}
 	if kept.OnlyChecksChanged(c.NewTest("a.ll", []byte(strings.Replace(text, "input", "other", 1)), nil)) {

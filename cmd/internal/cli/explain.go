@@ -59,11 +59,7 @@ was last time unless flags say otherwise. The exit status is 1 if the test fails
 		out := bufio.NewWriter(command.OutOrStdout())
 		printer := testrun.Printer{Out: out, Show: shower(c, dir)}
 		printer.Style, _ = render.NewStyle(command.OutOrStdout(), color) // the flag has checked its value
-		if at.Line > 0 {
-			printer.Line(report)
-		} else {
-			printer.Test(report)
-		}
+		printer.Explanation(command.Context(), report)
 		if err := cmp.Or(printer.Err, out.Flush()); err != nil || !report.Result.Status.Failed() {
 			return err
 		}

@@ -24,14 +24,12 @@ func (p *Printer) Stop(path string, failure *run.Failure) {
 	if failure.Command != "" {
 		p.line("  $ %s", failure.Command)
 	}
-	const head, tail = 20, 10
+	if failure.Output == "" {
+		return
+	}
 	lines := strings.Split(strings.TrimRight(strings.ReplaceAll(failure.Output, "\r\n", "\n"), "\n"), "\n")
-	for i, line := range lines {
-		if hidden := len(lines) - head - tail; hidden > 1 && i == head {
-			p.line("  | %s", p.paint(render.Faint, "["+render.Count(hidden, "line")+" left out]"))
-		} else if failure.Output != "" && (hidden <= 1 || i < head || i >= head+hidden) {
-			p.line("  | %s", shorten(line))
-		}
+	for i := range p.ends(len(lines), 20, 10, "  | ", "line") {
+		p.line("  | %s", shorten(lines[i]))
 	}
 }
 
@@ -57,10 +55,8 @@ func (p *Printer) Failures(test string, call *explain.Call, limit int) bool {
 			p.line("%s %s %s", p.checkPlace(test, call, rejection.Line), p.paint(render.Red, "error:"), rejection.Message)
 		}
 	}
-	for i := range call.Directives {
-		if d := &call.Directives[i]; d.Outcome != explain.Failed {
-			continue
-		} else if failed++; failed <= limit {
+	for d := range call.Failed {
+		if failed++; failed <= limit {
 			p.failure(test, call, d)
 		}
 	}

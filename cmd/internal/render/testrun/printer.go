@@ -5,6 +5,7 @@ package testrun
 import (
 	"fmt"
 	"io"
+	"iter"
 	"strings"
 	"unicode/utf8"
 
@@ -86,3 +87,18 @@ func shorten(text string) string {
 }
 
 func widthOf(text string) int { return utf8.RuneCountInString(text) }
+
+// ends yields the indexes of the head and the tail of a list, and between them prints how many it leaves out.
+func (p *Printer) ends(length, head, tail int, indent, noun string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := 0; i < length; i++ {
+			if hidden := length - head - tail; i == head && hidden > 1 {
+				p.line("%s%s", indent, p.paint(render.Faint, "["+render.Count(hidden, noun)+" left out]"))
+				i += hidden
+			}
+			if !yield(i) {
+				return
+			}
+		}
+	}
+}

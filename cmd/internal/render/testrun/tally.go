@@ -49,8 +49,8 @@ func (p *Printer) JSON(path string, result *run.Result, failed *explain.Call) {
 	if failure := result.Failure; failure != nil {
 		object.Cause, object.Line, object.Message = failure.Cause, failure.Line, failure.Message
 	}
-	for i := 0; failed != nil && i < len(failed.Directives); i++ {
-		if d := &failed.Directives[i]; d.Outcome == explain.Failed {
+	if failed != nil {
+		for d := range failed.Failed {
 			if object.Message = failed.Why(d).Summary; failed.File != "" && d.Line > 0 {
 				object.CheckPath, object.CheckLine = p.Show(failed.File), d.Line
 			}
