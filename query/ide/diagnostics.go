@@ -19,7 +19,14 @@ const LastRun = "last-run"
 const maxExplained = 10
 
 // Findings returns what the audit finds, which includes all for which FileCheck would reject a directive.
-func (d *Document) Findings() []audit.Finding { return d.findings() }
+// A fault in the settings comes first, on the first line, since it may be the cause of the others.
+func (d *Document) Findings() []audit.Finding {
+	if d.around.problem == "" {
+		return d.findings()
+	}
+	fault := audit.Finding{Rule: "set-up", Severity: audit.Error, Span: d.lineAround(0), Line: 1, Lines: []int{1}, Message: clip(d.around.problem, maxShown)}
+	return append([]audit.Finding{fault}, d.findings()...)
+}
 
 func (d *Document) audit() []audit.Finding {
 	var options audit.Options
@@ -66,7 +73,7 @@ func (d *Document) Failures(ctx context.Context) (failures []audit.Finding, err 
 		}
 	}
 	if stop := d.around.Kept.Result.Failure; d.stoppedByCommand(stop) {
-		add(d.runLineOf(stop.Line).Span, strings.TrimSpace("stopped the last run: "+clip(stop.Message, maxQuoted)+"\n"+clip(stop.Output, maxShown)))
+		add(d.runLineOf(stop.Line).Span, strings.TrimSpace("stopped the last run: "+describeStop(stop)+"\n"+clip(stop.Output, maxShown)))
 	}
 	slices.SortStableFunc(failures, func(a, b audit.Finding) int { return a.Span.Start - b.Span.Start })
 	return failures, ctx.Err()

@@ -19,7 +19,7 @@ type Action struct {
 // one that makes every certain fix in the file, then a way to suppress each finding.
 func (d *Document) Actions(span source.Span) (actions []Action) {
 	first, last := d.lineOf(span.Start), d.lineOf(span.End)
-	findings := d.Findings()
+	findings := d.findings()
 	var certain []*audit.Finding
 	var suppressions []Action
 	for i := range findings {

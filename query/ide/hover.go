@@ -39,6 +39,10 @@ func (h *Hover) show(code string) {
 
 // Hover describes the capture, alias, directive or RUN line at an offset. Elsewhere it has no passages.
 func (d *Document) Hover(ctx context.Context, offset int) (h Hover, err error) {
+	go func() { // while the match goes on
+		defer func() { _ = recover() }() // the call below then panics again, where it may be survived
+		d.symbols()
+	}()
 	calls, err := d.reading(ctx, d.directivesIn(source.Span{Start: offset, End: offset + 1}))
 	if err != nil {
 		return h, err

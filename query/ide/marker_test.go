@@ -100,9 +100,7 @@ type session struct {
 }
 
 func (s *session) open(file string, text []byte) {
-	around, err := s.workspace.Surround(file)
-	must(s.t, err)
-	s.Document = around.Read(text)
+	s.Document = s.workspace.Surround(file).Read(text)
 }
 
 func (s *session) say(format string, args ...any) {

@@ -63,11 +63,19 @@ func (d *Document) Run(ctx context.Context, setup *run.Setup, timeout time.Durat
 	}
 	result := kept.Result
 	report = fmt.Sprintf("%s: %s in %v", result.Status, clip(path, maxQuoted), result.Duration.Round(time.Millisecond))
-	if !bytes.Equal(saved, d.Test.Text) {
+	if !bytes.Equal(bytes.TrimSpace(saved), bytes.TrimSpace(d.Test.Text)) {
 		report += ", as it is saved and without your edits"
 	}
 	if result.Failure != nil {
-		report += ": " + clip(result.Failure.Message, maxShown)
+		report += ": " + describeStop(result.Failure)
 	}
 	return report, result.Status.Failed(), nil
+}
+
+// describeStop says what stopped a run and, if it was the set-up, how to mend that from an editor.
+func describeStop(stop *run.Failure) string {
+	return clip(stop.Message, maxQuoted) + map[run.Cause]string{
+		run.MissingTool:         "; start 'litscope lsp' with --bin DIR or --build DIR (in VS Code, set litscope.bin or litscope.build)",
+		run.UnknownSubstitution: "; define it in " + corpus.SettingsFile + ", or start 'litscope lsp' with --build DIR (in VS Code, set litscope.build)",
+	}[stop.Cause]
 }

@@ -4,18 +4,14 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"path/filepath"
-	"reflect"
 	"runtime"
 	"slices"
 	"sync"
 
-	"litscope/corpus"
 	"litscope/corpus/symbol"
 	"litscope/indexer"
 	"litscope/query"
 	"litscope/query/audit"
-	"litscope/query/verdict"
 	"litscope/store"
 )
 
@@ -35,90 +31,6 @@ type survey struct {
 	facts   *audit.Facts
 	names   [symbol.KindCount][]Candidate // ops and passes, most frequent first
 }
-
-// Surroundings are what was known of a file, beyond its text, at one moment.
-type Surroundings struct {
-	Corpus *corpus.Corpus // with no Root, for a text that is no file
-	Path   string
-	Kept   *verdict.Kept // nil if the test has had no run
-
-	calls   []*keptCall
-	foreign []corpus.Call
-	survey  *survey
-	chosen  bool // a marker or the user made Corpus.Root the root, and not just the file's being there
-}
-
-// Unfiled returns the surroundings of a text that has a name but is no file.
-func Unfiled(name string) *Surroundings {
-	return &Surroundings{Corpus: new(corpus.Corpus), Path: name}
-}
-
-// Surround looks around the file at an absolute path, which need not exist yet. It
-// waits for no index. An error spoils only a part, so there is always a result.
-func (w *Workspace) Surround(file string) (*Surroundings, error) {
-	if real, err := filepath.EvalSymlinks(file); err == nil {
-		file = real
-	} else {
-		file = filepath.Join(realFolder(filepath.Dir(file)), filepath.Base(file))
-	}
-	root, chosen := w.rootOf(filepath.Dir(file))
-	c, err := corpus.Open(root)
-	if err != nil {
-		c = &corpus.Corpus{Root: root}
-	}
-	s := &Surroundings{Corpus: c, chosen: chosen}
-	s.Path, _ = c.Rel(file)
-	w.mutex.Lock()
-	s.survey = w.surveys[root]
-	w.mutex.Unlock()
-	if s.survey != nil {
-		s.foreign = s.survey.readers.Calls(s.Path)
-	}
-	if err != nil {
-		return s, err
-	}
-	if s.Kept, err = verdict.Load(c, s.Path); s.Kept != nil {
-		s.calls = keptCalls(s.Kept.Result, s.Path)
-	}
-	return s, errors.Join(err, audit.CheckSettings(c))
-}
-
-func realFolder(folder string) string {
-	if real, err := filepath.EvalSymlinks(folder); err == nil {
-		return real
-	}
-	return folder
-}
-
-func (w *Workspace) rootOf(folder string) (root string, chosen bool) {
-	if root, marked := corpus.FindRoot(folder); marked {
-		return root, true
-	}
-	for _, root := range w.Folders {
-		if root = realFolder(root); slices.Contains(corpus.Ancestors(folder), root) {
-			return root, true
-		}
-	}
-	if c, _, err := indexer.Locate(folder, "."); err == nil {
-		return c.Root, false
-	}
-	return folder, false
-}
-
-// Read returns the document that has a text in these surroundings.
-func (s *Surroundings) Read(text []byte) *Document {
-	d := NewDocument(s.Corpus.NewTest(s.Path, text, s.foreign))
-	d.around, d.rematches = s, make([]rematch, len(s.calls))
-	return d
-}
-
-// Same reports whether a text would read the same in both.
-func (s *Surroundings) Same(other *Surroundings) bool {
-	return s.survey == other.survey && reflect.DeepEqual(s.Corpus, other.Corpus) && reflect.DeepEqual(s.Kept, other.Kept)
-}
-
-// File returns the document's absolute path, or just its name if it is no file.
-func (d *Document) File() string { return d.around.Corpus.Abs(d.Test.Path) }
 
 // WantsSurvey returns the root to survey for a document's sake. Only a test in a
 // project is worth a new index, but any file may turn out to be a check file.

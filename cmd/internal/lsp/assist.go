@@ -10,10 +10,6 @@ import (
 )
 
 func hover(v *view, params *protocol.HoverParams) (any, error) {
-	v.server.tasks.Go(func() { // a hover needs these only after its match against the last run
-		defer v.server.survive(nil)
-		v.Symbols()
-	})
 	h, err := v.Hover(v.ctx, v.offset(params.Position))
 	if len(h.Passages) == 0 {
 		return nil, err

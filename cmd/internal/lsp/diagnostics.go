@@ -1,12 +1,11 @@
 package lsp
 
 import (
+	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
 
 	"litscope/query/audit"
 )
@@ -14,6 +13,9 @@ import (
 // patience is how long the audit's findings wait for the match against the last
 // run. Sent apart, a failure that stays would blink at every keystroke.
 const patience = 40 * time.Millisecond
+
+// maxDiagnostics keeps the message that follows each keystroke small.
+const maxDiagnostics = 1000
 
 // diagnose publishes the diagnostics of a file's newest text.
 func (s *server) diagnose(f *file) {
@@ -33,6 +35,9 @@ func (s *server) diagnose(f *file) {
 		failures, _ := v.Failures(v.ctx) // it fails only for a text that has been superseded
 		matched <- failures
 	})
+	if v.ctx.Err() != nil { // the audit cannot be interrupted, so it is not begun for nothing
+		return
+	}
 	findings := v.Findings()
 	var failures []audit.Finding
 	select {
@@ -43,13 +48,18 @@ func (s *server) diagnose(f *file) {
 		}
 		failures = <-matched
 	}
-	v.publish(text.version, slices.Concat(findings, failures))
+	v.publish(text.version, slices.Concat(failures, findings))
 }
 
 func (v *view) publish(version int32, findings []audit.Finding) {
-	diagnostics := make([]protocol.Diagnostic, len(findings))
-	for i := range findings {
+	diagnostics := make([]protocol.Diagnostic, min(len(findings), maxDiagnostics))
+	for i := range diagnostics {
 		diagnostics[i] = v.diagnostic(&findings[i])
+	}
+	if len(findings) > maxDiagnostics {
+		last := &diagnostics[maxDiagnostics-1]
+		last.Code, last.Message = nil, protocol.String(fmt.Sprintf(
+			"%d more problems, from here on, are not shown; 'litscope audit' and 'litscope explain' list them", len(findings)-maxDiagnostics+1))
 	}
 	v.file.publishing.Lock()
 	defer v.file.publishing.Unlock()
@@ -76,33 +86,6 @@ func (v *view) diagnostic(finding *audit.Finding) protocol.Diagnostic {
 	}
 	return protocol.Diagnostic{
 		Range: v.rangeOf(finding.Span), Severity: severity, Source: protocol.NewOptional("litscope"),
-		Code: protocol.String(finding.Rule), Message: protocol.String(strings.ToValidUTF8(finding.Message, "\uFFFD")),
+		Code: protocol.String(finding.Rule), Message: protocol.String(finding.Message),
 	}
-}
-
-// codeActions offers the fixes and, for editors that show no code lens, a run.
-func codeActions(v *view, params *protocol.CodeActionParams) (any, error) {
-	span, only := v.span(params.Range), params.Context.Only
-	actions := []protocol.CodeAction{}
-	if len(only) > 0 && !slices.Contains(only, protocol.CodeActionKindQuickFix) {
-		return actions, nil
-	}
-	for _, action := range v.Actions(span) {
-		actions = append(actions, protocol.CodeAction{
-			Title: action.Title, Kind: new(protocol.CodeActionKindQuickFix), IsPreferred: &action.Certain,
-			Diagnostics: []protocol.Diagnostic{v.diagnostic(action.Finding)}, Edit: v.workspaceEdit(action.Edits),
-		})
-	}
-	if lens, offered := v.runLens(); offered && len(only) == 0 && v.TouchesScript(span) {
-		actions = append(actions, protocol.CodeAction{Title: lens.Command.Title, Command: lens.Command})
-	}
-	return actions, nil
-}
-
-func (v *view) workspaceEdit(edits []audit.Edit) *protocol.WorkspaceEdit {
-	converted := make([]protocol.TextEdit, len(edits))
-	for i, edit := range edits {
-		converted[i] = protocol.TextEdit{Range: v.rangeOf(edit.Span), NewText: edit.Text}
-	}
-	return &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{v.file.uri: converted}}
 }

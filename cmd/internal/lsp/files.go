@@ -10,6 +10,7 @@ import (
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
+	"golang.org/x/sync/semaphore"
 
 	"litscope/corpus/source"
 	"litscope/query/ide"
@@ -26,6 +27,7 @@ type file struct {
 	close context.CancelFunc
 	text  *snapshot // under the server's mutex
 
+	turns                *semaphore.Weighted // for its requests; see maxRequests
 	diagnose, lookAround signal
 	lookedAround         time.Time   // for the goroutine that takes the messages
 	surveyDue            atomic.Bool // it has been opened or saved since it last asked for a survey
@@ -82,7 +84,7 @@ func (s *server) openFiles() []*file {
 func (s *server) opened(params *protocol.DidOpenTextDocumentParams) {
 	item := &params.TextDocument
 	s.closed(&protocol.DidCloseTextDocumentParams{TextDocument: protocol.TextDocumentIdentifier{URI: item.URI}})
-	f := &file{uri: item.URI, lookedAround: time.Now()}
+	f := &file{uri: item.URI, turns: semaphore.NewWeighted(maxRequests), lookedAround: time.Now()}
 	f.surveyDue.Store(true)
 	f.ctx, f.close = context.WithCancel(s.ctx)
 	f.diagnose = s.repeat(f.ctx, func() { s.diagnose(f) })
@@ -91,13 +93,7 @@ func (s *server) opened(params *protocol.DidOpenTextDocumentParams) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.files[f.uri] = f
-	f.replace(item.Version, text, source.NewLines(text), sync.OnceValue(func() *ide.Surroundings {
-		around, err := s.surround(f)
-		if err != nil {
-			s.client.log(err)
-		}
-		return around
-	}))
+	f.replace(item.Version, text, source.NewLines(text), sync.OnceValue(func() *ide.Surroundings { return s.surround(f) }))
 }
 
 func (s *server) changed(params *protocol.DidChangeTextDocumentParams) {
@@ -140,17 +136,16 @@ func (f *file) lookAroundIfDue() {
 	}
 }
 
-func (s *server) surround(f *file) (*ide.Surroundings, error) {
+func (s *server) surround(f *file) *ide.Surroundings {
 	if !f.uri.IsFile() {
-		return ide.Unfiled(uri.Basename(f.uri)), nil
+		return ide.Unfiled(uri.Basename(f.uri))
 	}
 	return s.workspace.Surround(f.uri.FsPath())
 }
 
 // lookAround reads a file anew if its surroundings have changed, and has the editor ask again.
 func (s *server) lookAround(f *file) {
-	old := s.textOf(f)
-	around, _ := s.surround(f) // opening the file reported that
+	old, around := s.textOf(f), s.surround(f)
 	if around.Same(old.around()) {
 		return
 	}

@@ -13,6 +13,7 @@ type editor struct {
 	utf8      bool
 	markdown  bool
 	progress  bool
+	prepares  bool     // it asks before a rename
 	refreshes []string // the requests by which to say that something but the text has changed
 }
 
@@ -28,7 +29,10 @@ type initializeParams struct {
 			WorkDoneProgress bool `json:"workDoneProgress"`
 		} `json:"window"`
 		TextDocument struct {
-			Hover protocol.HoverClientCapabilities `json:"hover"`
+			Hover  protocol.HoverClientCapabilities `json:"hover"`
+			Rename struct {
+				PrepareSupport bool `json:"prepareSupport"`
+			} `json:"rename"`
 		} `json:"textDocument"`
 		Workspace struct {
 			SemanticTokens refreshable `json:"semanticTokens"`
@@ -48,6 +52,7 @@ func (s *server) initialize(params *initializeParams) (work, error) {
 		utf8:     slices.Contains(can.General.PositionEncodings, protocol.PositionEncodingKindUTF8),
 		markdown: slices.Contains(can.TextDocument.Hover.ContentFormat, protocol.MarkupKindMarkdown),
 		progress: can.Window.WorkDoneProgress,
+		prepares: can.TextDocument.Rename.PrepareSupport,
 	}
 	for method, feature := range map[string]refreshable{
 		protocol.MethodWorkspaceSemanticTokensRefresh: can.Workspace.SemanticTokens,
@@ -76,7 +81,7 @@ func (s *server) capabilities() protocol.ServerCapabilities {
 		PositionEncoding:          protocol.PositionEncodingKindUTF16,
 		TextDocumentSync:          &protocol.TextDocumentSyncOptions{OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: yes},
 		CompletionProvider:        &protocol.CompletionOptions{TriggerCharacters: []string{"[", "#", "%", "-", "."}},
-		RenameProvider:            &protocol.RenameOptions{PrepareProvider: new(true)},
+		RenameProvider:            yes,
 		SemanticTokensProvider:    &protocol.SemanticTokensOptions{Legend: legend(), Range: yes, Full: yes},
 		HoverProvider:             yes,
 		DefinitionProvider:        yes,
@@ -89,6 +94,9 @@ func (s *server) capabilities() protocol.ServerCapabilities {
 	}
 	if s.editor.utf8 {
 		capabilities.PositionEncoding = protocol.PositionEncodingKindUTF8
+	}
+	if s.editor.prepares {
+		capabilities.RenameProvider = &protocol.RenameOptions{PrepareProvider: new(true)}
 	}
 	if !s.NoRun {
 		capabilities.CodeLensProvider = &protocol.CodeLensOptions{ResolveProvider: new(false)}

@@ -44,6 +44,7 @@ func references(v *view, params *protocol.ReferenceParams) (any, error) {
 	if !spansCorpus {
 		return v.locations(v.Occurrences(offset), definitionsToo), nil
 	}
+	v.endTurn()
 	open, names := v.server.openDocuments()
 	found, err := v.server.workspace.References(v.ctx, v.Document, subject, open)
 	if len(found) == ide.MaxReferences {

@@ -3,6 +3,7 @@ package lsp
 import (
 	"cmp"
 	"context"
+	"sync"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -116,7 +117,13 @@ type view struct {
 	ctx    context.Context
 	server *server
 	file   *file
+
+	endTurn func() // lets the file's next request start; for one that goes on to wait for the corpus
 }
+
+// maxRequests is how many requests about one file work at once. While the user types in a large
+// test, each may have a version of its own to read, and most are cancelled before their turn.
+const maxRequests = 2
 
 // inTest makes a handler for a request about a document. In one that is no test, the answer is null.
 func inTest[Params any](s *server, answer func(*view, *Params) (any, error)) handler {
@@ -134,7 +141,13 @@ func inTest[Params any](s *server, answer func(*view, *Params) (any, error)) han
 		}
 		f.lookAroundIfDue()
 		return func(ctx context.Context) (any, error) {
-			if v := s.view(ctx, f, text); v.IsTest() {
+			if err := f.turns.Acquire(ctx, 1); err != nil {
+				return nil, err
+			}
+			endTurn := sync.OnceFunc(func() { f.turns.Release(1) })
+			defer endTurn()
+			if v := s.view(ctx, f, text); v.IsTest() && ctx.Err() == nil {
+				v.endTurn = endTurn
 				return answer(v, params)
 			}
 			return nil, nil
@@ -143,5 +156,5 @@ func inTest[Params any](s *server, answer func(*view, *Params) (any, error)) han
 }
 
 func (s *server) view(ctx context.Context, f *file, text *snapshot) *view {
-	return &view{text.document(), s.converter(text), ctx, s, f}
+	return &view{Document: text.document(), converter: s.converter(text), ctx: ctx, server: s, file: f}
 }

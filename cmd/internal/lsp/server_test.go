@@ -153,6 +153,65 @@ func TestOnlyTheCommandRunsATest(t *testing.T) {
 	}
 }
 
+func TestAByteOrderMarkKeepsTheLastRun(t *testing.T) {
+	e := start(t, `"workspace":{"codeLens":{"refreshSupport":true}}`, "a.mlir", "\uFEFF"+sample, "output", "é😀 %7 = arith.addi\né😀 use %7\n")
+	e.open("a.mlir", "\uFEFF"+sample)
+	e.ask("workspace/executeCommand", `{"command":%q,"arguments":[%q]}`, runCommand, e.uri("a.mlir"))
+	if report := string(e.hear("window/showMessage", "PASS").Params); strings.Contains(report, "your edits") {
+		t.Error(report)
+	}
+	for !strings.Contains(e.askAt("codeLens", "a.mlir", 0, 0), "last run") {
+		e.hear("workspace/codeLens/refresh", "")
+	}
+	e.want(e.askAt("inlayHint", "a.mlir", 2, 99), `"label":"=%7"`)
+}
+
+func TestAFaultInTheSettingsIsShownUntilItIsMended(t *testing.T) {
+	e := start(t, "", ".litscope.toml", "\nnope = 1")
+	e.open("a.mlir", sample)
+	e.want(e.diagnostics(1), `"code":"set-up"`, `.litscope.toml:2:1: unknown key`)
+	e.must(os.WriteFile(filepath.Join(e.root, ".litscope.toml"), nil, 0o666))
+	e.notify("textDocument/didSave", `{"textDocument":{"uri":%q}}`, e.uri("a.mlir"))
+	e.hear("textDocument/publishDiagnostics", `"diagnostics":[]`)
+}
+
+func TestAFloodOfFindingsIsCutShort(t *testing.T) {
+	e := start(t, "")
+	e.open("a.mlir", sample+strings.Repeat("// CHECK-NEXT ret %0\n", 1500))
+	published := e.diagnostics(1)
+	if e.want(published, "501 more problems"); strings.Count(published, `"range"`) != maxDiagnostics {
+		t.Errorf("there are %d diagnostics", strings.Count(published, `"range"`))
+	}
+}
+
+func TestRequestsWaitTheirTurnAndCanBeCancelledMeanwhile(t *testing.T) {
+	s := newServer(Options{})
+	started := make(chan bool, maxRequests+1)
+	s.handlers["textDocument/slow"] = inTest(s, func(v *view, _ *protocol.HoverParams) (any, error) {
+		started <- true
+		<-v.ctx.Done()
+		return nil, nil
+	})
+	e := connect(t, s)
+	e.initialize("")
+	e.open("a.mlir", sample)
+	e.open("b.mlir", sample)
+	var ids []string
+	for range maxRequests {
+		ids = append(ids, e.requestAt("slow", "a.mlir", 0, 0))
+		<-started
+	}
+	waiting := e.requestAt("slow", "a.mlir", 0, 0)
+	e.want(e.askAt("definition", "b.mlir", 2, 20), onLine(1, 16, 17))
+	for _, id := range append([]string{waiting}, ids...) {
+		e.notify("$/cancelRequest", `{"id":%s}`, id)
+		e.want(e.answer(id), "error -32800")
+	}
+	if e.want(e.askAt("definition", "a.mlir", 2, 20), onLine(1, 16, 17)); len(started) > 0 {
+		t.Error("a request that was cancelled while it waited has been worked on")
+	}
+}
+
 func TestMarkdownKeepsTextAsText(t *testing.T) {
 	e := start(t, `"textDocument":{"hover":{"contentFormat":["markdown"]}}`)
 	e.open("a.ll", "; RUN: FileCheck %s\n; CHECK-LABEL: ![x](y) <b>\n; CHECK: [[A:```]]\n")
