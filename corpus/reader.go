@@ -65,8 +65,8 @@ func (r *Reader) Open(path string) (File, error) {
 func (r *Reader) Range(start, end int) ([]byte, error) {
 	used := len(r.buffer)
 	if cap(r.buffer)-used < end-start {
-		// Earlier ranges stay in the old buffer, so nothing needs copying.
-		r.buffer, used = make([]byte, 0, max(end-start, 2*cap(r.buffer))), 0
+		// Earlier ranges stay in the old buffer, so nothing needs copying. Room that is never touched costs nothing.
+		r.buffer, used = make([]byte, 0, max(end-start, min(8*cap(r.buffer), cap(r.buffer)+4<<20), 32<<10)), 0
 	}
 	n, err := r.fd.readAt(r.buffer[used:used+end-start], int64(start))
 	r.buffer = r.buffer[:used+n]

@@ -16,7 +16,7 @@ import (
 
 // An index that an older release built must not answer for a newer one that would have built it otherwise.
 func TestTheFormatChangesWithWhatIsIndexed(t *testing.T) {
-	const want = "v2 76429dcfd0ba25ef"
+	const want = "v3 36b951e1540a328e"
 	t.Setenv("LITSCOPE_CACHE", t.TempDir())
 	c := &corpus.Corpus{Root: t.TempDir()}
 	err := os.CopyFS(c.Root, os.DirFS("../examples"))
@@ -33,15 +33,17 @@ func TestTheFormatChangesWithWhatIsIndexed(t *testing.T) {
 	}
 	defer view.Index.Close()
 	digest := sha256.New()
+	scope, err := view.Scope("")
+	err = cmp.Or(err, view.Index.Files(scope.IDs(), func(file store.File) { fmt.Fprintln(digest, file.Path, file.Size, file.Blocks) }))
 	cache, _ := store.Folder(c.Root)
-	db, err := store.OpenDatabase(filepath.Join(cache, "index-"+store.Format+"-0.db"), "mode=ro")
-	if err != nil {
+	db, failure := store.OpenDatabase(filepath.Join(cache, fmt.Sprintf("index-%s-%016x.db", store.Format, view.Index.ID())), "mode=ro")
+	if err = cmp.Or(err, failure); err != nil {
 		t.Fatal(err)
 	}
 	defer db.Close()
-	var pages string // all but the header, and the stamps in the heads of files
-	err = db.QueryRowContext(t.Context(), `SELECT group_concat(hex(last) || hex(body) || iif(last < x'01', length(head), hex(head)))
-		FROM pages WHERE id > 0`).Scan(&pages)
+	var pages string // less the checksums, which differ from build to build
+	err = db.QueryRowContext(t.Context(), `SELECT group_concat(hex(substr(head, 1, length(head) - 4)) || hex(substr(body, 1, length(body) - 4)))
+		FROM pages`).Scan(&pages)
 	digest.Write([]byte(pages))
 	if got := fmt.Sprintf("%s %.8x", store.Format, digest.Sum(nil)); err != nil || got != want {
 		t.Errorf("the samples' index is now %q (%v); unless only the samples changed, raise store.Format, then put the new text here", got, err)

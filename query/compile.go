@@ -120,6 +120,7 @@ func (q *Query) compileAnd(nodes syntax.And, outer placeSet, top bool) (e expr, 
 func (q *Query) addLeaf(l *leaf) expr {
 	_, isText := l.finder.(*textFinder)
 	q.usesTests = q.usesTests || l.finder != nil && (!isText || l.places != anyPlace)
+	q.findsLines = q.findsLines || l.finder != nil
 	q.leaves = append(q.leaves, l)
 	return expr{op: opLeaf, leaf: len(q.leaves) - 1}
 }

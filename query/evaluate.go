@@ -21,20 +21,23 @@ type evaluator struct {
 	line source.Span // the last that unitOf found, which may have thousands of hits
 
 	// These have an element for each leaf.
-	narrowings      []narrowing
-	cursors         []int
-	holds, credited []bool
+	narrowings             []narrowing
+	cursors                []int
+	holds, known, credited []bool
 }
 
 func newEvaluator(q *Query) *evaluator {
 	n := len(q.leaves)
-	return &evaluator{Query: q, narrowings: make([]narrowing, n), cursors: make([]int, n), holds: make([]bool, n), credited: make([]bool, n)}
+	return &evaluator{Query: q, narrowings: make([]narrowing, n), cursors: make([]int, n),
+		holds: make([]bool, n), known: make([]bool, n), credited: make([]bool, n)}
 }
 
 // evaluate returns the candidate's result, valid until the next call, or nil if it does not match.
 func (e *evaluator) evaluate(c *candidate) *File {
-	if !e.possible(c) {
+	if possible, certain := e.foresee(c); !possible {
 		return nil
+	} else if certain && (e.AnyLine || !e.findsLines) && !e.Tests {
+		return e.result(c, nil)
 	}
 	matched, err := e.match(c)
 	if err == nil && e.crowded() {
@@ -43,8 +46,7 @@ func (e *evaluator) evaluate(c *candidate) *File {
 	if err == nil && !matched || corpus.Gone(err) {
 		return nil
 	}
-	e.file = File{Target: c.from.Target, Path: c.Path, Shown: c.from.Show(c.Path), Lines: e.file.Lines[:0], Err: err}
-	if err == nil {
+	if e.result(c, err); err == nil {
 		if e.Describe {
 			e.describe()
 		}
@@ -56,6 +58,11 @@ func (e *evaluator) evaluate(c *candidate) *File {
 	return &e.file
 }
 
+func (e *evaluator) result(c *candidate, err error) *File {
+	e.file = File{Target: c.from.Target, Path: c.Path, Shown: c.from.Show(c.Path), Lines: e.file.Lines[:0], Err: err}
+	return &e.file
+}
+
 // maxHits bounds the matches of several terms in one file. Those of one term are bounded by the file's size.
 const maxHits = 10_000_000
 
@@ -63,29 +70,17 @@ var errCrowded = errors.New("the terms match here more often than the limit of t
 
 func (e *evaluator) crowded() bool { return len(e.hits) > maxHits && len(e.leaves) > 1 }
 
-// possible applies the filters before the file is opened.
-func (e *evaluator) possible(c *candidate) bool {
-	return e.root.can(true, func(leaf int, wanted bool) bool {
-		if filter := e.leaves[leaf].filter; filter != nil {
-			holds, known := filter(c, nil)
-			return !known || holds == wanted
-		}
-		return true
-	})
-}
-
 func (e *evaluator) match(c *candidate) (bool, error) {
 	e.hits = e.hits[:0]
 	if err := e.open(c); err != nil {
 		return false, err
 	}
 	whole := !e.trusted || len(c.Blocks) == 0 || e.Before+e.After > 0 || e.Tests || e.Scope == InSection || e.Scope == InBlock
-	for i, leaf := range e.leaves {
-		if e.narrowings[i] = (narrowing{}); e.trusted && leaf.finder != nil {
-			n := c.from.leaves[i].in(c.ID)
-			e.narrowings[i] = n
-			whole = whole || n.everywhere || !n.exact && len(n.postings) > 0 && (e.Describe || leaf.places != anyPlace)
-		}
+	if !e.trusted {
+		clear(e.narrowings)
+	}
+	for i, n := range e.narrowings {
+		whole = whole || n.everywhere || !n.exact && len(n.postings) > 0 && (e.Describe || e.leaves[i].places != anyPlace)
 	}
 	if whole {
 		err := e.readWhole()

@@ -193,6 +193,14 @@ func readTests(t *testing.T, root string) (tests []*corpus.Test) {
 	return tests
 }
 
+func pathsOf(lines []string) (paths []string) {
+	for _, line := range lines {
+		path, _, _ := strings.Cut(line, ":")
+		paths = append(paths, path)
+	}
+	return slices.Compact(paths)
+}
+
 func TestQueriesAgreeWithAPlainEvaluator(t *testing.T) {
 	root, r := newRoot(t), rand.New(rand.NewPCG(1, 2))
 	nonEmpty := 0
@@ -215,6 +223,10 @@ func TestQueriesAgreeWithAPlainEvaluator(t *testing.T) {
 			got, err := search(t, root, query.Request{Query: node, Scope: scope}, indexer.Options{})
 			if diff := cmp.Diff(evaluatePlainly(tests, plain, scope), got); err != nil || diff != "" {
 				t.Fatalf("%s in each %s: %v (-plain +index):\n%s", text, query.ScopeNames()[scope], err, diff)
+			}
+			paths, err := search(t, root, query.Request{Query: node, Scope: scope, AnyLine: true}, indexer.Options{})
+			if diff := cmp.Diff(pathsOf(got), pathsOf(paths)); err != nil || diff != "" {
+				t.Fatalf("%s in each %s: %v (-lines +paths):\n%s", text, query.ScopeNames()[scope], err, diff)
 			}
 			nonEmpty += min(1, len(got))
 		}

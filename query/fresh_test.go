@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -195,16 +196,20 @@ func TestADamagedIndexGivesNoWrongLineAndIsReplaced(t *testing.T) {
 	root, e := filledRoot(t, 30)
 	cache, err := store.Folder(root)
 	must(t, err)
-	layer := filepath.Join(cache, "index-"+store.Format+"-0.db")
-	sound, err := os.ReadFile(layer)
-	must(t, err)
-	for trial := 0; trial < 60 && !t.Failed(); trial++ {
-		damaged, at := slices.Clone(sound), e.IntN(len(sound))
+	for trial := 0; trial < 90 && !t.Failed(); trial++ {
+		files, _ := filepath.Glob(filepath.Join(cache, "index-*"+[]string{".db", ".files"}[trial%2]))
+		if len(files) != 1 {
+			t.Fatalf("the index has %q", files)
+		}
+		layer := files[0]
+		damaged, err := os.ReadFile(layer)
+		must(t, err)
+		at := e.IntN(len(damaged))
 		switch trial % 3 {
 		case 0:
 			damaged = damaged[:at]
 		case 1:
-			clear(damaged[at&^4095:][:4096])
+			clear(damaged[at&^4095 : min(at|4095+1, len(damaged))])
 		case 2:
 			for range 100 {
 				damaged[e.IntN(len(damaged))] ^= 1 << e.IntN(8)
@@ -215,6 +220,30 @@ func TestADamagedIndexGivesNoWrongLineAndIsReplaced(t *testing.T) {
 		if !store.Indexed(root) {
 			t.Error("the index was not built again")
 		}
+		must(t, os.RemoveAll(cache)) // damage that the query did not meet
+		update(t, root)
+	}
+}
+
+func TestAnIndexCutShortWhileOpenGivesNoWrongLine(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows refuses to cut a mapped file")
+	}
+	root, _ := filledRoot(t, 30)
+	selection, err := indexer.Select(t.Context(), root, nil, indexer.Options{})
+	must(t, err)
+	defer selection.Close()
+	cache, err := store.Folder(root)
+	must(t, err)
+	must(t, os.Truncate(filepath.Join(cache, "index-"+store.Format+"-0.files"), 0))
+	view := selection.Targets[0].View
+	var files []store.File
+	must(t, view.Use(t.Context(), func() (err error) {
+		files, err = view.Index.Under("")
+		return err
+	}))
+	if len(files) != 30 {
+		t.Errorf("the index lists %d files", len(files))
 	}
 }
 

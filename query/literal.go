@@ -56,11 +56,23 @@ func (l *literalText) index(text []byte) (start, end int) {
 		}
 		if at += skipped; skipped < 0 {
 			break
-		} else if bytes.HasPrefix(text[at:], l.text) {
+		} else if len(l.text) == 1 || text[at] == l.text[0] && bytes.HasPrefix(text[at:], l.text) {
 			return at, at + len(l.text)
 		}
 	}
 	return -1, -1
+}
+
+// nextWord returns the start and end of the first match from an offset on that stands alone, or -1.
+func (l *literalText) nextWord(text []byte, from int) (start, end int) {
+	for {
+		if start, end = l.index(text[from:]); start < 0 {
+			return -1, -1
+		} else if start, end = from+start, from+end; standsAlone(text, start, end) {
+			return start, end
+		}
+		from = start + 1
+	}
 }
 
 // foldedPrefix returns the length of the start of text that equals want in any case, or 0.
@@ -89,14 +101,30 @@ func foldedPrefix(text, want []byte) (length int) {
 // standsAlone reports whether text[start:end] has no word character on either
 // side. As in ripgrep, a byte that is not UTF-8 may be one, and so counts as one.
 func standsAlone(text []byte, start, end int) bool {
+	before, after := byte(' '), byte(' ')
+	if start > 0 {
+		before = text[start-1]
+	}
+	if end < len(text) {
+		after = text[end]
+	}
+	if before|after < utf8.RuneSelf {
+		return !isWordByte(before) && !isWordByte(after)
+	}
 	joins := func(r rune, size int) bool { return size == 1 && r == utf8.RuneError || isWordRune(r) }
 	return (start == 0 || !joins(utf8.DecodeLastRune(text[:start]))) && (end == len(text) || !joins(utf8.DecodeRune(text[end:])))
+}
+
+// isWordByte takes ASCII. A bit for each character spares the branches, which mispredict.
+func isWordByte(c byte) bool {
+	const digits, letters = (1<<10 - 1) << '0', 1<<26 - 1
+	return [2]uint64{digits, letters<<('A'-64) | 1<<('_'-64) | letters<<('a'-64)}[c>>6&1]>>(c&63)&1 != 0
 }
 
 // isWordRune is Unicode's \w.
 func isWordRune(r rune) bool {
 	if r < utf8.RuneSelf {
-		return r == '_' || '0' <= r && r <= '9' || 'a' <= r|0x20 && r|0x20 <= 'z'
+		return isWordByte(byte(r))
 	}
 	return unicode.In(r, unicode.L, unicode.M, unicode.Nd, unicode.Nl, unicode.Pc, unicode.Other_Alphabetic, unicode.Join_Control)
 }

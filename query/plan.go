@@ -30,8 +30,10 @@ type targetPlan struct {
 	leaves    []narrowing
 	readers   *indexer.Readers
 	generated store.Scope
-	statuses  map[string]string
-	ranking   *Ranking
+	// beyondASCII is looked up only where it spares the reading of files.
+	beyondASCII store.Scope
+	statuses    map[string]string
+	ranking     *Ranking
 }
 
 // Plan looks a query up in a selection that was made with its Options.
@@ -143,15 +145,20 @@ func (q *Query) indexedCandidates(ctx context.Context, g viewGroup) (each [][]ca
 			l.held += len(leaves[i].postings)
 		}
 	}
-	var generated store.Scope
+	var generated, beyondASCII store.Scope
 	if l.held = 0; q.usesGenerated {
 		if generated, err = l.marked(indexer.MarkGenerated); err != nil {
 			return nil, err
 		}
 	}
+	if q.AnyLine || len(q.leaves) > 1 {
+		if beyondASCII, err = l.marked(indexer.MarkNonASCII); err != nil {
+			return nil, err
+		}
+	}
 	possible := l.possibleFiles(&q.root, leaves)
 	for i, t := range g.targets {
-		t.leaves, t.generated = leaves, generated
+		t.leaves, t.generated, t.beyondASCII = leaves, generated, beyondASCII
 		files := scopes[i]
 		unusable, err := t.Unusable(files, t.readers)
 		if err != nil {

@@ -46,7 +46,7 @@ type Request struct {
 	Globs      corpus.Globs
 
 	Before, After int  // lines of context
-	AnyLine       bool // one matching line of each file is enough
+	AnyLine       bool // the paths are enough, so a file may have only some of its lines, or none
 	Describe      bool // give each hit of a word its place, and its kind if it is a symbol too
 	Tests         bool // set File.Test
 
@@ -110,6 +110,7 @@ type Query struct {
 	// usesTests says that the answer depends on what the files mean as tests.
 	usesTests                   bool
 	usesGenerated, usesStatuses bool
+	findsLines                  bool // some leaf has a finder
 }
 
 // Options adds to options what the query needs of indexer.Select.

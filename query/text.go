@@ -19,8 +19,13 @@ type textFinder struct {
 	// words each occur in the line of every match, unless it has other than ASCII and beyondASCII is set.
 	words       []namePattern
 	beyondASCII bool
-	// each calls found with the matches in some whole lines, in order.
-	each func(text []byte, found func(start, end int))
+	isIndexWord bool // the text is one whole word of the index
+	// appendHits adds the matches in a piece, in order.
+	appendHits func([]Hit, piece) []Hit
+}
+
+func (p piece) hit(start, end int) Hit {
+	return Hit{Span: source.Span{Start: p.offset + start, End: p.offset + end}}
 }
 
 func newTextFinder(term *syntax.Term, fold bool) (*textFinder, error) {
@@ -61,18 +66,13 @@ func wordsOf(text string, fold bool) (words []namePattern) {
 func literalFinder(name string, fold bool) *textFinder {
 	literal := newLiteral(name, fold)
 	foldsFromAfar := fold && strings.ContainsAny(name, "kKsS") // the Kelvin sign and the long s
-	return &textFinder{words: wordsOf(name, fold), beyondASCII: foldsFromAfar, each: func(text []byte, found func(int, int)) {
-		for from := 0; ; {
-			start, end := literal.index(text[from:])
-			if start < 0 {
-				return
-			} else if standsAlone(text, from+start, from+end) {
-				found(from+start, from+end)
-				from += end
-			} else {
-				from += start + 1
-			}
+	words := wordsOf(name, fold)
+	isIndexWord := len(words) == 1 && words[0].prefix == name && len(name) < store.MaxWord
+	return &textFinder{words: words, beyondASCII: foldsFromAfar, isIndexWord: isIndexWord, appendHits: func(hits []Hit, p piece) []Hit {
+		for start, end := literal.nextWord(p.text, 0); start >= 0; start, end = literal.nextWord(p.text, end) {
+			hits = append(hits, p.hit(start, end))
 		}
+		return hits
 	}}
 }
 
@@ -81,7 +81,8 @@ func wordFinder(pattern namePattern) *textFinder {
 	inIndex := pattern
 	inIndex.prefix = pattern.prefix[:min(len(pattern.prefix), store.MaxWord)]
 	inIndex.match = func(word []byte) bool { return len(word) == store.MaxWord || pattern.match(word) }
-	return &textFinder{words: []namePattern{inIndex}, beyondASCII: true, each: func(text []byte, found func(int, int)) {
+	return &textFinder{words: []namePattern{inIndex}, beyondASCII: true, appendHits: func(hits []Hit, p piece) []Hit {
+		text := p.text
 		for start, end := 0, 0; start < len(text); start = end {
 			size := 1
 			for ; end < len(text); end += size {
@@ -96,9 +97,10 @@ func wordFinder(pattern namePattern) *textFinder {
 			if end == start {
 				end += size
 			} else if pattern.match(text[start:end]) && standsAlone(text, start, end) {
-				found(start, end)
+				hits = append(hits, p.hit(start, end))
 			}
 		}
+		return hits
 	}}
 }
 
@@ -112,16 +114,16 @@ func lineFinder(term *syntax.Term, pattern string, fold bool) (*textFinder, erro
 		return nil, err
 	}
 	mayMatch := containsAnyCase(longestLiteral(pattern))
-	return &textFinder{words: wordsAround(requiredLiterals(pattern)), beyondASCII: true, each: func(text []byte, found func(int, int)) {
+	return &textFinder{words: wordsAround(requiredLiterals(pattern)), beyondASCII: true, appendHits: func(hits []Hit, p piece) []Hit {
 		offset := 0
-		for whole := range bytes.Lines(text) {
+		for whole := range bytes.Lines(p.text) {
 			line := bytes.TrimSuffix(bytes.TrimSuffix(whole, []byte{'\n'}), []byte{'\r'})
 			for from := 0; from < len(line) && (from > 0 || mayMatch(line)); {
 				match := firstMatch(re, line[from:])
 				if match == nil {
 					break
 				} else if start, end := from+match[2], from+match[3]; start < end && standsAlone(line, start, end) {
-					found(offset+start, offset+end)
+					hits = append(hits, p.hit(offset+start, offset+end))
 					from = end
 				} else {
 					from = start + 1
@@ -129,6 +131,7 @@ func lineFinder(term *syntax.Term, pattern string, fold bool) (*textFinder, erro
 			}
 			offset += len(whole)
 		}
+		return hits
 	}}, nil
 }
 
@@ -190,13 +193,8 @@ func (f *textFinder) narrow(l *lookup) (narrowing, error) {
 }
 
 func (f *textFinder) find(d *document, _ narrowing, hits []Hit) []Hit {
-	offset := 0
-	found := func(start, end int) {
-		hits = append(hits, Hit{Span: source.Span{Start: offset + start, End: offset + end}})
-	}
 	for _, p := range d.pieces {
-		offset = p.offset
-		f.each(p.text, found)
+		hits = f.appendHits(hits, p)
 	}
 	return hits
 }

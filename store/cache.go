@@ -1,5 +1,5 @@
 // Package store keeps the index of a corpus in the user's cache, as a short
-// stack of SQLite files. Each is written once, put in place by a rename and
+// stack of layers. Each is written once, put in place by a rename and
 // never changed, so readers take no lock and a killed writer harms nothing.
 package store
 
@@ -16,7 +16,7 @@ import (
 
 // Format names the layout of the index and the meaning of its terms. It is part
 // of each file's name, so releases that differ in it share a cache in peace.
-const Format = "v2"
+const Format = "v3"
 
 // rootFile, in each corpus's cache folder, holds the corpus's path.
 const rootFile = "root"
@@ -59,7 +59,7 @@ func MakeFolder(root string) (string, error) {
 func Indexed(root string) bool {
 	folder, err := Folder(root)
 	if err == nil {
-		_, err = os.Stat(layerPath(folder, 0))
+		_, err = os.Stat(tablePath(folder, 0))
 	}
 	return err == nil
 }
@@ -102,6 +102,13 @@ func Size(folder string) (size int64) {
 	return size
 }
 
-func layerPath(folder string, level int) string {
-	return filepath.Join(folder, fmt.Sprintf("index-%s-%d.db", Format, level))
+// indexPath names a file that belongs to the index.
+func indexPath(folder, name string) string { return filepath.Join(folder, "index-"+Format+"-"+name) }
+
+// A layer exists once its table is in place. That names its terms, so the two cannot be of different layers.
+func tablePath(folder string, level int) string {
+	return indexPath(folder, fmt.Sprint(level, ".files"))
+}
+func termsPath(folder string, id uint64) string {
+	return indexPath(folder, fmt.Sprintf("%016x.db", id))
 }

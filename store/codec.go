@@ -10,23 +10,21 @@ import (
 // ErrDamaged says that the index cannot be trusted. Discard it and build another.
 var ErrDamaged = errors.New("the index is damaged")
 
-// seal ends a blob with a checksum that also covers the row it belongs in. The
+// seal ends a blob with a checksum that also covers the place it belongs in. The
 // files are not synced to disk, so after a power cut they can hold anything.
-func seal(blob []byte, row int) []byte {
-	return binary.LittleEndian.AppendUint32(blob, checksum(blob, row))
+func seal(blob []byte, place uint64) []byte {
+	return binary.LittleEndian.AppendUint32(blob, checksum(blob, place))
 }
 
-func unseal(blob []byte, row int) ([]byte, error) {
+func unseal(blob []byte, place uint64) ([]byte, error) {
 	end := len(blob) - 4
-	if end < 0 || binary.LittleEndian.Uint32(blob[end:]) != checksum(blob[:end], row) {
+	if end < 0 || binary.LittleEndian.Uint32(blob[end:]) != checksum(blob[:end], place) {
 		return nil, ErrDamaged
 	}
 	return blob[:end], nil
 }
 
-func checksum(blob []byte, row int) uint32 {
-	return uint32(xxhash.Sum64(blob)) + uint32(row)
-}
+func checksum(blob []byte, place uint64) uint32 { return uint32(xxhash.Sum64(blob) + place) }
 
 func appendNumber[N int | int64 | uint32 | uint64](blob []byte, number N) []byte {
 	return binary.AppendUvarint(blob, uint64(number))

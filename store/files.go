@@ -2,19 +2,12 @@ package store
 
 import (
 	"bytes"
-	"context"
 	"encoding/binary"
 	"iter"
-	"strconv"
+	"slices"
 
 	"litscope/corpus"
 )
-
-// filesPerPage is fixed, so that a file's id gives its row.
-const filesPerPage = 24
-
-// filePrefix starts the keys of files, ahead of every kind of term.
-const filePrefix = "\x00"
 
 // File is a file as it was when indexed.
 type File struct {
@@ -51,110 +44,74 @@ func (b Blocks) All() iter.Seq2[int, Block] {
 	}
 }
 
-func (p *pageBuilder) addFile(file *File) {
-	facts := binary.LittleEndian.AppendUint64(nil, uint64(file.Stamp))
-	p.add([]byte(filePrefix+file.Path), appendNumber(appendNumber(facts, file.Size), p.entries), file.Blocks)
+func (f *File) append(record []byte) []byte {
+	record = binary.LittleEndian.AppendUint64(appendText(record, f.Path), uint64(f.Stamp))
+	return append(appendNumber(record, f.Size), f.Blocks...)
 }
 
-func (l *layer) file(p *page) File {
-	var file File
-	facts := p.facts
-	file.Path = string(p.key[len(filePrefix):])
-	file.Stamp = corpus.Stamp(binary.LittleEndian.Uint64(facts.take(8)))
-	file.Size = int64(facts.large())
-	file.ID = l.first + FileID((p.row-1)*filesPerPage+facts.number())
-	if p.body != nil {
-		file.Blocks = p.bulk()
+// record returns what the layer's table has on a file, starting with its path.
+func (l *layer) record(id FileID) decoder { return l.table.record(1 + int(id-l.first)) }
+
+func (l *layer) file(id FileID, withBlocks bool) File {
+	d, file := l.record(id), File{ID: id}
+	file.Path = string(d.text())
+	file.Stamp = corpus.Stamp(binary.LittleEndian.Uint64(d.take(8)))
+	if file.Size = int64(d.large()); withBlocks {
+		file.Blocks = bytes.Clone(d)
 	}
 	return file
 }
 
 // firstFrom returns the id of the layer's first file at or after a path.
-func (l *layer) firstFrom(path string) (FileID, error) {
-	id := l.first + FileID(l.files)
-	err := l.seek([]byte(filePrefix+path), func(p *page) bool {
-		if p.key[0] == filePrefix[0] {
-			id = l.file(p).ID
+func (l *layer) firstFrom(path string) FileID {
+	low, high := l.first, l.end()
+	for low < high {
+		middle := low + (high-low)/2
+		if record := l.record(middle); string(record.text()) < path {
+			low = middle + 1
+		} else {
+			high = middle
 		}
-		return false
-	})
-	return id, err
+	}
+	return low
+}
+
+// inside returns the range of the layer's files that lie in a folder, at any depth.
+func (l *layer) inside(folder string) (start, end FileID) {
+	if folder == "" {
+		return l.first, l.end()
+	}
+	return l.firstFrom(folder + "/"), l.firstFrom(folder + string('/'+1))
 }
 
 // Under returns the live files at or below a path, without their blocks, by layer and then by path.
-func (ix *Index) Under(path string) ([]File, error) {
-	var files []File
-	if path == "" {
-		files = make([]File, 0, ix.Len())
-	}
-	prefix := []byte(filePrefix + path)
-	for _, l := range ix.layers {
-		err := l.seek(prefix, func(p *page) bool {
-			if !bytes.HasPrefix(p.key, prefix) {
-				return false
+func (ix *Index) Under(path string) (files []File, err error) {
+	err = readingTables(func() {
+		for _, l := range ix.layers {
+			add := func(start, end FileID) {
+				files = slices.Grow(files, int(end-start))
+				for id := start; id < end; id++ {
+					if !ix.isDead(id) {
+						files = append(files, l.file(id, false))
+					}
+				}
 			}
-			if file := l.file(p); corpus.Within(file.Path, path) && !ix.isDead(file.ID) {
-				files = append(files, file)
-			}
-			return true
-		})
-		if err != nil {
-			return nil, err
+			add(l.firstFrom(path), l.firstFrom(path+"\x00"))
+			add(l.inside(path))
 		}
-	}
-	return files, nil
+	})
+	return files, err
 }
 
 // Files calls visit with the file of each id, in turn. The ids must ascend.
 func (ix *Index) Files(ids []FileID, visit func(File)) error {
-	for _, l := range ix.layers {
-		count := 0
-		for count < len(ids) && ids[count] < l.first+FileID(l.files) {
-			count++
-		}
-		if err := l.filesOf(ids[:count], visit); err != nil {
-			return err
-		}
-		ids = ids[count:]
-	}
-	return nil
-}
-
-func (l *layer) filesOf(ids []FileID, visit func(File)) error {
-	if len(ids) == 0 {
-		return nil
-	}
-	rowOf := func(id FileID) int { return 1 + int(id-l.first)/filesPerPage }
-	statement := []byte(`SELECT id, head, body FROM pages WHERE id IN (`) // one statement costs far less than one a row
-	for i, id := range ids {
-		if i == 0 || rowOf(id) != rowOf(ids[i-1]) {
-			statement = append(strconv.AppendInt(statement, int64(rowOf(id)), 10), ',')
-		}
-	}
-	rows, err := l.db.QueryContext(context.Background(), string(statement[:len(statement)-1])+`) ORDER BY id`)
-	if err != nil {
-		return damaged(err)
-	}
-	defer rows.Close()
-	var p page
-	for len(ids) > 0 && rows.Next() {
-		var row int
-		var head, body ownedBytes
-		if rows.Scan(&row, &head, &body) != nil || row != rowOf(ids[0]) || p.reset(row, head) != nil {
-			return ErrDamaged
-		}
-		if p.body, err = unseal(body, row); err != nil {
-			return err
-		}
-		for id := l.first + FileID((row-1)*filesPerPage); len(ids) > 0 && rowOf(ids[0]) == row && p.next(); id++ {
-			if id == ids[0] {
-				visit(l.file(&p))
-				ids = ids[1:]
+	return readingTables(func() {
+		layers := ix.layers
+		for _, id := range ids {
+			for id >= layers[0].end() {
+				layers = layers[1:]
 			}
+			visit(layers[0].file(id, true))
 		}
-	}
-	if len(ids) > 0 {
-		return damaged(rows.Err())
-	}
-	return nil
+	})
 }

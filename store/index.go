@@ -23,11 +23,7 @@ type Index struct {
 func Open(folder string, basis uint64) *Index {
 	ix := &Index{folder: folder, basis: basis}
 	for parent := basis; ; parent = ix.ID() {
-		path := layerPath(folder, len(ix.layers))
-		if _, err := os.Stat(path); err != nil {
-			break // far cheaper than SQLite's own failure
-		}
-		l, err := openLayer(path)
+		l, err := openLayer(folder, len(ix.layers))
 		if err != nil {
 			break
 		}
@@ -51,10 +47,11 @@ func (ix *Index) Close() {
 
 // Discard closes a damaged index and removes it.
 func (ix *Index) Discard() {
-	levels := len(ix.layers)
+	layers := ix.layers
 	ix.Close()
-	for level := range levels {
-		os.Remove(layerPath(ix.folder, level))
+	for level, l := range layers {
+		os.Remove(tablePath(ix.folder, level))
+		os.Remove(termsPath(ix.folder, l.id))
 	}
 }
 
@@ -71,7 +68,7 @@ func (ix *Index) top() *layer {
 	return ix.layers[len(ix.layers)-1]
 }
 
-func (ix *Index) end() FileID { return ix.top().first + FileID(ix.top().files) }
+func (ix *Index) end() FileID { return ix.top().end() }
 
 func (ix *Index) isDead(id FileID) bool {
 	_, found := slices.BinarySearch(ix.top().dead, id)
@@ -81,27 +78,13 @@ func (ix *Index) isDead(id FileID) bool {
 // Scope returns the live files in a folder, at any depth.
 func (ix *Index) Scope(folder string) (Scope, error) {
 	scope := make(Scope, ix.end()/64+1)
-	for _, l := range ix.layers {
-		start, end := l.first, l.first+FileID(l.files)
-		if folder != "" {
-			var err error
-			if start, err = l.firstFrom(folder + "/"); err != nil {
-				return nil, err
-			}
-			if end, err = l.firstFrom(folder + string('/'+1)); err != nil {
-				return nil, err
-			}
+	err := readingTables(func() {
+		for _, l := range ix.layers {
+			scope.addRange(l.inside(folder))
 		}
-		for id := start; id < end; id++ {
-			if id%64 == 0 && id+64 <= end {
-				scope[id/64], id = ^uint64(0), id+63
-			} else {
-				scope.Add(id)
-			}
-		}
-	}
+	})
 	for _, id := range ix.top().dead {
 		scope.Remove(id)
 	}
-	return scope, nil
+	return scope, err
 }

@@ -4,11 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"net/url"
-	"path/filepath"
-	"strings"
-
-	_ "modernc.org/sqlite" // the driver
 )
 
 // header describes a layer.
@@ -19,8 +14,8 @@ type header struct {
 	dead       []FileID // files of lower layers that have changed or gone, ascending
 }
 
-func (h *header) encode() []byte {
-	blob := appendNumber(appendNumber(nil, h.id), h.parent)
+func (h *header) append(blob []byte) []byte {
+	blob = appendNumber(appendNumber(blob, h.id), h.parent)
 	blob = appendNumber(appendNumber(blob, h.files), h.weight)
 	previous := FileID(0)
 	for _, id := range h.dead {
@@ -38,59 +33,28 @@ func decodeHeader(d decoder) header {
 	return h
 }
 
-// Database is one connection to a SQLite file. A pool would open the path
-// again, and by then it could name another file.
-type Database struct {
-	*sql.Conn
-	pool *sql.DB
-}
-
-// OpenDatabase connects to the file at an absolute path, with the parameters of a SQLite URI.
-func OpenDatabase(path, parameters string) (*Database, error) {
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: parameters}
-	pool, err := sql.Open("sqlite", address.String())
-	if err != nil {
-		return nil, err
-	}
-	conn, err := pool.Conn(context.Background())
-	if err != nil {
-		pool.Close()
-		return nil, err
-	}
-	return &Database{conn, pool}, nil
-}
-
-// Close ends the connection.
-func (d *Database) Close() error {
-	d.Conn.Close()
-	return d.pool.Close()
-}
-
-// layer is one open file of the index.
+// A layer is a table of files, and a database of the terms in them.
 type layer struct {
 	header
 	first  FileID // the id of its first file
+	table  *table
 	db     *Database
 	bodies *sql.Stmt
 }
 
-func openLayer(path string) (*layer, error) {
-	// A small page cache keeps reusing the same memory, which is faster than touching more.
-	db, err := OpenDatabase(path, "mode=ro&immutable=1&_pragma=cache_size(8)")
-	if err != nil {
+func openLayer(folder string, level int) (l *layer, err error) {
+	l = &layer{}
+	if l.table, err = openTable(tablePath(folder, level)); err != nil {
 		return nil, err
 	}
-	l := &layer{db: db}
-	l.bodies, err = db.PrepareContext(context.Background(), `SELECT body FROM pages WHERE id = ?`)
-	var blob []byte
-	if err == nil {
-		blob, err = l.body(headerRow)
+	if err = readingTables(func() { l.header = decodeHeader(l.table.record(0)) }); err == nil {
+		// A small page cache keeps reusing the same memory, which is faster than touching more.
+		l.db, err = OpenDatabase(termsPath(folder, l.id), "mode=ro&immutable=1&_pragma=cache_size(8)")
 	}
 	if err != nil {
-		l.close()
+		l.table.close()
 		return nil, err
 	}
-	l.header = decodeHeader(blob)
 	return l, nil
 }
 
@@ -99,15 +63,26 @@ func (l *layer) close() {
 		l.bodies.Close()
 	}
 	l.db.Close()
+	l.table.close()
 }
 
-func (l *layer) body(row int) ([]byte, error) {
-	var blob ownedBytes
-	if err := l.bodies.QueryRow(row).Scan(&blob); err != nil {
+func (l *layer) end() FileID { return l.first + FileID(l.files) }
+
+func (l *layer) body(row int) (blob []byte, err error) {
+	if l.bodies == nil {
+		l.bodies, err = l.db.PrepareContext(context.Background(), `SELECT body FROM pages WHERE id = ?`)
+	}
+	if err == nil {
+		err = l.bodies.QueryRow(row).Scan((*ownedBytes)(&blob))
+	}
+	if err != nil {
 		return nil, damaged(err)
 	}
-	return unseal(blob, row)
+	return unseal(blob, l.placeOf(row))
 }
+
+// placeOf is what a row's checksums cover besides its bytes.
+func (h *header) placeOf(row int) uint64 { return h.id + uint64(row) }
 
 // seek calls visit for each entry from the first at or after key, until it returns false.
 func (l *layer) seek(key []byte, visit func(*page) bool) error {
@@ -124,7 +99,7 @@ func (l *layer) seek(key []byte, visit func(*page) bool) error {
 		if err := rows.Scan(&row, &head); err != nil {
 			return damaged(err)
 		}
-		if p.reset(row, head) != nil || previous == 0 && !p.before(key) || previous != 0 && row != previous+1 {
+		if p.reset(row, head, l.placeOf(row)) != nil || previous == 0 && !p.before(key) || previous != 0 && row != previous+1 {
 			return ErrDamaged
 		}
 		for p.next() {

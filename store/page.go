@@ -2,14 +2,11 @@ package store
 
 import "bytes"
 
-// A layer is one sorted list of entries: first its files, then its terms. A row
-// of the database holds a page of neighbouring entries, since a row for each
-// would take twice as long to write. The head of a page has the keys and a few
-// numbers, so that listing names never loads the bulk in its body.
+// A layer's terms are one sorted list of entries. A row of the database, numbered
+// from 1, holds a page of neighbouring entries, since a row for each would take twice
+// as long to write. The head of a page has the keys and a few numbers, so that
+// listing names never loads the bulk in its body.
 const schema = `CREATE TABLE pages(id INTEGER PRIMARY KEY, last BLOB UNIQUE, head BLOB, body BLOB)`
-
-// Row 0 holds the layer's header, and pages start at row 1.
-const headerRow = 0
 
 // lastKey ends the last page, so that every key has a page at or after it.
 const lastKey = "\xff"
@@ -49,9 +46,9 @@ type page struct {
 	start, end int // of the entry's bulk in body
 }
 
-func (p *page) reset(row int, sealedHead []byte) (err error) {
+func (p *page) reset(row int, sealedHead []byte, place uint64) (err error) {
 	p.row, p.body, p.end = row, nil, 0
-	if p.rest, err = unseal(sealedHead, row); err == nil {
+	if p.rest, err = unseal(sealedHead, place); err == nil {
 		p.key = append(p.key[:0], p.rest.text()...)
 	}
 	return err

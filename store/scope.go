@@ -8,6 +8,16 @@ type Scope []uint64
 // Add puts a file in the set.
 func (s Scope) Add(id FileID) { s[id/64] |= 1 << (id % 64) }
 
+func (s Scope) addRange(start, end FileID) {
+	for id := start; id < end; id++ {
+		if id%64 == 0 && id+64 <= end {
+			s[id/64], id = ^uint64(0), id+63
+		} else {
+			s.Add(id)
+		}
+	}
+}
+
 // Remove takes a file out of the set.
 func (s Scope) Remove(id FileID) { s[id/64] &^= 1 << (id % 64) }
 

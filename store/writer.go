@@ -1,10 +1,8 @@
 package store
 
 import (
-	"context"
 	"errors"
 	"io"
-	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -52,6 +50,7 @@ type Writer struct {
 	header
 	folder string
 	level  int
+	keep   []string // the terms of the layers that stay
 	spill  *os.File
 	mutex  sync.Mutex
 	runs   map[int]*io.SectionReader // by the place of their first file
@@ -79,8 +78,9 @@ func (ix *Index) NewWriter(stale []FileID, fresh []corpus.File, limit int64) (*W
 			return nil, err
 		}
 	}
-	if w.parent = ix.basis; w.level > 0 {
-		w.parent = ix.layers[w.level-1].id
+	w.parent = ix.basis
+	for _, below := range ix.layers[:w.level] {
+		w.parent, w.keep = below.id, append(w.keep, termsPath(w.folder, below.id))
 	}
 	slices.SortFunc(w.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	w.files = len(w.Files)
@@ -93,15 +93,13 @@ func (w *Writer) takeIn(l *layer) error {
 	kept, _ := slices.BinarySearch(w.dead, l.first)
 	dead := w.dead[kept:]
 	w.dead = w.dead[:kept]
-	return l.seek([]byte(filePrefix), func(p *page) bool {
-		if p.key[0] != filePrefix[0] {
-			return false
+	return readingTables(func() {
+		for id := l.first; id < l.end(); id++ {
+			if _, isDead := slices.BinarySearch(dead, id); !isDead {
+				file := l.file(id, false)
+				w.Files, w.weight = append(w.Files, file), w.weight+Weight(file.File)
+			}
 		}
-		file := l.file(p)
-		if _, isDead := slices.BinarySearch(dead, file.ID); !isDead {
-			w.Files, w.weight = append(w.Files, file), w.weight+Weight(file.File)
-		}
-		return true
 	})
 }
 
@@ -109,9 +107,7 @@ func (w *Writer) takeIn(l *layer) error {
 func (w *Writer) ID() uint64 { return w.id }
 
 // scratch names are fixed, so that the next writer takes over what a killed one left.
-func (w *Writer) scratch(name string) string {
-	return filepath.Join(w.folder, "index-"+Format+"-"+name+".tmp")
-}
+func (w *Writer) scratch(name string) string { return indexPath(w.folder, name+".tmp") }
 
 // Drain moves a batch's postings to the writer. The batch began at the given place in Files.
 // Several goroutines may call it at once.
@@ -129,116 +125,51 @@ func (w *Writer) Drain(batch *Batch, place int) error {
 // Close removes the writer's temporary files.
 func (w *Writer) Close() {
 	w.spill.Close()
-	os.Remove(w.scratch("runs"))
-	os.Remove(w.scratch("layer"))
+	for _, name := range []string{"runs", "terms", "files"} {
+		os.Remove(w.scratch(name))
+	}
 }
 
 // Commit writes the layer and puts it in place.
 func (w *Writer) Commit() error {
-	path := w.scratch("layer")
-	if err := os.WriteFile(path, nil, 0o600); err != nil {
+	terms := termsPath(w.folder, w.id)
+	if err := w.writeTerms(w.scratch("terms")); err != nil {
 		return err
 	}
-	rows, written := make(chan []row, 4), make(chan error)
-	go func() {
-		err := insertRows(path, rows)
-		for range rows { // after a failure, let the merge run out
+	table := encodeTable(1+len(w.Files), func(data []byte, number int) []byte {
+		if number == 0 {
+			return w.header.append(data)
 		}
-		written <- err
-	}()
-	err := w.paginate(rows)
-	close(rows)
-	if err = errors.Join(err, <-written); err != nil {
+		return w.Files[number-1].append(data)
+	})
+	if err := os.WriteFile(w.scratch("files"), table, 0o600); err != nil {
 		return err
 	}
-	if err := os.Rename(path, layerPath(w.folder, w.level)); err != nil {
+	if err := os.Rename(w.scratch("terms"), terms); err != nil {
 		return err
 	}
-	w.removeObsolete()
+	if err := os.Rename(w.scratch("files"), tablePath(w.folder, w.level)); err != nil {
+		os.Remove(terms)
+		return err
+	}
+	w.removeObsolete(append(w.keep, terms))
 	return nil
 }
 
 // removeObsolete removes the layers that this one took in, and those that other releases have left unused.
-func (w *Writer) removeObsolete() {
-	for level := w.level + 1; os.Remove(layerPath(w.folder, level)) == nil; level++ {
+func (w *Writer) removeObsolete(keep []string) {
+	for level := w.level + 1; os.Remove(tablePath(w.folder, level)) == nil; level++ {
 	}
 	entries, _ := os.ReadDir(w.folder)
 	for _, entry := range entries {
-		name, isIndex := strings.CutPrefix(entry.Name(), "index-")
-		if info, err := entry.Info(); err == nil && isIndex && !strings.HasPrefix(name, Format+"-") &&
-			filepath.Ext(name) != ".lock" && time.Since(info.ModTime()) > 24*time.Hour {
-			os.Remove(filepath.Join(w.folder, entry.Name()))
-		}
-	}
-}
-
-type row struct {
-	id               int
-	last, head, body []byte
-}
-
-// paginate sends the layer's rows, some at a time.
-func (w *Writer) paginate(rows chan<- []row) error {
-	const pageSize, rowsAtOnce = 3900, 128 // a row then fits one page of SQLite
-	ready := []row{{id: headerRow, body: seal(w.header.encode(), headerRow)}}
-	var p pageBuilder
-	id := headerRow
-	endPage := func() {
-		if p.entries > 0 {
-			id++
-			ready = append(ready, row{id, slices.Clone(p.last), seal(p.head, id), seal(p.body, id)})
-		}
-		if p.start(); len(ready) >= rowsAtOnce || string(p.last) == lastKey {
-			rows <- ready
-			ready = nil
-		}
-	}
-	p.start()
-	for i := range w.Files {
-		if p.addFile(&w.Files[i]); p.entries == filesPerPage {
-			endPage()
-		}
-	}
-	endPage()
-	var runs []*io.SectionReader
-	for _, place := range slices.Sorted(maps.Keys(w.runs)) {
-		runs = append(runs, w.runs[place])
-	}
-	var facts []byte
-	err := mergeRuns(runs, func(term *record) {
-		if len(p.head)+len(p.body)+len(term.postings) > pageSize {
-			endPage()
-		}
-		facts = appendNumber(appendNumber(facts[:0], term.count), term.files)
-		p.add(term.key, facts, term.postings)
-	})
-	p.add([]byte(lastKey), nil, nil)
-	endPage()
-	return err
-}
-
-func insertRows(path string, rows <-chan []row) error {
-	ctx := context.Background()
-	db, err := OpenDatabase(path, "_pragma=journal_mode(off)&_pragma=synchronous(off)")
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	if _, err := db.ExecContext(ctx, `BEGIN; `+schema); err != nil {
-		return err
-	}
-	insert, err := db.PrepareContext(ctx, `INSERT INTO pages VALUES (?, ?, ?, ?)`)
-	if err != nil {
-		return err
-	}
-	defer insert.Close()
-	for some := range rows {
-		for _, r := range some {
-			if _, err := insert.Exec(r.id, r.last, r.head, r.body); err != nil {
-				return err
+		path := filepath.Join(w.folder, entry.Name())
+		if strings.HasPrefix(path, indexPath(w.folder, "")) {
+			if filepath.Ext(path) == ".db" && !slices.Contains(keep, path) {
+				os.Remove(path)
 			}
+		} else if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), "index-") &&
+			filepath.Ext(path) != ".lock" && time.Since(info.ModTime()) > 24*time.Hour {
+			os.Remove(path)
 		}
 	}
-	_, err = db.ExecContext(ctx, `COMMIT`)
-	return err
 }

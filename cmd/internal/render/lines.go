@@ -52,7 +52,7 @@ func (l *Lines) Add(batch *Batch, file *query.File) {
 		return
 	}
 	var space [256]byte
-	out, path := batch.text, l.AppendIn(space[:0], Magenta, []byte(file.Shown))
+	out, path := withRoomFor(batch.text, file), l.AppendIn(space[:0], Magenta, []byte(file.Shown))
 	switch {
 	case l.Format == JSON:
 		out = l.appendJSON(out, file)
@@ -69,6 +69,19 @@ func (l *Lines) Add(batch *Batch, file *query.File) {
 		out = l.appendGrep(out, append(path, ':'), file)
 	}
 	batch.text = out
+}
+
+// withRoomFor grows a batch's text in a few large steps. Append's small ones would touch five times the memory.
+func withRoomFor(text []byte, file *query.File) []byte {
+	const perLine = 16 // for its number and separators
+	needed := len(text) + (len(file.Lines)+1)*(len(file.Shown)+perLine)
+	for i := range file.Lines {
+		needed += len(file.Lines[i].Text)
+	}
+	if needed <= cap(text) {
+		return text
+	}
+	return append(make([]byte, 0, max(needed, 4*len(text), 64<<10)), text...)
 }
 
 // Flush writes a batch and empties it.
