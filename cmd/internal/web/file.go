@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"html/template"
 	"net/http"
-	"net/url"
 	"strings"
+	"time"
 
 	"litscope/corpus"
 	"litscope/query/browse"
@@ -32,31 +32,19 @@ type heading struct {
 	Nested bool
 }
 
-// annotate adds what the request asks to see in a file, and returns the parameters that say so.
-func (r *request) annotate(file *browse.File) (url.Values, error) {
-	search, params, err := r.search()
-	runLine, badRun := r.whole("run", 0)
-	if err = cmp.Or(err, badRun); err == nil && search.Query != "" {
-		err = r.Mark(r.ctx, file, search)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if runLine != 0 {
-		params.Set("run", r.params.Get("run"))
-	}
-	return params, r.Annotate(r.ctx, file, runLine)
-}
-
 func (s *server) file(r *request, listing *browse.Listing) (http.HandlerFunc, error) {
+	view, err := r.fileView()
+	if err != nil {
+		return nil, err
+	}
 	file, err := r.File(r.ctx, listing)
+	if err == nil {
+		err = r.annotate(file, view)
+	}
 	if err != nil {
 		return nil, err
 	}
-	params, err := r.annotate(file)
-	if err != nil {
-		return nil, err
-	}
+	s.lastShown.Store(newShown(listing, view, file))
 	data := struct {
 		*browse.File
 		Size     int64
@@ -74,7 +62,7 @@ func (s *server) file(r *request, listing *browse.Listing) (http.HandlerFunc, er
 		data.Chunks, budget = append(data.Chunks, c), budget-len(c.Plain)-linesPerChunk
 	}
 	p := r.page("xref", listing.Path, data)
-	p.Folder, p.Within, p.Params = corpus.Parent(listing.Path), params.Get("folder"), params
+	p.Folder, p.Within, p.Params = corpus.Parent(listing.Path), view.search.Folder, view.params
 	return s.render(http.StatusOK, "file", p)
 }
 
@@ -104,36 +92,20 @@ func shortName(label string) string {
 	return label
 }
 
-// shownFile reads the file that a page shows, unless it has changed since.
-func (r *request) shownFile() (*browse.File, error) {
-	listing, err := r.List(r.ctx, r.path)
-	if err != nil {
-		return nil, err
-	}
-	file, err := r.File(r.ctx, listing)
-	if err == nil && file.Version != r.params.Get("version") {
-		return nil, refusal{http.StatusConflict, "the file has changed; load the page again"}
-	}
-	return file, err
-}
-
 func (s *server) lines(r *request) (http.HandlerFunc, error) {
-	file, err := r.shownFile()
+	file, err := s.shownFile(r, true)
 	first, badFirst := r.whole("first", 1)
 	if err := cmp.Or(err, badFirst); err != nil {
 		return nil, err
 	} else if first < 1 || first > file.LineCount() {
 		return nil, browse.Refusal("the file has no such line")
 	}
-	if _, err := r.annotate(file); err != nil {
-		return nil, err
-	}
 	rich, err := s.richLines(r, file, first)
 	return send(http.StatusOK, "text/html; charset=utf-8", []byte(rich)), err
 }
 
 func (s *server) binding(r *request) (http.HandlerFunc, error) {
-	file, err := r.shownFile()
+	file, err := s.shownFile(r, false)
 	number, badNumber := r.whole("symbol", 0)
 	if err := cmp.Or(err, badNumber); err != nil {
 		return nil, err
@@ -146,4 +118,15 @@ func (s *server) binding(r *request) (http.HandlerFunc, error) {
 		*browse.Binding
 		Limit int
 	}{binding, maxListed})
+}
+
+// raw sends a file's bytes as text, whatever its name, so that no browser runs it.
+func (s *server) raw(r *request) (http.HandlerFunc, error) {
+	file, err := r.Raw(r.ctx, r.path)
+	return func(w http.ResponseWriter, asked *http.Request) {
+		defer file.Close()
+		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+		w.Header().Set("Content-Security-Policy", policy+"; sandbox")
+		http.ServeContent(w, asked, "", time.Time{}, file) // a date, in whole seconds, could let a cache miss an edit
+	}, err
 }

@@ -111,11 +111,13 @@ func TestBadRequests(t *testing.T) {
 	s.write("large.txt", strings.Repeat("x", browse.MaxFileSize+1<<20))
 	s.expect("/xref/binary.o", 422, "binary file", "Open it raw")
 	s.expect("/xref/large.txt", 422, "17 MB is over the limit of 16 MB")
+	s.expect("/xref/old/tile.mlir", 404, "old/tile.mlir may have moved", "Search for its name")
 	s.expect("/nothing/here", 404, "no such page")
 	for address, message := range map[string]string{
-		"/search?q=(a":         "never closed",
-		"/search?q=/[/":        "missing closing",
-		"/search?q=colour:red": "no field colour",
+		"/search?q=(a":          "never closed",
+		"/more/loops/tile.mlir": "add ?q=",
+		"/search?q=/[/":         "missing closing",
+		"/search?q=colour:red":  "no field colour",
 		"/search?q=" + strings.Repeat("(", syntax.MaxDepth+1):         "nests deeper",
 		"/search?q=" + strings.Repeat("a", syntax.MaxLength+1):        "over the limit",
 		"/search?q=a&start=-1":                                        "start must be a whole number",

@@ -1,10 +1,7 @@
 package web
 
 import (
-	"fmt"
 	"html/template"
-	"math"
-	"strconv"
 	"unicode"
 	"unicode/utf8"
 
@@ -99,39 +96,4 @@ func spansOf(hits []query.Hit) []source.Span {
 
 func hitLine(line query.Line) template.HTML {
 	return template.HTML(appendWindow(nil, line.Text, spansOf(line.Hits), hitWidth, "mark"))
-}
-
-// number groups digits in threes.
-func number(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", number(n/1000), n%1000)
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return number(n) + " " + noun
-}
-
-func size(bytes int64) string {
-	switch {
-	case bytes < 1000:
-		return fmt.Sprint(bytes, " B")
-	case bytes < 1e6:
-		return fmt.Sprint(bytes/1000, " kB")
-	}
-	return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
-}
-
-// percent is the length of a bar.
-func percent(part, whole int) string {
-	return fmt.Sprintf("%.2f%%", 100*float64(part)/float64(max(whole, 1)))
-}
-
-// shade is a step from 1 to 6 on a logarithmic scale, since a few cells of a heat map dwarf the rest.
-func shade(value, largest int) int {
-	return 1 + int(5*math.Log(float64(value))/math.Log(float64(max(largest, 2)))+0.5)
 }

@@ -102,14 +102,3 @@ func (s *server) apiSearch(r *request) (http.HandlerFunc, error) {
 	fmt.Fprintf(out, `},"time":%d,"resultCount":%d,"startDocument":%d,"endDocument":%d}`+"\n", time.Since(began).Milliseconds(), total, start, start+sent-1)
 	return func(http.ResponseWriter, *http.Request) { out.Flush() }, nil
 }
-
-// raw sends a file's bytes as text, whatever its name, so that no browser runs it.
-func (s *server) raw(r *request) (http.HandlerFunc, error) {
-	file, err := r.Raw(r.ctx, r.path)
-	return func(w http.ResponseWriter, asked *http.Request) {
-		defer file.Close()
-		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-		w.Header().Set("Content-Security-Policy", policy+"; sandbox")
-		http.ServeContent(w, asked, "", time.Time{}, file) // a date, in whole seconds, could let a cache miss an edit
-	}, err
-}

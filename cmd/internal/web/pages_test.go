@@ -152,6 +152,22 @@ func TestAnswersFollowTheFiles(t *testing.T) {
 	s.expect("/findings/new", 404)
 }
 
+func TestChunksFollowTheFileAndTheirOwnQuery(t *testing.T) {
+	s := newSite(t)
+	const text = "// RUN: tool | FileCheck %s\n// CHECK: one two\n"
+	s.write("a.mlir", text)
+	time.Sleep(2 * corpus.Tick)
+	_, page := s.get("/xref/a.mlir?q=one")
+	chunk := html.UnescapeString(regexp.MustCompile(`data-lines="(.*?)"`).FindStringSubmatch(page)[1])
+	for _, word := range []string{"one", "two", "one"} {
+		if _, lines := s.get(strings.Replace(chunk, "q=one", "q="+word, 1)); strings.Count(lines, "<mark>") != 1 || !strings.Contains(lines, word+"</mark>") {
+			t.Errorf("just %s should be marked in %s", word, lines)
+		}
+	}
+	s.write("a.mlir", strings.Replace(text, "two", "six", 1))
+	s.expect(chunk, 409, "has changed")
+}
+
 func TestFindingsFollowOtherFiles(t *testing.T) {
 	s := newSite(t)
 	s.write("own/a.mlir", "// RUN: mlir-opt %s | FileCheck %s\n// CHECK: func\n// CHECK-NOT: tensor.extrakt\n")

@@ -110,7 +110,9 @@ func (s *server) more(r *request) (http.HandlerFunc, error) {
 	if err := cmp.Or(err, badStart, missing); err != nil {
 		return nil, err
 	} else if !listing.IsFile() {
-		return nil, browse.ErrNotFound
+		return nil, browse.Refusal(listing.Path + " is a folder; name a file")
+	} else if search.Query == "" {
+		return nil, browse.Refusal("this page shows the lines that match; add ?q=QUERY to its address")
 	}
 	search.File = listing.Path
 	matches, _, err := r.matches(search, browse.Page{Files: 1, FirstLine: start, Lines: linesPerPage})

@@ -5,14 +5,13 @@ package web
 import (
 	"context"
 	"errors"
-	"fmt"
 	"html/template"
 	"net"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"path"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"litscope/query/browse"
@@ -41,25 +40,9 @@ type server struct {
 
 	// Slow work has lanes of its own, so that it never holds up a plain page.
 	pages, wide, counts, surveys lane
-}
 
-// A lane bounds the requests that work at once, and with that their memory. Others wait their turn.
-type lane struct {
-	slots   chan struct{}
-	timeout time.Duration
+	lastShown atomic.Pointer[shown]
 }
-
-// A request is one that has its turn, with the corpus as it is now.
-type request struct {
-	*browse.Visit
-	ctx    context.Context
-	path   string // what the URL has after its route
-	params url.Values
-	writer http.ResponseWriter
-}
-
-// An action does a request's work. Its reply is sent after its turn, so a slow client holds up nobody.
-type action func(*request) (reply http.HandlerFunc, err error)
 
 // New returns the whole site.
 func New(config Config) http.Handler {
@@ -94,129 +77,6 @@ func New(config Config) http.Handler {
 	routes.HandleFunc("GET "+s.base+"/static/{name}", s.static)
 	routes.HandleFunc("GET "+s.base+"/", s.notFound)
 	return s.guard(routes)
-}
-
-func (s *server) notFound(w http.ResponseWriter, r *http.Request) {
-	s.fail(w, r, refusal{http.StatusNotFound, "there is no such page"})
-}
-
-// policy allows the site's own files and nothing inline, so markup that slipped through could do nothing.
-const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
-	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-
-func (s *server) guard(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		header := w.Header()
-		header.Set("Content-Security-Policy", policy)
-		header.Set("X-Content-Type-Options", "nosniff")
-		header.Set("Cross-Origin-Resource-Policy", "same-origin")
-		header.Set("Referrer-Policy", "no-referrer")
-		header.Set("Cache-Control", "private, no-cache")
-		if !s.answersTo((&url.URL{Host: r.Host}).Hostname()) {
-			http.Error(w, "this server does not answer to that name; to allow it, start 'litscope serve' with --url", http.StatusForbidden)
-			return
-		}
-		next.ServeHTTP(w, r)
-	})
-}
-
-func (s *server) answersTo(host string) bool {
-	address, _ := netip.ParseAddr(host)
-	return s.AnyHost || address.IsLoopback() || strings.EqualFold(host, "localhost") ||
-		s.Public != nil && strings.EqualFold(host, s.Public.Hostname())
-}
-
-// sendTimeout is how long a client has to take a reply.
-const sendTimeout = time.Minute
-
-func (s *server) handler(in *lane, do action) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		reply, err := s.work(w, r, in, do)
-		allowToSend(w, sendTimeout)
-		if err == nil {
-			reply(w, r)
-		} else if r.Context().Err() == nil {
-			s.fail(w, r, err)
-		}
-	}
-}
-
-func allowToSend(w http.ResponseWriter, timeout time.Duration) {
-	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(timeout)) // it fails only if the client has gone
-}
-
-func (s *server) work(w http.ResponseWriter, r *http.Request, in *lane, do action) (http.HandlerFunc, error) {
-	params, err := url.ParseQuery(r.URL.RawQuery)
-	if err != nil {
-		return nil, browse.Refusal("the address is malformed: " + err.Error())
-	}
-	if params.Has(patience) {
-		in = &s.surveys
-	} else if in == &s.pages && browse.IsWide(openGrokQuery(params)) {
-		in = &s.wide
-	}
-	select {
-	case in.slots <- struct{}{}:
-		defer func() { <-in.slots }()
-	case <-r.Context().Done():
-		return nil, r.Context().Err()
-	}
-	// The index may need an update first, which is none of this query's doing.
-	visit, err := s.Site.Open(r.Context())
-	if err != nil {
-		return nil, err
-	}
-	defer visit.Close()
-	tooSlow := refusal{http.StatusUnprocessableEntity, fmt.Sprintf("this took longer than the limit of %v; narrow it to a folder, or use rarer words", in.timeout)}
-	ctx, cancel := context.WithTimeoutCause(r.Context(), in.timeout, tooSlow)
-	defer cancel()
-	reply, err := do(&request{visit, ctx, r.PathValue("path"), params, w})
-	if errors.Is(err, context.DeadlineExceeded) {
-		err = tooSlow
-	}
-	return reply, err
-}
-
-// A refusal is a fault in a request that has a status of its own.
-type refusal struct {
-	status  int
-	message string
-}
-
-func (r refusal) Error() string { return r.message }
-
-func statusOf(err error) int {
-	_, isSyntax := errors.AsType[*syntax.Error](err)
-	_, isRefusal := errors.AsType[browse.Refusal](err)
-	_, isRawOnly := errors.AsType[browse.RawOnly](err)
-	switch own, hasOwn := errors.AsType[refusal](err); {
-	case hasOwn:
-		return own.status
-	case isSyntax || isRefusal:
-		return http.StatusBadRequest
-	case isRawOnly:
-		return http.StatusUnprocessableEntity
-	case errors.Is(err, browse.ErrNotFound):
-		return http.StatusNotFound
-	}
-	return http.StatusInternalServerError
-}
-
-// fail answers in the form that the route's clients read.
-func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
-	status, message := statusOf(err), err.Error()
-	if status == http.StatusInternalServerError {
-		s.Warn(fmt.Errorf("%s: %w", r.URL.Path, err))
-		message = "the server failed; its log says why"
-	}
-	switch route := strings.TrimPrefix(r.URL.EscapedPath(), s.base); {
-	case strings.HasPrefix(route, "/api/"):
-		sendJSON(status, map[string]string{"message": message})(w, r)
-	case strings.HasPrefix(route, "/part/"), strings.HasPrefix(route, "/raw/"), r.URL.Query().Has(patience):
-		http.Error(w, message, status)
-	default:
-		s.errorPage(r, status, message, err)(w, r)
-	}
 }
 
 // Serve answers on a listener until ctx ends, which also ends the requests that are at work.
