@@ -24,8 +24,9 @@ type Test struct {
 	Sections   []Section   // they tile the text
 	Blocks     []Block
 
-	readers [][]int          // sets of indexes in Calls, shared by directives
-	scopes  map[string]scope // by the name of a split-file part
+	readers  [][]int             // sets of indexes in Calls, shared by directives
+	combined map[combination]int // the place in readers of each that was made
+	scopes   map[string]scope    // by the name of a split-file part
 }
 
 // NewTest reads text as the file at path. Foreign are the calls by which other

@@ -3,8 +3,10 @@ package corpus_test
 import (
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -237,6 +239,39 @@ func BenchmarkLoad(b *testing.B) {
 	for b.Loop() {
 		for i, text := range texts {
 			test.Load(&c, paths[i], text, nil)
+		}
+	}
+}
+
+// The calls of a test share their search, and must still each get what a search of its own finds.
+func TestEachCallGetsItsOwnDirectives(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	prefixes := []string{"A", "B", "A-N", "A-NO", "A-NOT", "B-S", "A-N-N", "AB"}
+	pick := func(words ...string) string { return words[random.IntN(len(words))] }
+	for range 3000 {
+		var text []byte
+		for range 1 + random.IntN(4) {
+			random.Shuffle(len(prefixes), reflect.Swapper(prefixes))
+			text = fmt.Appendf(text, "RUN: FileCheck %%s --check-prefixes=%s %s\n",
+				strings.Join(prefixes[:1+random.IntN(3)], ","), pick("", "", "", "--comment-prefixes=C,RUN"))
+		}
+		for range 20 {
+			text = append(text, pick(pick(prefixes...), pick(prefixes...), "COM", "C", "x")+pick("", "", "-NOT", "-NEXT", "-SAME")+pick(":", ":", "")+pick(" ", "\n")...)
+		}
+		test := new(corpus.Corpus).NewTest("t.test", text, nil)
+		for call := range test.Calls {
+			var want, got []string
+			for d := range test.Calls[call].Options.Finder().All(text) {
+				want = append(want, fmt.Sprint(d.Line, d.Prefix, d.Kind, string(d.Pattern.In(text))))
+			}
+			for _, d := range test.Directives {
+				if slices.Contains(test.Readers(&d), call) {
+					got = append(got, fmt.Sprint(d.Line, d.Prefix, d.Kind, string(d.Pattern.In(text))))
+				}
+			}
+			if diff := cmp.Diff(want, got); diff != "" {
+				t.Fatalf("call %d in\n%s\n%s", call, text, diff)
+			}
 		}
 	}
 }

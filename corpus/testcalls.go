@@ -19,6 +19,8 @@ type Call struct {
 	Options check.Options
 	Err     error // why FileCheck would refuse the flags
 	Negated bool  // the test expects it to fail
+	// Examined says that FileCheck itself is under test: its messages are piped on, or a wrapper takes its status.
+	Examined bool
 
 	// File is the path of the check file, or "" for one outside the corpus or
 	// none. Part names the split-file part of it, if only that is read.
@@ -81,10 +83,11 @@ func IsFileCheck(program string) bool {
 
 // A callFinder follows a script's commands as far as they decide which file a call reads.
 type callFinder struct {
-	test    *Test
-	options string            // FILECHECK_OPTS
-	folder  string            // the working folder, such as "%t"
-	splits  map[string]string // from a folder that split-file fills to the path of what it splits
+	test     *Test
+	options  string            // FILECHECK_OPTS
+	folder   string            // the working folder, such as "%t"
+	splits   map[string]string // from a folder that split-file fills to the path of what it splits
+	examined bool              // of a call in the stage at hand; see Call
 }
 
 // findCalls also reports whether the test gives itself to split-file.
@@ -92,7 +95,8 @@ func (t *Test) findCalls(settings *TestSettings) (split bool) {
 	f := callFinder{test: t, options: settings.FileCheckOptions, folder: "%T/.."}
 	for i := range t.Commands {
 		for _, pipeline := range t.Commands[i].Pipelines {
-			for _, stage := range pipeline.Stages {
+			for j, stage := range pipeline.Stages {
+				f.examined = j+1 < len(pipeline.Stages) || stage.Args[0].Unknown
 				f.follow(i, lit.Unwrap(stage.Args))
 			}
 		}
@@ -169,6 +173,7 @@ func (f *callFinder) add(command int, program lit.Program, at int, direct bool) 
 	call := Call{
 		Test: t.Path, Line: t.Commands[command].Line, Command: command, Program: program.Args[at],
 		Args: program.Args[at+1:], Negated: len(program.Negations)%2 == 1, PrefixesKnown: direct,
+		Examined: f.examined || len(program.Negations) > 0 || at > 0 && program.Args[at-1].Text == "not",
 	}
 	if at > 0 && strings.HasSuffix(program.Args[at-1].Text, "-test") || strings.HasPrefix(call.Program.Text, "--test=") {
 		call.Args, call.Negated = reducerArgs(program.Args), false

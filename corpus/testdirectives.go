@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"litscope/corpus/check"
 	"litscope/corpus/lit"
@@ -13,15 +14,13 @@ import (
 
 // A Directive is a CHECK line that some call reads. Its spans and line count in
 // the whole file, even in a split-file part, and its PrefixIndex means nothing.
+// It can lie in the pattern of the one before it, which other calls read.
 type Directive struct {
 	check.Directive
 	// Readers stands for the calls that read it: see Test.Readers. It is small,
 	// and in one test the same number means the same calls.
 	Readers int
 }
-
-// Readers returns the indexes in Calls of the calls that read a directive. Do not change them.
-func (t *Test) Readers(d *Directive) []int { return t.readers[d.Readers] }
 
 // Scope returns the text that a call reads in this file: all of it, or one split-file part.
 func (t *Test) Scope(call *Call) source.Span {
@@ -53,11 +52,11 @@ type pass struct {
 	part       string
 	comments   string
 	keepBlanks bool
-	prefixes   string // set only where calls must not share a pass
+	shadowing  string // those of the calls' prefixes that may hide another's directives
 }
 
 func (t *Test) findDirectives() {
-	apart := t.prefixesHideEachOther()
+	named := sync.OnceValue(t.prefixSet)
 	var order []pass
 	calls := map[pass][]int{}
 	for i := range t.Calls {
@@ -69,9 +68,13 @@ func (t *Test) findDirectives() {
 		if len(call.Options.CommentPrefixes) > 0 {
 			key.comments = strings.Join(call.Options.CommentNames(), ",")
 		}
-		if apart {
-			key.prefixes = strings.Join(call.Options.PrefixNames(), ",")
+		var shadowing []string
+		for _, prefix := range call.Options.Prefixes {
+			if stem, found := Shadowed(prefix.Value); found && named()[stem] {
+				shadowing = append(shadowing, prefix.Value)
+			}
 		}
+		key.shadowing = strings.Join(shadowing, ",")
 		if calls[key] == nil {
 			order = append(order, key)
 		}
@@ -85,22 +88,29 @@ func (t *Test) findDirectives() {
 	}
 }
 
-// prefixesHideEachOther reports whether, searched for together, a prefix like
-// CHECK-NO would take the CHECK-NOT lines of another call.
-func (t *Test) prefixesHideEachOther() bool {
+func (t *Test) prefixSet() map[string]bool {
+	named := map[string]bool{}
 	for i := range t.Calls {
-		for _, prefix := range t.Calls[i].Options.Prefixes {
-			dash := strings.LastIndexByte(prefix.Value, '-')
-			for kind := check.Next; dash > 0 && kind.Valid(); kind++ {
-				if strings.HasPrefix(kind.Suffix(), prefix.Value[dash+1:]) {
-					return true
-				}
-			}
+		for _, prefix := range t.Calls[i].Options.PrefixNames() {
+			named[prefix] = true
 		}
 	}
-	return false
+	return named
 }
 
+// Shadowed returns the prefix whose directives another may hide. FileCheck tries only the longest
+// prefix that fits, so a call that names both CHECK and CHECK-NO never sees a CHECK-NOT.
+func Shadowed(prefix string) (stem string, found bool) {
+	dash := strings.LastIndexByte(prefix, '-')
+	for kind := check.Next; dash > 0 && kind.Valid(); kind++ {
+		if strings.HasPrefix(kind.Suffix(), prefix[dash+1:]) {
+			return prefix[:dash], true
+		}
+	}
+	return "", false
+}
+
+// appendDirectives searches for the prefixes of some calls all at once.
 func (t *Test) appendDirectives(calls []int, keepBlanks bool) {
 	var prefixes []string
 	known := map[string]int{}
@@ -118,15 +128,52 @@ func (t *Test) appendDirectives(calls []int, keepBlanks bool) {
 	first := &t.Calls[calls[0]]
 	finder := check.NewFinder(prefixes, first.Options.CommentNames())
 	finder.KeepBlanks = keepBlanks
-	scope := t.Scope(first)
+	scope, linesBefore := t.Scope(first), t.scopes[first.Part].linesBefore
 	for d := range finder.All(scope.In(t.Text)) {
-		if scope.Start > 0 {
-			d.Line += t.scopes[first.Part].linesBefore
-			for _, span := range [...]*source.Span{&d.Prefix, &d.Suffix, &d.Pattern} {
-				span.Start, span.End = span.Start+scope.Start, span.End+scope.Start
-			}
+		if len(t.Directives) == cap(t.Directives) { // doubling copies less than append's small steps
+			t.Directives = slices.Grow(t.Directives, max(len(t.Directives), 32))
 		}
-		t.Directives = append(t.Directives, Directive{d, base + d.PrefixIndex})
+		t.Directives = t.Directives[:len(t.Directives)+1]
+		last := &t.Directives[len(t.Directives)-1]
+		if last.Directive, last.Readers = d, base+d.PrefixIndex; scope.Start > 0 {
+			last.move(scope.Start, linesBefore)
+		}
+		// The update scripts write one directive a line, and most of the directives that there are.
+		if !t.Generated && len(t.readers[last.Readers]) < len(calls) && bytes.IndexByte(last.Pattern.In(t.Text), ':') >= 0 {
+			t.appendNested(finder, base, *last)
+		}
+	}
+}
+
+func (d *Directive) move(offset, lines int) {
+	d.Line += lines
+	d.Prefix.Start, d.Prefix.End = d.Prefix.Start+offset, d.Prefix.End+offset
+	d.Suffix.Start, d.Suffix.End = d.Suffix.Start+offset, d.Suffix.End+offset
+	d.Pattern.Start, d.Pattern.End = d.Pattern.Start+offset, d.Pattern.End+offset
+}
+
+// appendNested adds the directives in a pattern, as in "A-NOT: B: x", for the calls that read none before them on the line.
+func (t *Test) appendNested(finder *check.Finder, base int, outer Directive) {
+	const deepest = 16
+	var taken []int // the readers of the directives so far
+	for rest := outer.Pattern; len(taken) < deepest; {
+		var inner Directive
+		for inner.Directive = range finder.All(rest.In(t.Text)) {
+			break
+		}
+		if inner.Line == 0 {
+			return
+		} else if taken == nil {
+			taken = append(taken, outer.Readers)
+		}
+		inner.move(rest.Start, outer.Line-1)
+		inner.Readers = base + inner.PrefixIndex
+		for _, before := range taken {
+			inner.Readers = t.combine(inner.Readers, before, without)
+		}
+		if rest, taken = inner.Pattern, append(taken, base+inner.PrefixIndex); len(t.Readers(&inner)) > 0 {
+			t.Directives = append(t.Directives, inner)
+		}
 	}
 }
 
@@ -135,21 +182,13 @@ func (t *Test) mergeDirectives() {
 	slices.SortStableFunc(t.Directives, func(a, b Directive) int {
 		return cmp.Or(a.Prefix.Start-b.Prefix.Start, a.Prefix.End-b.Prefix.End)
 	})
-	unions := map[[2]int]int{}
 	merged := t.Directives[:0]
 	for _, d := range t.Directives {
-		if len(merged) == 0 || merged[len(merged)-1].Prefix != d.Prefix {
+		if n := len(merged); n > 0 && merged[n-1].Prefix == d.Prefix {
+			merged[n-1].Readers = t.combine(merged[n-1].Readers, d.Readers, union)
+		} else {
 			merged = append(merged, d)
-			continue
 		}
-		last := &merged[len(merged)-1]
-		pair := [2]int{last.Readers, d.Readers}
-		if _, found := unions[pair]; !found {
-			union := slices.Concat(t.Readers(last), t.Readers(&d))
-			slices.Sort(union)
-			unions[pair], t.readers = len(t.readers), append(t.readers, union)
-		}
-		last.Readers = unions[pair]
 	}
 	t.Directives = merged
 }

@@ -97,6 +97,9 @@ func (p *placer) placeLines(span source.Span, part string, language *languageEnt
 	p.Sections = append(p.Sections, Section{span, part, language.name})
 	text := p.Text[:span.End]
 	for start, next := span.Start, 0; start < len(text); start = next {
+		if start = p.placePlainChecks(start, len(text)); start == len(text) {
+			break
+		}
 		end := len(text)
 		if length := bytes.IndexByte(text[start:], '\n'); length >= 0 {
 			end = start + length
@@ -112,11 +115,31 @@ func (p *placer) placeLines(span source.Span, part string, language *languageEnt
 	}
 }
 
+// placePlainChecks is a short cut for the commonest lines, which are a comment marker, a blank and
+// a directive. It places as many as follow each other from start, and returns where they end.
+func (p *placer) placePlainChecks(start, end int) int {
+	text := p.Text[:end]
+	if lines := p.Script.Lines; p.litLine < len(lines) {
+		text = text[:min(lines[p.litLine].Span.Start, end)]
+	}
+	for ; !p.inBlock && p.trailing != "" && p.directive < len(p.Directives); p.directive++ {
+		d := &p.Directives[p.directive]
+		marker := d.Prefix.Start - len(" ") - len(p.trailing)
+		if d.Pattern.End >= len(text) || marker < start || skipBlanks(text, start, marker) != marker || text[d.Pattern.End] != '\n' || d.Literal ||
+			text[marker] != p.trailing[0] || text[d.Prefix.Start-2] != p.trailing[0] || text[d.Prefix.Start-1] != ' ' {
+			break
+		}
+		p.add(marker, d.Pattern.End, InCheck)
+		start = d.Pattern.End + 1
+	}
+	return start
+}
+
 func (p *placer) add(start, end int, place Place) {
 	p.Regions = append(p.Regions, Region{source.Span{Start: start, End: end}, place})
 }
 
-// keyword returns where the line's directive or lit keyword starts, or else its end.
+// keyword returns where the line's directive or lit keyword starts, or else its end, and goes past it.
 func (p *placer) keyword(start, end int) (at int, place Place) {
 	for p.directive < len(p.Directives) && p.Directives[p.directive].Prefix.Start < start {
 		p.directive++
@@ -128,9 +151,11 @@ func (p *placer) keyword(start, end int) (at int, place Place) {
 	at, place = end, InComment
 	if p.directive < len(p.Directives) && p.Directives[p.directive].Prefix.Start < at {
 		at, place = p.Directives[p.directive].Prefix.Start, InCheck
+		p.directive++
 	}
 	if p.litLine < len(lines) && lines[p.litLine].Span.Start < at {
 		at, place = lines[p.litLine].Span.Start, InRun
+		p.litLine++
 	}
 	return at, place
 }
@@ -167,7 +192,7 @@ func (p *placer) placeLine(lineStart, end int) {
 
 // startsComment reports whether a line whose first word is at start is all comment.
 func (p *placer) startsComment(start, end int) bool {
-	if start == end || strings.IndexByte(p.leading, p.Text[start]) < 0 {
+	if start == end || p.leading == "" || strings.IndexByte(p.leading, p.Text[start]) < 0 {
 		return false
 	}
 	return p.Text[start] != '/' || start+1 < end && p.Text[start+1] == '/'
