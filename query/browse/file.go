@@ -39,7 +39,6 @@ type File struct {
 	Run     *Run  // nil if the test has had none
 	Marked  []int // the lines on which Mark found hits
 
-	lines *source.Lines
 	marks []source.Span
 }
 
@@ -65,8 +64,7 @@ func (v *Visit) File(ctx context.Context, listing *Listing) (*File, error) {
 		return nil, err
 	}
 	onOffer := slices.DeleteFunc(slices.Clone(readers.Of(test.Path)), func(path string) bool { return !corpus.Within(path, v.Top) })
-	return &File{Document: ide.NewDocument(test), Version: strconv.FormatUint(xxhash.Sum64(test.Text), 36),
-		Readers: onOffer, lines: source.NewLines(test.Text)}, nil
+	return &File{Document: ide.NewDocument(test), Version: strconv.FormatUint(xxhash.Sum64(test.Text), 36), Readers: onOffer}, nil
 }
 
 // Annotate adds to a file its findings, and its last run as loadRun takes it.
@@ -76,7 +74,7 @@ func (v *Visit) Annotate(ctx context.Context, f *File, runLine int) (err error) 
 	if err := facts.Close(); err != nil {
 		return err
 	}
-	f.Run, err = loadRun(ctx, v.Corpus, f.Test, runLine)
+	f.Run, err = loadRun(ctx, v.Corpus, f.Document, runLine)
 	return err
 }
 
@@ -90,7 +88,7 @@ func (v *Visit) Mark(ctx context.Context, f *File, search Search) error {
 				continue
 			}
 			f.Marked = append(f.Marked, line.Number)
-			start := f.lines.Span(line.Number).Start
+			start := f.LineTable().Span(line.Number).Start
 			for _, hit := range line.Hits {
 				f.marks = append(f.marks, source.Span{Start: start + hit.Start, End: start + hit.End})
 			}
@@ -104,13 +102,13 @@ func (v *Visit) Mark(ctx context.Context, f *File, search Search) error {
 func (f *File) LineCount() int { return f.LineOf(max(0, len(f.Test.Text)-1)) }
 
 // LineOf returns the number of the line that holds an offset.
-func (f *File) LineOf(offset int) int { return f.lines.Position(offset).Line }
+func (f *File) LineOf(offset int) int { return f.LineTable().Position(offset).Line }
 
 // Text returns the lines from first to last, without the last one's end.
 func (f *File) Text(first, last int) []byte { return f.span(first, last).In(f.Test.Text) }
 
 func (f *File) span(first, last int) source.Span {
-	return source.Span{Start: f.lines.Span(first).Start, End: f.lines.Span(last).End}
+	return source.Span{Start: f.LineTable().Span(first).Start, End: f.LineTable().Span(last).End}
 }
 
 // A Binding is one name in a file, apart from its namesakes.

@@ -47,7 +47,7 @@ func (f *File) Lines(ctx context.Context, first, last int) ([]Line, error) {
 		tokens, marks = f.Tokens(span), f.marks
 	}
 	for i := range lines {
-		line, span := &lines[i], f.lines.Span(first+i)
+		line, span := &lines[i], f.LineTable().Span(first+i)
 		line.Number, line.Place = first+i, f.Test.PlaceOfLine(span)
 		for at := span.Start; at < span.End; {
 			end := span.End

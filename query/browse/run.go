@@ -8,11 +8,9 @@ import (
 	"litscope/corpus/run"
 	"litscope/corpus/source"
 	"litscope/query/explain"
+	"litscope/query/ide"
 	"litscope/query/verdict"
 )
-
-// maxExplained is how many failures are explained at a time. Each takes several searches of the output.
-const maxExplained = 10
 
 // A Run is the last run of a test. Showing it starts no tool.
 type Run struct {
@@ -37,7 +35,8 @@ type Outcome struct {
 }
 
 // loadRun matches a test against the kept output of the calls on one RUN line or, given 0, on all.
-func loadRun(ctx context.Context, c *corpus.Corpus, test *corpus.Test, runLine int) (*Run, error) {
+func loadRun(ctx context.Context, c *corpus.Corpus, document *ide.Document, runLine int) (*Run, error) {
+	test := document.Test
 	kept, err := verdict.Load(c, test.Path)
 	if kept == nil {
 		return nil, err
@@ -46,20 +45,19 @@ func loadRun(ctx context.Context, c *corpus.Corpus, test *corpus.Test, runLine i
 	if !kept.OnlyChecksChanged(test) {
 		return r, nil
 	}
-	checks := run.NewCheckFile(test.Text)
-	for i := range kept.Result.Calls {
-		ran := &kept.Result.Calls[i]
+	var chosen []run.Call
+	for _, ran := range kept.Result.Calls {
 		if ran.File != test.Path || ran.Dropped {
 			continue
 		}
-		if r.CallLines = append(r.CallLines, ran.Line); runLine != 0 && ran.Line != runLine {
-			continue
+		if r.CallLines = append(r.CallLines, ran.Line); runLine == 0 || ran.Line == runLine {
+			chosen = append(chosen, ran)
 		}
-		call, err := explain.MatchShared(ctx, ran, checks)
-		if err != nil {
-			continue // its part of the file has gone, or the visit is over
-		}
-		r.calls = append(r.calls, call)
+	}
+	if r.calls, err = document.Rematch(ctx, chosen); err != nil {
+		return nil, err
+	}
+	for _, call := range r.calls {
 		for directive := range call.Failed {
 			if directive.Line > 0 && !call.Negated {
 				r.Failed = append(r.Failed, directive.Line)
@@ -67,7 +65,7 @@ func loadRun(ctx context.Context, c *corpus.Corpus, test *corpus.Test, runLine i
 		}
 	}
 	r.CallLines, r.Failed = slices.Compact(r.CallLines), slices.Compact(slices.Sorted(slices.Values(r.Failed)))
-	return r, context.Cause(ctx)
+	return r, nil
 }
 
 // explain gives each directive among some lines its outcome. Of the calls that read
@@ -83,7 +81,7 @@ func (r *Run) explain(ctx context.Context, lines []Line) {
 			fails := directive.Outcome == explain.Failed && !call.Negated
 			if known := lines[at].Outcome; known == nil || known.Outcome == explain.NotReached || fails && known.Outcome != explain.Failed {
 				lines[at].Outcome = outcomeOf(call, directive)
-				if fails && explained < maxExplained {
+				if fails && explained < ide.MaxExplained {
 					lines[at].Outcome.Why = new(call.Why(directive))
 					explained++
 				}

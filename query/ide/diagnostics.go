@@ -15,8 +15,8 @@ import (
 // LastRun is the rule of the findings that come from kept output.
 const LastRun = "last-run"
 
-// maxExplained is how many failures are explained. Each takes several searches of the output.
-const maxExplained = 10
+// MaxExplained is how many failures are explained at a time. Each takes several searches of the output.
+const MaxExplained = 10
 
 // Findings returns what the audit finds, which includes all for which FileCheck would reject a directive.
 // A fault in the settings comes first, on the first line, since it may be the cause of the others.
@@ -66,7 +66,7 @@ func (d *Document) Failures(ctx context.Context) (failures []audit.Finding, err 
 			if reported[span] {
 				continue
 			}
-			if len(failures) < maxExplained {
+			if len(failures) < MaxExplained {
 				message += ": " + describeFailure(call.Why(directive))
 			}
 			add(span, message)

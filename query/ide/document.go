@@ -32,7 +32,7 @@ type Document struct {
 
 	// keptOutputStands reports whether the tools would print again what they did in the last run.
 	keptOutputStands func() bool
-	rematches        []rematch // one for each of around.calls
+	rematches        func() []*rematch // one for each of around.calls, if it does
 }
 
 // NewDocument returns a test as a document that knows nothing beyond itself.
@@ -45,12 +45,21 @@ func NewDocument(test *corpus.Test) *Document {
 		lines:   sync.OnceValue(func() *source.Lines { return source.NewLines(test.Text) }),
 	}
 	d.keptOutputStands = sync.OnceValue(func() bool { return d.around.Kept != nil && d.around.Kept.OnlyChecksChanged(test) })
+	d.rematches = sync.OnceValue(func() []*rematch {
+		if !d.keptOutputStands() {
+			return nil
+		}
+		return newRematches(d.around.calls, test.Text)
+	})
 	d.findings = sync.OnceValue(d.audit)
 	return d
 }
 
 // Symbols returns the document's symbols.
 func (d *Document) Symbols() *symbol.File { return d.symbols() }
+
+// LineTable returns the document's lines.
+func (d *Document) LineTable() *source.Lines { return d.lines() }
 
 // IsTest reports whether FileCheck reads the file or it has a RUN line. Unlike
 // lit it wants no word before the keyword, so that "case RUN:" is none.

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"litscope/corpus"
 	"litscope/corpus/check"
@@ -38,38 +39,39 @@ func (h *Hover) show(code string) {
 }
 
 // Hover describes the capture, alias, directive or RUN line at an offset. Elsewhere it has no passages.
-func (d *Document) Hover(ctx context.Context, offset int) (h Hover, err error) {
-	go func() { // while the match goes on
-		defer func() { _ = recover() }() // the call below then panics again, where it may be survived
-		d.symbols()
-	}()
-	calls, err := d.reading(ctx, d.directivesIn(source.Span{Start: offset, End: offset + 1}))
-	if err != nil {
-		return h, err
-	}
+func (d *Document) Hover(ctx context.Context, offset int) (Hover, error) {
+	matched := sync.OnceValue(func() []*explain.Call {
+		calls, _ := d.reading(ctx, d.directivesIn(source.Span{Start: offset, End: offset + 1}))
+		return calls
+	})
+	go ahead(matched) // while the symbols are bound
+	return d.hover(offset, matched), ctx.Err()
+}
+
+func (d *Document) hover(offset int, matched func() []*explain.Call) (h Hover) {
 	if i, found := d.symbols().At(offset); found {
 		switch s := d.symbols().Symbol(i); {
 		case s.Kind == symbol.Capture && s.Place == corpus.InCheck:
-			return d.hoverCapture(i, calls), nil
+			return d.hoverCapture(i, matched)
 		case s.Kind == symbol.Map && s.Place != corpus.InDead:
 			if h = d.hoverAlias(i); len(h.Passages) > 0 {
-				return h, nil
+				return h
 			}
 		}
 	}
 	switch at := d.directiveAt(offset); {
 	case at >= 0:
-		return d.hoverDirective(&d.Test.Directives[at], calls), nil
+		return d.hoverDirective(&d.Test.Directives[at], matched())
 	case d.Test.PlaceAt(offset) == corpus.InRun:
-		return d.hoverRunLine(offset), nil
+		return d.hoverRunLine(offset)
 	case d.Test.PlaceAt(offset) == corpus.InDead:
 		h.Span = d.lineAround(offset)
 		h.say("No FileCheck call reads this line, so it checks nothing.")
 	}
-	return h, nil
+	return h
 }
 
-func (d *Document) hoverCapture(i int, calls []*explain.Call) (h Hover) {
+func (d *Document) hoverCapture(i int, matched func() []*explain.Call) (h Hover) {
 	file := d.symbols()
 	s := file.Symbol(i)
 	h.Span = s.Span
@@ -86,7 +88,7 @@ func (d *Document) hoverCapture(i int, calls []*explain.Call) (h Hover) {
 		}
 		h.say("Bound on line %d%s", d.lineOf(name.Start), where)
 	}
-	if values := valuesOf(calls, d.lineAround(s.Span.Start).Start, s.Span.Start)[s.Span.Start]; values != nil {
+	if values := valuesOf(matched(), d.lineAround(s.Span.Start).Start, s.Span.Start)[s.Span.Start]; values != nil {
 		h.say("Its value against the last run:")
 		h.show(strings.Join(values[:min(len(values), maxListed)], "\n"))
 	}

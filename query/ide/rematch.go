@@ -26,9 +26,9 @@ type keptCall struct {
 }
 
 // keptCalls leaves out each call that must come out like an earlier one, as when two RUN lines reach one output.
-func keptCalls(result *run.Result, path string) (calls []*keptCall) {
-	for i := range result.Calls {
-		ran := &result.Calls[i]
+func keptCalls(all []run.Call, path string) (calls []*keptCall) {
+	for i := range all {
+		ran := &all[i]
 		options, err := check.ParseOptions(ran.Options, ran.Args)
 		if err == nil && ran.File == path && !slices.ContainsFunc(calls, func(other *keptCall) bool {
 			return other.Part == ran.Part && other.Negated == ran.Negated && slices.Equal(other.Args, ran.Args) &&
@@ -54,34 +54,54 @@ func (k *keptCall) digest(text []byte) uint64 {
 	return digest.Sum64()
 }
 
-// A rematch is one kept call, matched with one text.
+// A rematch is one kept call, to be matched with one text when first asked for.
 type rematch struct {
-	sync.Mutex
-	done bool
-	call *explain.Call // nil if its output was too large to keep, or its part has gone
+	*keptCall
+	checks *run.CheckFile
+
+	mutex sync.Mutex
+	done  bool
+	call  *explain.Call // nil if its output was too large to keep, or its part has gone
 }
 
-func (m *rematch) get(ctx context.Context, kept *keptCall, text []byte) *explain.Call {
-	m.Lock()
-	defer m.Unlock()
-	if !m.done {
-		m.call, _ = explain.Match(ctx, kept.Call, text)
-		m.done = ctx.Err() == nil
+func newRematches(calls []*keptCall, text []byte) []*rematch {
+	checks, rematches := run.NewCheckFile(text), make([]*rematch, len(calls))
+	for i, kept := range calls {
+		rematches[i] = &rematch{keptCall: kept, checks: checks}
+	}
+	return rematches
+}
+
+func (m *rematch) get(ctx context.Context) *explain.Call {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if !m.done && ctx.Err() == nil {
+		m.call, _ = explain.MatchShared(ctx, m.Call, m.checks)
+		m.done = m.call != nil || ctx.Err() == nil
 	}
 	return m.call
+}
+
+// Rematch matches the document with those of some kept calls that read it, once for all that are alike.
+// Its only error is the context's.
+func (d *Document) Rematch(ctx context.Context, calls []run.Call) ([]*explain.Call, error) {
+	return gather(ctx, newRematches(keptCalls(calls, d.Test.Path), d.Test.Text), func(m *rematch) *explain.Call { return m.get(ctx) })
 }
 
 // failing returns the kept calls that the text does not meet. Since an edit seldom
 // touches the directives of all, it matches only those whose own have changed.
 func (d *Document) failing(ctx context.Context) ([]*explain.Call, error) {
-	return d.eachKept(ctx, func(kept *keptCall, m *rematch) *explain.Call {
-		digest := kept.digest(d.Test.Text)
-		if kept.Negated || kept.held.Load() == digest {
+	return gather(ctx, d.rematches(), func(m *rematch) *explain.Call {
+		if m.Negated || ctx.Err() != nil {
 			return nil
 		}
-		call := m.get(ctx, kept, d.Test.Text)
+		digest := m.digest(d.Test.Text)
+		if m.held.Load() == digest {
+			return nil
+		}
+		call := m.get(ctx)
 		if call != nil && call.Holds {
-			kept.held.Store(digest)
+			m.held.Store(digest)
 			return nil
 		}
 		return call
@@ -90,40 +110,43 @@ func (d *Document) failing(ctx context.Context) ([]*explain.Call, error) {
 
 // reading returns the kept calls that read any of some directives.
 func (d *Document) reading(ctx context.Context, directives []corpus.Directive) ([]*explain.Call, error) {
-	return d.eachKept(ctx, func(kept *keptCall, m *rematch) *explain.Call {
-		prefixes := kept.options.PrefixNames()
+	return gather(ctx, d.rematches(), func(m *rematch) *explain.Call {
+		prefixes := m.options.PrefixNames()
 		for i := range directives {
 			if slices.Contains(prefixes, string(directives[i].Prefix.In(d.Test.Text))) {
-				return m.get(ctx, kept, d.Test.Text)
+				return m.get(ctx)
 			}
 		}
 		return nil
 	})
 }
 
-// eachKept gathers, in parallel, what pick makes of each kept call, unless the tools would
-// no longer print what was kept. It starts none of them, and its only error is the context's.
-func (d *Document) eachKept(ctx context.Context, pick func(*keptCall, *rematch) *explain.Call) ([]*explain.Call, error) {
-	if !d.keptOutputStands() {
-		return nil, nil
-	}
-	calls, panics := make([]*explain.Call, len(d.rematches)), make([]any, len(d.rematches))
+// gather returns the calls that pick, in parallel, makes of some rematches.
+func gather(ctx context.Context, rematches []*rematch, pick func(*rematch) *explain.Call) (calls []*explain.Call, err error) {
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, kept := range d.around.calls {
+	picks := make([]func() *explain.Call, len(rematches))
+	for i, m := range rematches {
+		picks[i] = sync.OnceValue(func() *explain.Call { return pick(m) })
 		workers.Go(func() error {
-			defer func() { panics[i] = recover() }()
-			calls[i] = pick(kept, &d.rematches[i])
+			ahead(picks[i])
 			return ctx.Err()
 		})
 	}
 	if err := workers.Wait(); err != nil {
 		return nil, err
 	}
-	for _, cause := range panics {
-		if cause != nil {
-			panic(cause) // in the goroutine of the caller, who may survive it
+	for _, picked := range picks {
+		if call := picked(); call != nil {
+			calls = append(calls, call)
 		}
 	}
-	return slices.DeleteFunc(calls, func(call *explain.Call) bool { return call == nil }), nil
+	return calls, nil
+}
+
+// ahead works out a sync.OnceValue, in a goroutine that no panic must end. Whoever
+// asks for the value then gets the panic, and may survive it.
+func ahead[T any](once func() T) {
+	defer func() { _ = recover() }()
+	once()
 }

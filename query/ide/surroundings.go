@@ -55,7 +55,7 @@ func (w *Workspace) Surround(file string) *Surroundings {
 		s.Kept, err = verdict.Load(c, s.Path)
 	}
 	if s.Kept != nil {
-		s.calls = keptCalls(s.Kept.Result, s.Path)
+		s.calls = keptCalls(s.Kept.Result.Calls, s.Path)
 	}
 	if err = errors.Join(err, audit.CheckSettings(c)); err != nil {
 		s.problem = err.Error()
@@ -91,7 +91,7 @@ func (s *Surroundings) Read(text []byte) *Document {
 		text = slices.Concat([]byte("   "), rest) // a file is read without its mark; blanks keep the offsets
 	}
 	d := NewDocument(s.Corpus.NewTest(s.Path, text, s.foreign))
-	d.around, d.rematches = s, make([]rematch, len(s.calls))
+	d.around = s
 	return d
 }
 
