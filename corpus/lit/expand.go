@@ -58,6 +58,17 @@ type Command struct {
 	Conditions []Condition // those of its %if, in static reading
 }
 
+// Stages yields the stages of all the command's pipelines.
+func (c *Command) Stages(yield func(Stage) bool) {
+	for _, pipeline := range c.Pipelines {
+		for _, stage := range pipeline.Stages {
+			if !yield(stage) {
+				return
+			}
+		}
+	}
+}
+
 // MaxGrowth is how many bytes substitutions may add to the commands of one test.
 const MaxGrowth = 4 << 20
 

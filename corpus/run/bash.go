@@ -32,20 +32,18 @@ func (sh *shell) needsBash(command lit.Command) bool {
 	if command.Malformed != "" || hasBashSyntax(command.Text) {
 		return true
 	}
-	for _, pipeline := range command.Pipelines {
-		for _, stage := range pipeline.Stages {
-			args := lit.Unwrap(stage.Args).Args
-			if pipeline.After == "&" || len(args) == 0 || slices.ContainsFunc(stage.Redirects, isRareRedirect) {
-				return true
-			}
-			// One shell or the other has its own version of these. Bash's keywords are on no PATH.
-			own := []string{"cat", "cd", "diff", "echo", "kill", "mkdir", "printf", "pwd", "rm", "test", "time"}
-			if name := args[0].Text; slices.Contains(own, name) || lookPath(name, sh.env["PATH"]) == "" {
-				return true
-			}
+	for stage := range command.Stages {
+		args := lit.Unwrap(stage.Args).Args
+		if len(args) == 0 || slices.ContainsFunc(stage.Redirects, isRareRedirect) {
+			return true
+		}
+		// One shell or the other has its own version of these. Bash's keywords are on no PATH.
+		own := []string{"cat", "cd", "diff", "echo", "kill", "mkdir", "printf", "pwd", "rm", "test", "time"}
+		if name := args[0].Text; slices.Contains(own, name) || lookPath(name, sh.env["PATH"]) == "" {
+			return true
 		}
 	}
-	return false
+	return slices.ContainsFunc(command.Pipelines, func(p lit.Pipeline) bool { return p.After == "&" })
 }
 
 func isRareRedirect(r lit.Redirect) bool {
@@ -86,8 +84,9 @@ func (sh *shell) runExternally(ctx context.Context, commands []lit.Command) *Fai
 	if failure == nil || err != nil || last >= len(commands) {
 		return failure
 	}
+	failure.Tool, failure.Message = "", strings.Replace(failure.Message, "bash exited", "the command exited", 1)
 	if n := len(sh.Calls) - 1; failure.Cause == CommandFailed {
-		if name := missingFrom(failure.Output); name != "" {
+		if name := sh.missingFrom(failure.Output, path, &commands[last]); name != "" {
 			failure.Cause, failure.Name, failure.Message = MissingTool, name, name+": no such tool"
 		} else if n >= 0 && sh.Calls[n].Line == commands[last].Line && !sh.Calls[n].Passed && len(sh.Calls[n].Input) > 0 {
 			failure.Cause, failure.Message, failure.Call = CheckFailed, "a check failed", n
@@ -97,13 +96,23 @@ func (sh *shell) runExternally(ctx context.Context, commands []lit.Command) *Fai
 	return failure
 }
 
-// missingFrom reads bash's complaint, "script: line 3: opt: command not found".
-func missingFrom(output string) string {
-	before, _, found := strings.Cut(output, ": command not found")
-	if !found {
-		return ""
+// missingFrom finds a tool that is not there in bash's complaint, such as "SCRIPT: line 3: opt: command not found".
+func (sh *shell) missingFrom(output, script string, command *lit.Command) string {
+	for line := range strings.Lines(output) {
+		complaint, own := strings.CutPrefix(line, script+": line ")
+		fields := strings.Split(strings.TrimSpace(complaint), ": ")
+		if !own || len(fields) != 3 {
+			continue
+		} else if fields[2] == "command not found" {
+			return fields[1]
+		}
+		for stage := range command.Stages { // for one with a path, its words are those for any missing file
+			if args := lit.Unwrap(stage.Args).Args; len(args) > 0 && args[0].Text == fields[1] && !exists(sh.abs(fields[1])) {
+				return fields[1]
+			}
+		}
 	}
-	return before[strings.LastIndexByte(before, ' ')+1:]
+	return ""
 }
 
 func (sh *shell) bashScript(commands []lit.Command, notes string) string {
@@ -114,11 +123,9 @@ func (sh *shell) bashScript(commands []lit.Command, notes string) string {
 	}
 	for i, command := range commands {
 		// lit's parser understands enough of most bash to find the tools and the files.
-		for _, pipeline := range command.Pipelines {
-			for _, stage := range pipeline.Stages {
-				if name := sh.dependOnStage(stage); corpus.IsFileCheck(name) && !strings.ContainsAny(name, " \t'\"\\$`(){}") {
-					fmt.Fprintf(&script, recorder, name, notes)
-				}
+		for stage := range command.Stages {
+			if name := sh.dependOnStage(stage); corpus.IsFileCheck(name) && !strings.ContainsAny(name, " \t'\"\\$`(){}") {
+				fmt.Fprintf(&script, recorder, name, notes)
 			}
 		}
 		fmt.Fprintf(&script, "litscope_command=%d; echo %[1]d >%s/reached\n{ %s\n} || exit\n", i, notes, command.Quoted)

@@ -21,6 +21,7 @@ type Setup struct {
 	Real          []string          `json:",omitempty"` // programs to start in place of the built-in ones
 	Build         string            `json:",omitempty"` // a build tree, whose lit configuration is executed
 	Lit           string            `json:",omitempty"` // the lit that loads it; empty to look for one
+	Params        []string          `json:",omitempty"` // for that configuration, as NAME=VALUE
 }
 
 // Equal reports whether two setups ask for the same.
@@ -37,6 +38,7 @@ type Config struct {
 	Features      []string
 	Substitutions []lit.Substitution
 	Recursion     int
+	Retries       int `json:",omitempty"` // for a test with no ALLOW_RETRIES line
 	Env           Environment
 	Real          []string
 	Pipefail      bool

@@ -26,14 +26,14 @@ func (r *runner) record(d Dependency) {
 
 func (r *runner) dependOn(abs string) { r.record(Dependency{Path: abs}) }
 
-// dependOnInput takes any path in the corpus or from %S, even one with nothing there
-// yet, but elsewhere only a file: a system folder would take too long to look through.
+// dependOnInput takes even a path with nothing there yet, such as a plugin that is still to be built.
+// It takes a folder only in the corpus or from %S: a system folder would take too long to look through.
 func (r *runner) dependOnInput(abs string) {
 	if r.Stamper == nil || abs == r.source || r.isTemporary(abs) {
 		return
 	}
 	if !strings.HasPrefix(abs+string(filepath.Separator), r.Corpus.Root+string(filepath.Separator)) && !strings.HasPrefix(abs, r.folder) {
-		if info, err := os.Stat(abs); err != nil || !info.Mode().IsRegular() {
+		if info, err := os.Stat(abs); err == nil && !info.Mode().IsRegular() {
 			return
 		}
 	}
@@ -44,15 +44,13 @@ func (r *runner) dependOnInput(abs string) {
 // Once the working folder is not the test's own temporary one, any argument may be a path from there.
 func (r *runner) dependOnArguments(dir string, args []string) {
 	dependOnRelative := func(name string) {
-		if name == "" || filepath.IsAbs(name) || r.isTemporary(dir) {
-			return
-		} else if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+		if name != "" && !filepath.IsAbs(name) && !r.isTemporary(dir) && exists(filepath.Join(dir, name)) {
 			r.dependOnInput(filepath.Join(dir, name))
 		}
 	}
 	isSeparator := func(c rune) bool { return c == '=' || c == ',' || c == ';' || c == os.PathListSeparator }
 	for _, arg := range args {
-		if _, err := os.Lstat(arg); filepath.IsAbs(arg) && err == nil { // its name may hold a separator
+		if filepath.IsAbs(arg) && exists(arg) { // its name may hold a separator
 			r.dependOnInput(arg)
 			continue
 		}

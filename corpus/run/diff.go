@@ -82,10 +82,10 @@ func (d *differ) compareFolders(left, right string, entries []os.DirEntry) (err 
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		one, other := filepath.Join(left, name), filepath.Join(right, name)
-		if _, lacks := os.Lstat(d.abs(other)); lacks != nil {
+		if !exists(d.abs(other)) {
 			fmt.Fprintf(d.stdout, "Only in %s: %s\n", left, name)
 			err = errors.Join(err, errDifferent)
-		} else if _, lacks := os.Lstat(d.abs(one)); lacks != nil {
+		} else if !exists(d.abs(one)) {
 			fmt.Fprintf(d.stdout, "Only in %s: %s\n", right, name)
 			err = errors.Join(err, errDifferent)
 		} else {

@@ -1,7 +1,9 @@
 package run
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -74,4 +76,38 @@ func (r *runner) readFile(abs string) ([]byte, error) {
 	}
 	defer file.Close()
 	return readBounded(file)
+}
+
+// MaxInput is the most that a built-in program, such as FileCheck, holds of one input.
+const MaxInput = 128 << 20
+
+var errFlood = errors.New("its input is over the limit of 128 MB")
+
+func readBounded(r io.Reader) ([]byte, error) {
+	if r == nil {
+		return nil, nil
+	}
+	text, err := io.ReadAll(io.LimitReader(r, MaxInput+1))
+	if len(text) > MaxInput {
+		return nil, errFlood
+	}
+	return text, err
+}
+
+// read returns the content of the file with a name, where "-" is standard input.
+func (s *stage) read(name string) (text []byte, err error) {
+	if name == "-" || name == "/dev/stdin" { // not this process's own
+		text, err = readBounded(s.stdin)
+	} else {
+		text, err = s.readFile(s.abs(name))
+	}
+	if errors.Is(err, errFlood) {
+		s.fatal = err
+	}
+	return text, err
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }

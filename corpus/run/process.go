@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -36,26 +37,38 @@ func (sh *shell) findTool(name string, env Environment) string {
 	return lookPath(name, search)
 }
 
-// external starts the program at path in a process group of its own.
-func external(path string) program {
-	return func(_ context.Context, s *stage) exit {
-		command := &exec.Cmd{
-			Path: path, Args: s.args, Dir: s.dir, Env: s.env.list(),
-			Stdin: s.stdin, Stdout: s.stdout, Stderr: s.stderr, SysProcAttr: ownGroup(),
-		}
-		s.limits.apply(command)
-		if s.fatal = command.Start(); s.fatal != nil {
-			return exit{code: 127}
-		}
-		s.groups.add(command.Process)
-		err := command.Wait()
-		s.groups.forgetIfEmpty(command.Process)
-		if command.ProcessState == nil {
-			s.fatal = err
-			return exit{code: 127}
-		}
-		return exit{command.ProcessState.ExitCode(), crashOf(command.ProcessState)}
+// external starts the stage's tool in a process group of its own.
+func external(_ context.Context, s *stage) exit {
+	read, write, err := os.Pipe()
+	if s.fatal = err; err != nil {
+		return exit{code: 127}
 	}
+	defer read.Close()
+	piped := func(stream io.Writer) io.Writer {
+		if stream == &s.output {
+			return write
+		}
+		return stream
+	}
+	command := &exec.Cmd{
+		Path: s.tool, Args: s.args, Dir: s.dir, Env: s.env.list(),
+		Stdin: s.stdin, Stdout: piped(s.stdout), Stderr: piped(s.stderr), SysProcAttr: ownGroup(),
+	}
+	s.limits.apply(command)
+	s.fatal = command.Start()
+	if write.Close(); s.fatal != nil {
+		return exit{code: 127}
+	}
+	s.groups.add(command.Process)
+	// Reading first leaves little to wait for. A thread that waits in the kernel keeps the runtime polling.
+	_, _ = io.Copy(&s.output, read)
+	err = command.Wait()
+	s.groups.forgetIfEmpty(command.Process)
+	if command.ProcessState == nil {
+		s.fatal = err
+		return exit{code: 127}
+	}
+	return exit{command.ProcessState.ExitCode(), crashOf(command.ProcessState)}
 }
 
 // groups are the process groups of one test that may still have members.

@@ -57,6 +57,7 @@ type Failure struct {
 	Cause   Cause
 	Message string
 	Name    string `json:",omitempty"` // of the missing tool or the unknown substitution
+	Tool    string `json:",omitempty"` // the path at which the program at fault was found, unless the command spells it
 	Line    int    `json:",omitempty"`
 	Command string `json:",omitempty"` // the RUN line, expanded
 	Output  string `json:",omitempty"` // what the program at fault printed; the middle of a flood is left out

@@ -3,6 +3,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -100,7 +101,7 @@ func (r *runner) run(ctx context.Context) error {
 	}
 	for r.Attempts = 1; ; r.Attempts++ {
 		r.attempt(ctx, commands, folder)
-		if r.Status != Fail || r.Attempts > test.Script.Retries || ctx.Err() != nil {
+		if r.Status != Fail || r.Attempts > cmp.Or(test.Script.Retries, r.Config.Retries) || ctx.Err() != nil {
 			break
 		}
 	}

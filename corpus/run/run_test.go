@@ -13,6 +13,7 @@ import (
 
 	"litscope/corpus"
 	"litscope/corpus/filecheck"
+	"litscope/corpus/lit"
 	"litscope/corpus/run"
 	"litscope/corpus/testenv"
 )
@@ -174,12 +175,13 @@ func TestDependencies(t *testing.T) {
 	for changed, want := range map[string]bool{
 		"t/a.test": true, "bin/tool": true, "t/Inputs/named": true, "t/Inputs/folder/new": true, "t/Inputs/absent": true,
 		"t/included.h": true, "t/nested.h": true, "t/Inputs/other": false, "t/b.test": false,
-		"lib/relative": true, "lib/other": false,
+		"../unbuilt.so": true, "lib/relative": true, "lib/other": false,
 	} {
 		c := corpusOf(t, "c", `
 -- t/a.test --
 RUN: tool --in=%S/Inputs/named -I%S/Inputs/folder %S/Inputs/absent > %t
 RUN: cd %S/Inputs/folder && tool ../../../lib/relative
+RUN: tool --plugin=%outside/unbuilt.so
 #include "included.h"
 -- lib/relative --
 -- t/included.h --
@@ -191,6 +193,7 @@ RUN: cd %S/Inputs/folder && tool ../../../lib/relative
 #!/bin/sh
 `)
 		job := jobOf(c, "t/a.test")
+		job.Config.Substitutions = lit.Literal(map[string]string{"%outside": filepath.Dir(c.Root)})
 		job.Stamper = new(run.Stamper)
 		result := mustRun(t, job)
 		write(t, c, "t/Inputs/named", "") // written again, but the same

@@ -4,9 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"os"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -44,48 +43,10 @@ func (sh *shell) runScript(ctx context.Context, commands []lit.Command) (first *
 	return first
 }
 
-// blame ties a failure to its command. Many a passing
-// command holds a stray "%name", so only a failure makes it an unknown substitution.
-func blame(failure *Failure, command *lit.Command) {
-	failure.Line, failure.Command = command.Line, command.Quoted
-	if name := suspectSubstitution(command); name != "" && failure.Cause != TimedOut {
-		*failure = Failure{
-			Cause: UnknownSubstitution, Name: name, Message: "unknown substitution " + name,
-			Line: command.Line, Command: command.Quoted, Output: failure.Output,
-		}
-	}
-}
-
-// suspectSubstitution passes over the likes of printf's %d, and IR values in the patterns of grep, sed and FileCheck.
-func suspectSubstitution(command *lit.Command) string {
-	for _, unknown := range command.Unknown {
-		if len(unknown.Text) > len("%d") && !inPattern(command, unknown) {
-			return unknown.Text
-		}
-	}
-	return ""
-}
-
-func inPattern(command *lit.Command, unknown lit.Word) bool {
-	for _, pipeline := range command.Pipelines {
-		for _, stage := range pipeline.Stages {
-			args := lit.Unwrap(stage.Args).Args
-			for i := 1; i < len(args); i++ {
-				isPattern := slices.Contains([]string{"grep", "egrep", "sed", "awk", "echo", "printf"}, lit.ToolName(args[0].Text)) ||
-					strings.Contains(args[i].Text, "-implicit-check-not") || strings.HasSuffix(args[i-1].Text, "-implicit-check-not")
-				if isPattern && args[i].Span.Holds(unknown.Span.Start) {
-					return true
-				}
-			}
-		}
-	}
-	return false
-}
-
 func (sh *shell) runCommand(ctx context.Context, command *lit.Command) (failure *Failure) {
 	for _, pipeline := range command.Pipelines {
 		if pipeline.After == "&" {
-			return &Failure{Cause: BadScript, Message: "lit's internal shell can't run a command in the background with &"}
+			return &Failure{Cause: BadScript, Message: "lit's internal shell can't run a command in the background with &; join the commands with && or ;"}
 		}
 		if pipeline.After == "&&" && failure != nil || pipeline.After == "||" && failure == nil {
 			continue
@@ -124,9 +85,7 @@ func (sh *shell) runPipeline(ctx context.Context, line int, pipeline lit.Pipelin
 		if s.fatal != nil {
 			return &Failure{Cause: CommandFailed, Message: s.args[0] + ": " + s.fatal.Error()}, true
 		}
-		for path, part := range s.made {
-			sh.parts[path] = part
-		}
+		maps.Copy(sh.parts, s.made)
 		if s.call != nil {
 			sh.keep(*s.call)
 		}
@@ -165,7 +124,7 @@ func (sh *shell) await(ctx context.Context, stages []*stage) bool {
 }
 
 func (sh *shell) timedOut(stages []*stage) *Failure {
-	failure := &Failure{Cause: TimedOut, Message: fmt.Sprintf("still running after %v", sh.Timeout)}
+	failure := &Failure{Cause: TimedOut, Message: fmt.Sprintf("still running after %v; --timeout allows more", sh.Timeout)}
 	for _, s := range stages {
 		failure.Output += s.output.String()
 	}

@@ -22,6 +22,7 @@ type stage struct {
 	env       Environment
 	negations []lit.Negation
 	program   program
+	tool      string // its path, if it is not built in
 
 	stdin          io.Reader // nil for none
 	stdout, stderr io.Writer
@@ -72,11 +73,10 @@ func (s *stage) prepare(written lit.Stage, last, alone bool) (next *os.File, fai
 		return refuse(fmt.Errorf("%s can't be part of a pipeline", s.args[0]))
 	}
 	if s.program = s.builtin(); s.program == nil {
-		path := s.findTool(s.args[0], s.env)
-		if path == "" {
+		if s.tool = s.findTool(s.args[0], s.env); s.tool == "" {
 			return nil, &Failure{Cause: MissingTool, Name: s.args[0], Message: s.args[0] + ": no such tool"}
 		}
-		s.program = external(path)
+		s.program = external
 	}
 	s.dependOnArguments(s.dir, s.args[1:])
 
@@ -222,6 +222,9 @@ func (s *stage) failure() *Failure {
 	}
 	name := lit.ToolName(s.args[0])
 	failure := &Failure{Cause: CommandFailed, Output: s.output.String()}
+	if s.tool != s.args[0] {
+		failure.Tool = s.tool
+	}
 	switch {
 	case s.exit.crash != "":
 		failure.Cause, failure.Message = Crashed, name+" crashed: "+s.exit.crash

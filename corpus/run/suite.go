@@ -13,7 +13,6 @@ import (
 	"slices"
 	"strings"
 
-	"litscope/corpus"
 	"litscope/corpus/lit"
 )
 
@@ -34,7 +33,7 @@ func (s *Setup) LoadSuites(ctx context.Context, targets []string) (*Suites, erro
 		return nil, fmt.Errorf("%s holds no lit.site.cfg.py; give --build a configured build tree, or one suite's folder in it", s.Build)
 	}
 	program := s.findLit()
-	if program == "" {
+	if program == nil {
 		return nil, errors.New("--build needs lit, and found none in the build tree or on PATH; name it with --lit")
 	}
 	var answer struct {
@@ -42,7 +41,7 @@ func (s *Setup) LoadSuites(ctx context.Context, targets []string) (*Suites, erro
 		Tests   map[string]int
 		Notes   []string
 	}
-	if err := askLit(ctx, program, sites, targets, &answer); err != nil {
+	if err := s.askLit(ctx, program, sites, targets, &answer); err != nil {
 		return nil, err
 	}
 	patterns := pythonPatterns{}
@@ -50,7 +49,7 @@ func (s *Setup) LoadSuites(ctx context.Context, targets []string) (*Suites, erro
 		for i, substitution := range config.Substitutions {
 			var err error
 			if config.Substitutions[i].Find, err = patterns.finder(substitution.Name, substitution.Value); err != nil {
-				return nil, fmt.Errorf("%s: can't use the substitution %q: %w", config.Files[0], substitution.Name, err)
+				return nil, fmt.Errorf("%s: can't use the substitution %q (%w); its regex may look behind only at its start, and ahead only at its end", config.Files[0], substitution.Name, err)
 			}
 		}
 		config.Substitutions = append(lit.Literal(s.Substitutions), config.Substitutions...)
@@ -63,10 +62,10 @@ func (s *Setup) LoadSuites(ctx context.Context, targets []string) (*Suites, erro
 	return suites, nil
 }
 
-func askLit(ctx context.Context, program string, sites, targets []string, answer any) error {
+func (s *Setup) askLit(ctx context.Context, program, sites, targets []string, answer any) error {
 	folder, err := os.MkdirTemp("", "litscope-")
 	if err != nil {
-		return err
+		return noScratch(err)
 	}
 	defer os.RemoveAll(folder)
 	requestFile, answerFile := filepath.Join(folder, "request"), filepath.Join(folder, "answer")
@@ -74,7 +73,10 @@ func askLit(ctx context.Context, program string, sites, targets []string, answer
 	if err := errors.Join(os.WriteFile(requestFile, request, 0o600), os.WriteFile(filepath.Join(folder, "lit.cfg.py"), suiteProbe, 0o600)); err != nil {
 		return err
 	}
-	command := exec.CommandContext(ctx, program, "--show-suites", "--param=litscope_request="+requestFile, folder)
+	command := exec.CommandContext(ctx, program[0], slices.Concat(program[1:], []string{"--show-suites", "--param=litscope_request=" + requestFile, folder})...)
+	for _, param := range s.Params {
+		command.Args = append(command.Args, "--param="+param)
+	}
 	command.Env = append(os.Environ(), "PYTHONDONTWRITEBYTECODE=1", "LIT_OPTS=")
 	var said excerpt
 	command.Stdout, command.Stderr = &said, &said
@@ -83,7 +85,7 @@ func askLit(ctx context.Context, program string, sites, targets []string, answer
 	if ctx.Err() != nil {
 		return ctx.Err()
 	} else if err != nil {
-		return fmt.Errorf("%s could not load the suite: %w\n%s", program, failure, strings.TrimSpace(said.String()))
+		return fmt.Errorf("%s could not load the suite (%w); mend what it says, or name another lit with --lit\n%s", program[len(program)-1], failure, strings.TrimSpace(said.String()))
 	}
 	return json.Unmarshal(text, answer)
 }
@@ -106,28 +108,4 @@ func findSites(build string) (sites []string) {
 		return nil
 	})
 	return sites
-}
-
-// findLit prefers the build tree's own, then one among the tools, then the last by name on PATH.
-func (s *Setup) findLit() string {
-	if s.Lit != "" {
-		return s.Lit
-	}
-	var folders []string
-	for _, folder := range corpus.Ancestors(s.Build) {
-		folders = append(folders, filepath.Join(folder, "bin"))
-	}
-	separator := string(os.PathListSeparator)
-	if path := lookPath("llvm-lit", strings.Join(folders, separator)); path != "" {
-		return path
-	}
-	for _, folder := range slices.Concat(s.Bin, filepath.SplitList(os.Getenv("PATH"))) {
-		versioned, _ := filepath.Glob(filepath.Join(folder, "lit-[0-9]*"))
-		for _, name := range slices.Backward(append(versioned, "llvm-lit", "lit")) {
-			if path := lookPath(name, folder); path != "" {
-				return path
-			}
-		}
-	}
-	return ""
 }

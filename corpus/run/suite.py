@@ -28,6 +28,7 @@ def describe_suites(lit_config):
             "Features": sorted(config.available_features),
             "Substitutions": [{"Name": name, "Value": str(value)} for name, value in substitutions],
             "Recursion": config.recursiveExpansionLimit or 0,
+            "Retries": getattr(config, "test_retry_attempts", None) or 0,
             "Env": {name: str(value) for name, value in config.environment.items()},
             "Pipefail": bool(config.pipefail),
             "ExternalShell": bool(form.execute_external),

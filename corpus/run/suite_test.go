@@ -27,7 +27,7 @@ config.name, config.suffixes, config.excludes = "built", [".test"], ["excluded.t
 config.test_format = lit.formats.ShTest()
 config.test_source_root = os.path.dirname(__file__)
 config.available_features.add("built")
-config.environment["WHO"] = "world"
+config.environment["WHO"] = lit_config.params["who"]
 config.substitutions.append((r"%twice\((\w+)\)", r"\1\1"))
 config.substitutions.append((r"(?<!(\.|\-|/))\bgreet\b(?!(\-|\.))", os.path.abspath(config.tools) + "/greet"))
 -- src/tool.test --
@@ -59,12 +59,20 @@ config.test_format, config.suffixes = lit.formats.ShTest(execute_external=True),
 # CHECK: goodbye
 -- src/bash/missing.sh --
 # RUN: no-such-tool
+-- src/bash/unbuilt.sh --
+# RUN: %S/unbuilt | FileCheck %s
+-- src/retry/lit.local.cfg --
+config.test_retry_attempts = 1
+-- src/retry/a.test --
+RUN: sh -c 'test -f %t || ! touch %t'
 `
 
 func TestBuildTree(t *testing.T) {
 	bin := testenv.LLVM(t, "22")
 	c := corpusOf(t, "c", builtSuite)
-	setup := run.Setup{Build: c.Abs("build"), Bin: []string{bin}, Lit: testenv.Program(t, filepath.Join(bin, "lit"))}
+	write(t, c, "build/CMakeCache.txt", "//Command used to spawn lit\nLLVM_EXTERNAL_LIT:STRING="+testenv.Program(t, filepath.Join(bin, "lit"))+"\n")
+	write(t, c, "other/lit", "#!/bin/sh\n") // not the one that the tree names
+	setup := run.Setup{Build: c.Abs("build"), Bin: []string{c.Abs("other"), bin}, Params: []string{"who=world"}}
 	suites, err := setup.LoadSuites(t.Context(), []string{c.Root})
 	if err != nil {
 		t.Fatal(err)
@@ -78,6 +86,7 @@ func TestBuildTree(t *testing.T) {
 	want := map[string]run.Status{
 		"src/tool.test": run.Pass, "src/off/a.test": run.Unsupported,
 		"src/bash/pass.sh": run.Pass, "src/bash/plain.sh": run.Pass, "src/bash/fail.sh": run.Fail, "src/bash/missing.sh": run.Unresolved,
+		"src/bash/unbuilt.sh": run.Unresolved, "src/retry/a.test": run.Pass,
 	}
 	if !maps.Equal(got, want) {
 		t.Fatal(cmp.Diff(want, got))

@@ -85,17 +85,41 @@ func (p *Plan) keepAll(options Options, done <-chan finished, report func(*resul
 		p.Unkept = db.Forget(p.gone...)
 	}
 	failures := 0
-	for test := range done {
+	for first := range done {
+		batch := gather(first, done)
 		if p.Unkept == nil {
-			p.Unkept = db.Put(test.packed)
+			packed := make([]results.Packed, len(batch))
+			for i, test := range batch {
+				packed[i] = test.packed
+			}
+			p.Unkept = db.Put(packed...)
 		}
-		report(test.record)
-		if test.record.Result.Status.Failed() {
-			if failures++; failures == options.MaxFailures {
-				break
+		for _, test := range batch {
+			if report(test.record); test.record.Result.Status.Failed() {
+				if failures++; failures == options.MaxFailures {
+					return
+				}
 			}
 		}
 	}
+}
+
+// gather waits a moment for more results, since a commit costs more than what it writes. A failure does not wait.
+func gather(first finished, done <-chan finished) []finished {
+	const patience, mostHeld = 200 * time.Millisecond, 32
+	batch, timeUp := []finished{first}, time.After(patience)
+	for len(batch) < mostHeld && !batch[len(batch)-1].record.Result.Status.Failed() {
+		select {
+		case <-timeUp:
+			return batch
+		case test, more := <-done:
+			if !more {
+				return batch
+			}
+			batch = append(batch, test)
+		}
+	}
+	return batch
 }
 
 // Rerun runs one test, going on past failing checks, and keeps the result.
@@ -104,7 +128,7 @@ func Rerun(ctx context.Context, c *corpus.Corpus, path string, setup run.Setup, 
 	if err != nil {
 		return nil, err
 	} else if len(plan.Tests) != 1 || plan.Tests[0].Path != path {
-		return nil, errors.New("lit finds no such test through the build tree")
+		return nil, errors.New("lit finds no such test through the build tree; check the suite's suffixes and exclusions, or give --bin in place of --build")
 	}
 	var kept *Kept
 	err = plan.Run(ctx, Options{Timeout: timeout, KeepGoing: true}, func(record *results.Record) {

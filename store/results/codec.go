@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -23,8 +24,53 @@ type Packed struct {
 // Pack compresses a record. It needs no database, so each worker can do its own.
 func Pack(r *Record) Packed {
 	result := r.Result
-	details, _ := json.Marshal(r) // it holds nothing that JSON can't
-	return Packed{Summary{r.Path, result.Status, result.Duration, result.Dependencies, r.Conditions}, details, packOutputs(result.Calls)}
+	return Packed{Summary{r.Path, result.Status, result.Duration, result.Dependencies, r.Conditions}, encodeDetails(r), packOutputs(result.Calls)}
+}
+
+// details are a record in JSON, with the bytes of those of its exactTexts that JSON would mangle.
+type details struct {
+	*Record
+	NotUTF8 map[int][]byte `json:",omitempty"`
+}
+
+// exactTexts lists the paths and flags that a record's calls and a rerun depend on.
+func exactTexts(r *Record) []*string {
+	texts := []*string{&r.Root, &r.Setup.Build, &r.Setup.Lit}
+	for i := range r.Setup.Bin {
+		texts = append(texts, &r.Setup.Bin[i])
+	}
+	for i := range r.Result.Calls {
+		call := &r.Result.Calls[i]
+		texts = append(texts, &call.Options, &call.File, &call.Part)
+		for i := range call.Args {
+			texts = append(texts, &call.Args[i])
+		}
+	}
+	return texts
+}
+
+func encodeDetails(r *Record) []byte {
+	d := details{r, map[int][]byte{}}
+	for i, text := range exactTexts(r) {
+		if !utf8.ValidString(*text) {
+			d.NotUTF8[i] = []byte(*text)
+		}
+	}
+	encoded, _ := json.Marshal(d) // it holds nothing that JSON can't
+	return encoded
+}
+
+func decodeDetails(encoded []byte, r *Record) error {
+	d := details{Record: r}
+	if err := json.Unmarshal(encoded, &d); err != nil {
+		return err
+	}
+	for i, text := range exactTexts(r) {
+		if exact, mangled := d.NotUTF8[i]; mangled {
+			*text = string(exact)
+		}
+	}
+	return nil
 }
 
 // Only an invalid option makes NewWriter or NewReader fail.

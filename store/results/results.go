@@ -7,16 +7,10 @@ package results
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
-
-	"modernc.org/sqlite"
-	sqlite3 "modernc.org/sqlite/lib"
 
 	"litscope/corpus"
 	"litscope/corpus/run"
@@ -72,85 +66,6 @@ func (d *DB) key(path string) string {
 	return strings.TrimSuffix(filepath.ToSlash(d.corpus.Abs(path)), "/")
 }
 
-// Open opens the results of a corpus to read them. It creates nothing.
-func Open(c *corpus.Corpus) (*DB, error) {
-	folder, err := store.CacheHome()
-	d := &DB{path: filepath.Join(folder, fileName), corpus: c}
-	if info, missing := os.Stat(d.path); err != nil || missing != nil || info.Size() == 0 { // a full disk leaves it empty
-		return d, nil
-	}
-	if err := d.connect(); err != nil && !isDamage(err) {
-		return nil, d.explain(err)
-	}
-	return d, nil
-}
-
-// Create opens the results of a corpus to add to them. It replaces a damaged file.
-func Create(c *corpus.Corpus) (*DB, error) {
-	folder, err := store.CacheHome()
-	path := filepath.Join(folder, fileName)
-	if err == nil {
-		err = createPrivate(path)
-	}
-	if err != nil {
-		return nil, err
-	}
-	d := &DB{Budget: DefaultBudget, path: path, corpus: c}
-	if err = d.connect(); isDamage(err) && os.Truncate(path, 0) == nil {
-		err = d.connect()
-	}
-	return d, d.explain(err)
-}
-
-// createPrivate makes an empty file, if there is none, that other users can't read.
-func createPrivate(path string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	if _, err := os.Stat(path); err == nil { // closing it would drop the locks of this process's other connections
-		return nil
-	}
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY, 0o600)
-	if err != nil {
-		return err
-	}
-	return file.Close()
-}
-
-// The journal makes a commit safe from a kill. Syncing, against power cuts, would cost more than a quick test.
-func (d *DB) connect() (err error) {
-	d.db, err = store.OpenDatabase(d.path, "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=synchronous(off)")
-	if err != nil {
-		return err
-	}
-	if _, err = d.db.ExecContext(context.Background(), schema); err != nil {
-		d.Close()
-	}
-	return err
-}
-
-func isDamage(err error) bool {
-	failure, ok := errors.AsType[*sqlite.Error](err)
-	return ok && (failure.Code()&0xFF == sqlite3.SQLITE_CORRUPT || failure.Code()&0xFF == sqlite3.SQLITE_NOTADB)
-}
-
-func (d *DB) explain(err error) error {
-	if isDamage(err) {
-		return fmt.Errorf("%s: %w; remove that file and run the tests again", d.path, err)
-	} else if err != nil {
-		return fmt.Errorf("%s: %w", d.path, err)
-	}
-	return nil
-}
-
-// Close releases the database.
-func (d *DB) Close() {
-	if d.db != nil {
-		d.db.Close()
-		d.db = nil
-	}
-}
-
 // Summaries lists, by path, what is kept of the test at a path or of those below it.
 func (d *DB) Summaries(path string) (summaries []Summary, err error) {
 	if d.db == nil {
@@ -197,8 +112,8 @@ func (d *DB) Get(path string) (*Record, error) {
 		return nil, d.explain(err)
 	}
 	record := &Record{Path: path, Conditions: Conditions{uint64(config), uint64(settings)}, Result: &run.Result{}}
-	if err := json.Unmarshal(details, record); err != nil {
-		return nil, d.explain(err)
+	if err := decodeDetails(details, record); err != nil {
+		return nil, nil // damaged; the test runs again
 	}
 	for i, call := range record.Result.Calls {
 		if file, err := filepath.Rel(d.corpus.Root, filepath.Join(record.Root, call.File)); call.File != "" && err == nil {
@@ -210,14 +125,16 @@ func (d *DB) Get(path string) (*Record, error) {
 	return record, nil
 }
 
-// Put replaces the record of a test, then drops the oldest output that is over the budget.
-func (d *DB) Put(r Packed) error {
+// Put replaces the records of some tests, then drops the oldest output that is over the budget.
+func (d *DB) Put(records ...Packed) error {
 	return d.change(func(tx *transaction) {
-		s, key := r.summary, d.key(r.summary.Path)
-		tx.exec("REPLACE INTO verdicts VALUES (?, ?, ?, ?, ?, ?)",
-			key, string(s.Status), int64(s.Duration), int64(s.Config), int64(s.Settings), encodeDependencies(s.Dependencies))
-		tx.exec("REPLACE INTO details VALUES (?, ?)", key, r.details)
-		tx.exec("REPLACE INTO outputs VALUES (?, ?)", key, r.outputs)
+		for _, r := range records {
+			s, key := r.summary, d.key(r.summary.Path)
+			tx.exec("REPLACE INTO verdicts VALUES (?, ?, ?, ?, ?, ?)",
+				key, string(s.Status), int64(s.Duration), int64(s.Config), int64(s.Settings), encodeDependencies(s.Dependencies))
+			tx.exec("REPLACE INTO details VALUES (?, ?)", key, r.details)
+			tx.exec("REPLACE INTO outputs VALUES (?, ?)", key, r.outputs)
+		}
 		for tx.size() > d.Budget && tx.exec("DELETE FROM outputs WHERE rowid = (SELECT min(rowid) FROM outputs)") {
 		}
 	})
@@ -235,46 +152,4 @@ func (d *DB) Forget(paths ...string) error {
 			}
 		}
 	})
-}
-
-// A transaction does nothing after its first error.
-type transaction struct {
-	*sql.Tx
-	err error
-}
-
-func (d *DB) change(do func(*transaction)) error {
-	begun, err := d.db.BeginTx(context.Background(), nil)
-	if err != nil {
-		return d.explain(err)
-	}
-	tx := transaction{Tx: begun}
-	if do(&tx); tx.err != nil {
-		_ = tx.Rollback() // the first error is the one to tell
-		return d.explain(tx.err)
-	}
-	return d.explain(tx.Commit())
-}
-
-// exec reports whether it changed a row.
-func (tx *transaction) exec(statement string, args ...any) bool {
-	var result sql.Result
-	var rows int64
-	if tx.err == nil {
-		result, tx.err = tx.Exec(statement, args...)
-	}
-	if tx.err == nil {
-		rows, tx.err = result.RowsAffected()
-	}
-	return rows > 0
-}
-
-func (tx *transaction) size() int64 {
-	pragma := func(name string) (value int64) {
-		if tx.err == nil {
-			tx.err = tx.QueryRow("PRAGMA " + name).Scan(&value)
-		}
-		return value
-	}
-	return (pragma("page_count") - pragma("freelist_count")) * pragma("page_size")
 }

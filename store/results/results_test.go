@@ -33,7 +33,7 @@ func put(t *testing.T, db *results.DB, path string, output []byte) *results.Reco
 		Path: path, Root: tests.Root, Conditions: results.Conditions{Config: 1 << 63, Settings: 2}, Setup: run.Setup{Bin: []string{"/bin"}},
 		Result: &run.Result{
 			Status: run.Fail, Shape: 1<<64 - 1, Failure: &run.Failure{Cause: run.CheckFailed},
-			Calls:        []run.Call{{Line: 1, File: path, Input: output, Checks: []byte("CHECK: x")}},
+			Calls:        []run.Call{{Line: 1, Args: []string{"-DX=\xe9"}, File: path, Input: output, Checks: []byte("CHECK: x")}},
 			Dependencies: []run.Dependency{{Path: "op\xfft", Tool: true, Search: "/bin", State: run.State{Stamp: 1 << 63, Content: 3}}},
 		},
 	}

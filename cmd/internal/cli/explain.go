@@ -31,7 +31,8 @@ was last time unless flags say otherwise. The exit status is 1 if the test fails
 		Args: cobra.MatchAll(lookup.NeedsArgument("FILE"), atMostOne),
 	}
 	flags := addRunFlags(command)
-	var color string
+	var format, color string
+	lookup.AddChoice(command, &format, "format", "output `format`", "text", render.JSON)
 	lookup.AddColor(command, &color)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		dir, err := lookup.WorkingFolder()
@@ -59,7 +60,11 @@ was last time unless flags say otherwise. The exit status is 1 if the test fails
 		out := bufio.NewWriter(command.OutOrStdout())
 		printer := testrun.Printer{Out: out, Show: shower(c, dir)}
 		printer.Style, _ = render.NewStyle(command.OutOrStdout(), color) // the flag has checked its value
-		printer.Explanation(command.Context(), report)
+		if format == render.JSON {
+			printer.ExplanationJSON(command.Context(), report)
+		} else {
+			printer.Explanation(command.Context(), report)
+		}
 		if err := cmp.Or(printer.Err, out.Flush()); err != nil || !report.Result.Status.Failed() {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -14,6 +15,7 @@ import (
 	"litscope/cmd/internal/lookup"
 	"litscope/cmd/internal/render"
 	"litscope/cmd/internal/render/testrun"
+	"litscope/corpus"
 	"litscope/corpus/run"
 	"litscope/query/explain"
 	"litscope/query/verdict"
@@ -106,16 +108,19 @@ func (r *testRun) run(paths []string) error {
 	unread := lookup.Report(r.command, plan.Problems)
 	r.warn(plan.Notes...)
 	if plan.Found == 0 && r.selection.Admits == nil {
-		where := cmp.Or(strings.Join(paths, ", "), "this folder")
+		advice := "a test is a file with a RUN: line"
 		if plan.Setup.Build != "" {
-			where += "; with --build, a PATH names the sources of one of its suites"
+			advice = "with --build, a PATH names the sources of one of its suites"
 		}
-		return errors.New("found no test in " + where)
+		return fmt.Errorf("found no test in %s; %s", cmp.Or(strings.Join(paths, ", "), "this folder"), advice)
 	} else if r.list {
 		printer.List(plan)
 		return cmp.Or(printer.Err, unread)
 	}
 
+	if err := r.writeJUnit(nil); err != nil { // better now than after an hour
+		return err
+	}
 	var tally testrun.Tally
 	err = r.runPlan(ctx, plan, printer, &tally)
 	if r.warn(tally.Lacking()...); plan.Unkept != nil {
@@ -125,7 +130,7 @@ func (r *testRun) run(paths []string) error {
 		printer.Summary(&tally, plan, time.Since(started))
 	}
 	if r.junit != "" {
-		err = cmp.Or(os.WriteFile(r.junit, tally.JUnit(time.Since(started)), 0o666), err)
+		err = cmp.Or(r.writeJUnit(tally.JUnit(time.Since(started))), err)
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -136,6 +141,15 @@ func (r *testRun) run(paths []string) error {
 		return lookup.No
 	}
 	return cmp.Or(err, printer.Err, unread)
+}
+
+func (r *testRun) writeJUnit(report []byte) error {
+	if r.junit == "" {
+		return nil
+	} else if err := os.WriteFile(r.junit, report, 0o666); err != nil {
+		return fmt.Errorf("--junit %s: %s; name a file that can be written", r.junit, corpus.NewProblem(r.junit, err).Cause)
+	}
+	return nil
 }
 
 func (r *testRun) warn(messages ...string) {
@@ -151,18 +165,19 @@ func (r *testRun) runPlan(ctx context.Context, plan *verdict.Plan, printer *test
 	defer progress(total, total)
 	return plan.Run(ctx, r.options, func(record *results.Record) {
 		path, result := record.Path, record.Result
+		failed := sync.OnceValue(func() *explain.Call { return failedCall(ctx, plan, result) })
 		var details strings.Builder
 		if r.junit != "" && result.Status.Failed() {
-			describe(ctx, &testrun.Printer{Out: &details, Show: printer.Show}, plan, record)
+			describe(&testrun.Printer{Out: &details, Show: printer.Show}, record, failed())
 		}
 		tally.Add(printer.Show(path), result, details.String())
 		if r.format == render.JSON {
 			progress(total, total)
-			printer.JSON(path, result, failedCall(ctx, plan, result))
+			printer.JSON(path, result, failed())
 		} else if r.verbose || r.options.KeepTemp || result.Status.Failed() && !testrun.Lacks(result.Failure) {
 			progress(total, total)
 			if printer.Verdict(path, result); result.Status != run.XFail {
-				describe(ctx, printer, plan, record)
+				describe(printer, record, failed())
 			}
 		}
 		if progress(int64(tally.Ran), total); printer.Err != nil {
@@ -172,12 +187,12 @@ func (r *testRun) runPlan(ctx context.Context, plan *verdict.Plan, printer *test
 }
 
 // describe prints what stopped a test: for a failing check its explanation, or else FileCheck's own words.
-func describe(ctx context.Context, printer *testrun.Printer, plan *verdict.Plan, record *results.Record) {
+func describe(printer *testrun.Printer, record *results.Record, failed *explain.Call) {
 	failure := record.Result.Failure
 	if failure == nil {
 		return
 	}
-	if call := failedCall(ctx, plan, record.Result); call != nil && printer.Failures(record.Path, call, 3) {
+	if failed != nil && printer.Failures(record.Path, failed, 3) {
 		printer.Command(record.Path, failure)
 	} else {
 		printer.Stop(record.Path, failure)

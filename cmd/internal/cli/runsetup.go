@@ -35,7 +35,8 @@ func addRunFlags(command *cobra.Command) *runFlags {
 	flags.StringSliceVar(&f.given.Features, "feature", nil, "make a `FEATURE` available to REQUIRES and its kin (repeatable)")
 	flags.StringArrayVar(&f.substitutions, "subst", nil, "define a substitution, as `%NAME=VALUE` (repeatable)")
 	flags.StringVar(&f.given.Build, "build", "", "execute the lit configuration of the build tree `DIR`, and run tests as it says")
-	flags.StringVar(&f.given.Lit, "lit", "", "the lit `PROGRAM` that loads it")
+	flags.StringVar(&f.given.Lit, "lit", "", "with --build, load the configuration with the lit `PROGRAM`")
+	flags.StringArrayVar(&f.given.Params, "param", nil, "with --build, give the configuration a parameter, as `NAME=VALUE` (repeatable)")
 	flags.StringSliceVar(&f.given.Real, "real", nil, "start the program `NAME`, such as FileCheck, in place of the built-in one")
 	flags.Var(&f.timeout, "timeout", "end a test after this long, in seconds or like 2m; 0 for never")
 	_ = errors.Join(command.MarkFlagDirname("bin"), command.MarkFlagDirname("build")) // they fail only for an unknown flag
@@ -59,7 +60,9 @@ func (f *runFlags) setup() (setup run.Setup, err error) {
 		path, _ = filepath.Abs(path) // Stat has found the working folder
 		return path
 	}
-	setup = f.given
+	if setup = f.given; setup.Build == "" && (setup.Lit != "" || setup.Params != nil) {
+		return setup, lookup.Usage(f.command, "--lit and --param need --build")
+	}
 	setup.Bin = slices.Clone(setup.Bin)
 	for i, folder := range setup.Bin {
 		setup.Bin[i] = absolute("bin", folder, true)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"litscope/cmd/internal/render"
+	"litscope/corpus/lit"
 	"litscope/corpus/run"
 	"litscope/corpus/source"
 	"litscope/query/explain"
@@ -23,6 +24,9 @@ func (p *Printer) Stop(path string, failure *run.Failure) {
 	p.line("%s %s %s", p.place(path, failure.Line), severity, message)
 	if failure.Command != "" {
 		p.line("  $ %s", failure.Command)
+	}
+	if failure.Tool != "" {
+		p.line("  %s", p.paint(render.Faint, lit.ToolName(failure.Tool)+" is "+failure.Tool))
 	}
 	if failure.Output == "" {
 		return

@@ -1,17 +1,14 @@
 package testrun
 
 import (
-	"encoding/xml"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 	"time"
 
 	"litscope/cmd/internal/render"
 	"litscope/corpus/run"
-	"litscope/query/explain"
 	"litscope/query/verdict"
 )
 
@@ -33,34 +30,6 @@ func (p *Printer) Verdict(path string, result *run.Result) {
 		p.line("  its temporary files are in %s", result.Temp)
 	}
 }
-
-// JSON prints a test's result as one object. failed is the call whose check failed, or nil.
-func (p *Printer) JSON(path string, result *run.Result, failed *explain.Call) {
-	object := struct {
-		Path      string     `json:"path"`
-		Status    run.Status `json:"status"`
-		Seconds   float64    `json:"seconds"`
-		Cause     run.Cause  `json:"cause,omitempty"`
-		Line      int        `json:"line,omitempty"`
-		Message   string     `json:"message,omitempty"`
-		CheckPath string     `json:"check_path,omitempty"`
-		CheckLine int        `json:"check_line,omitempty"`
-	}{Path: p.Show(path), Status: result.Status, Seconds: seconds(result.Duration)}
-	if failure := result.Failure; failure != nil {
-		object.Cause, object.Line, object.Message = failure.Cause, failure.Line, failure.Message
-	}
-	if failed != nil {
-		for d := range failed.Failed {
-			if object.Message = failed.Why(d).Summary; failed.File != "" && d.Line > 0 {
-				object.CheckPath, object.CheckLine = p.Show(failed.File), d.Line
-			}
-			break
-		}
-	}
-	p.write(p.AppendJSON(nil, object))
-}
-
-func seconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1e6 }
 
 // A Tally sums up a run.
 type Tally struct {
@@ -110,7 +79,9 @@ func (t *Tally) Lacking() (messages []string) {
 }
 
 func (l lack) message(where string) string {
-	if l.cause == run.MissingTool {
+	if l.cause == run.MissingTool && strings.ContainsAny(l.name, `/\`) {
+		return fmt.Sprintf("the tool %s is missing%s; build it", l.name, where)
+	} else if l.cause == run.MissingTool {
 		return fmt.Sprintf("the tool %s is missing%s; name its folder with --bin DIR", l.name, where)
 	}
 	return fmt.Sprintf("the substitution %s is unknown%s; define it with --subst '%[1]s=VALUE', or use --build", l.name, where)
@@ -129,7 +100,7 @@ func (p *Printer) Summary(t *Tally, plan *verdict.Plan, took time.Duration) {
 		counts = append(counts, fmt.Sprint(planned-t.Ran, " not run"))
 	}
 	if planned == 0 {
-		counts = []string{"nothing to run"}
+		counts = []string{"nothing to run, as " + whyIdle(plan)}
 	}
 	p.line("%s in %.2f s: %s", render.Count(planned, "test"), took.Seconds(), painted(strings.Join(counts, ", ")))
 	if plan.StillFailing > 0 {
@@ -137,54 +108,16 @@ func (p *Printer) Summary(t *Tally, plan *verdict.Plan, took time.Duration) {
 	}
 }
 
-type junitCase struct {
-	Folder  string     `xml:"classname,attr"`
-	Name    string     `xml:"name,attr"`
-	File    string     `xml:"file,attr"`
-	Seconds string     `xml:"time,attr"`
-	Failure *junitNote `xml:"failure"`
-	Error   *junitNote `xml:"error"`
-	Skipped *junitNote `xml:"skipped"`
-}
-
-type junitNote struct {
-	Message string `xml:"message,attr"`
-	Details string `xml:",chardata"`
-}
-
-func newCase(shown string, result *run.Result, details string) junitCase {
-	c := junitCase{Folder: path.Dir(shown), Name: path.Base(shown), File: shown, Seconds: fmt.Sprintf("%.3f", result.Duration.Seconds())}
-	note := &junitNote{string(result.Status), details}
-	if result.Failure != nil {
-		note.Message += ": " + result.Failure.Message
-	}
+func whyIdle(plan *verdict.Plan) string {
 	switch {
-	case result.Status == run.Unsupported:
-		c.Skipped = note
-	case result.Status == run.Unresolved:
-		c.Error = note
-	case result.Status.Failed():
-		c.Failure = note
+	case plan.Found == 0:
+		return "the query finds no test"
+	case plan.Skipped == 0:
+		return "the shard is empty"
+	case !plan.Changed:
+		return "no test failed last time"
+	case plan.Failed:
+		return "every result is current, and none is a failure"
 	}
-	return c
-}
-
-// JUnit returns the run as the XML that CI services read.
-func (t *Tally) JUnit(took time.Duration) []byte {
-	type suite struct {
-		Name     string      `xml:"name,attr"`
-		Tests    int         `xml:"tests,attr"`
-		Failures int         `xml:"failures,attr"`
-		Errors   int         `xml:"errors,attr"`
-		Skipped  int         `xml:"skipped,attr"`
-		Seconds  string      `xml:"time,attr"`
-		Cases    []junitCase `xml:"testcase"`
-	}
-	slices.SortFunc(t.cases, func(a, b junitCase) int { return strings.Compare(a.File, b.File) })
-	unresolved := t.statuses[run.Unresolved]
-	text, _ := xml.MarshalIndent(struct { // it holds nothing that XML can't
-		XMLName xml.Name `xml:"testsuites"`
-		Suite   suite    `xml:"testsuite"`
-	}{Suite: suite{"litscope", t.Ran, t.Failed - unresolved, unresolved, t.statuses[run.Unsupported], fmt.Sprintf("%.3f", took.Seconds()), t.cases}}, "", "  ")
-	return append(append([]byte(xml.Header), text...), '\n')
+	return "every result is current"
 }

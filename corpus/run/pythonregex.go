@@ -14,6 +14,7 @@ import (
 // as in (?<!(\.|/))\bopt\b(?!(\-|\.)), and that is done apart.
 type pythonPattern struct {
 	core          *regexp.Regexp
+	needs         string // text that every match holds; a suite has hundreds of patterns, and a command few of them
 	behind, ahead lookaround
 }
 
@@ -44,6 +45,9 @@ func (known pythonPatterns) finder(pattern, template string) (find func(string) 
 	}
 	template = goTemplate(template, groupsBefore)
 	return func(text string) (found []lit.Replacement) {
+		if !strings.Contains(text, p.needs) {
+			return nil
+		}
 		for _, match := range p.core.FindAllStringSubmatchIndex(text, -1) {
 			// Python looks behind by a fixed width, and none is as wide as this.
 			if p.behind.holds(text[max(match[0]-256, 0):match[0]]) && p.ahead.holds(text[match[1]:]) {
@@ -73,8 +77,13 @@ func compilePython(pattern string) (p *pythonPattern, err error) {
 		}
 		pattern = pattern[:start]
 	}
-	p.core, err = regexp.Compile(pattern)
-	return p, err
+	if p.core, err = regexp.Compile(pattern); err != nil {
+		return nil, err
+	}
+	if unanchored, err := regexp.Compile(strings.TrimPrefix(pattern, `\b`)); err == nil {
+		p.needs, _ = unanchored.LiteralPrefix()
+	}
+	return p, nil
 }
 
 // groupEnd returns the offset after the group that starts a pattern.

@@ -1,0 +1,144 @@
+package testrun
+
+import (
+	"context"
+	"iter"
+
+	"litscope/corpus/run"
+	"litscope/query/explain"
+)
+
+type resultObject struct {
+	Type      string     `json:"type,omitempty"`
+	Path      string     `json:"path"`
+	Status    run.Status `json:"status"`
+	Seconds   float64    `json:"seconds"`
+	Cause     run.Cause  `json:"cause,omitempty"`
+	Line      int        `json:"line,omitempty"`
+	Message   string     `json:"message,omitempty"`
+	CheckPath string     `json:"check_path,omitempty"`
+	CheckLine int        `json:"check_line,omitempty"`
+}
+
+func (p *Printer) resultObject(path string, result *run.Result) resultObject {
+	object := resultObject{Path: p.Show(path), Status: result.Status, Seconds: float64(result.Duration.Microseconds()) / 1e6}
+	if failure := result.Failure; failure != nil {
+		object.Cause, object.Line, object.Message = failure.Cause, failure.Line, failure.Message
+	}
+	return object
+}
+
+// JSON prints a test's result as one object. failed is the call whose check failed, or nil.
+func (p *Printer) JSON(path string, result *run.Result, failed *explain.Call) {
+	object := p.resultObject(path, result)
+	if failed != nil {
+		for d := range failed.Failed {
+			if object.Message = failed.Why(d).Summary; failed.File != "" && d.Line > 0 {
+				object.CheckPath, object.CheckLine = p.Show(failed.File), d.Line
+			}
+			break
+		}
+	}
+	p.write(p.AppendJSON(nil, object))
+}
+
+// A callObject is one directive of a call, or a reason that the call has none to show.
+type callObject struct {
+	Type     string          `json:"type"`
+	RunLine  int             `json:"run_line"`
+	Negated  bool            `json:"negated,omitempty"`
+	Path     string          `json:"path,omitempty"`
+	Line     int             `json:"line,omitempty"`
+	Text     string          `json:"text,omitempty"`
+	Outcome  explain.Outcome `json:"outcome,omitempty"`
+	Searched *rangeObject    `json:"searched,omitempty"`
+	Matches  []rangeObject   `json:"matches,omitempty"`
+	Captures []captureObject `json:"captures,omitempty"`
+	Message  string          `json:"message,omitempty"`
+	Blame    *blameObject    `json:"blame,omitempty"`
+}
+
+type rangeObject struct {
+	Line      int    `json:"line"`
+	Column    int    `json:"column"`
+	EndLine   int    `json:"end_line"`
+	EndColumn int    `json:"end_column"`
+	Text      string `json:"text,omitempty"`
+}
+
+type captureObject struct {
+	Name       string  `json:"name"`
+	Value      *string `json:"value"`
+	Defines    bool    `json:"defines"`
+	Line       int     `json:"line,omitempty"`
+	OutputLine int     `json:"output_line,omitempty"`
+}
+
+type blameObject struct {
+	Reason  explain.Reason `json:"reason"`
+	Line    int            `json:"line"`
+	Message string         `json:"message"`
+}
+
+// ExplanationJSON prints an object for each directive that a report was asked about, and last one for the result.
+func (p *Printer) ExplanationJSON(ctx context.Context, report *explain.Report) {
+	for i := 0; i < len(report.Result.Calls) && p.Err == nil; i++ {
+		ran := &report.Result.Calls[i]
+		base := callObject{Type: "error", RunLine: ran.Line, Negated: ran.Negated}
+		if ran.File != "" {
+			base.Path = p.Show(ran.File)
+		}
+		call, err := report.Call(ctx, i)
+		if ctx.Err() != nil {
+			return
+		} else if err != nil {
+			base.Message = err.Error()
+			p.write(p.AppendJSON(nil, base))
+		} else if report.Line == 0 || report.Line == call.Line {
+			p.callJSON(base, call, call.All)
+		} else if call.File == report.Path {
+			p.callJSON(base, call, call.OnLines(report.Line, report.Line))
+		}
+	}
+	result := p.resultObject(report.Path, report.Result)
+	result.Type = "result"
+	p.write(p.AppendJSON(nil, result))
+}
+
+func (p *Printer) callJSON(base callObject, call *explain.Call, directives iter.Seq[*explain.Directive]) {
+	for _, rejection := range call.Rejections {
+		object := base
+		object.Line, object.Message = rejection.Line, rejection.Message
+		p.write(p.AppendJSON(nil, object))
+	}
+	failures := 0
+	for d := range directives {
+		object := base
+		object.describe(call, d)
+		if d.Outcome == explain.Failed && failures < explained {
+			failures++
+			why := call.Why(d)
+			object.Message, object.Blame = why.Summary, (*blameObject)(why.Blame)
+		}
+		p.write(p.AppendJSON(nil, object))
+	}
+}
+
+func (o *callObject) describe(call *explain.Call, d *explain.Directive) {
+	objectOf := func(r explain.Range, text []byte) rangeObject {
+		return rangeObject{r.From.Line, r.From.Column, r.To.Line, r.To.Column, string(text)}
+	}
+	if o.Type, o.Line, o.Text, o.Outcome = "directive", d.Line, d.Text, d.Outcome; d.Outcome != explain.NotReached {
+		o.Searched = new(objectOf(d.Searched, nil))
+	}
+	for _, match := range d.Matches {
+		o.Matches = append(o.Matches, objectOf(match, match.In(call.Input)))
+	}
+	for _, c := range d.Captures {
+		capture := captureObject{Name: c.Name, Defines: c.Defines, Line: c.Line, OutputLine: c.Output}
+		if c.Bound {
+			capture.Value = &c.Value
+		}
+		o.Captures = append(o.Captures, capture)
+	}
+}
