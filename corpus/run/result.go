@@ -78,7 +78,7 @@ func (e *excerpt) Write(text []byte) (int, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	room := min(excerptSize-len(e.head), len(text))
-	e.head, e.tail = append(e.head, text[:room]...), append(e.tail, text[room:]...)
+	e.head, e.tail = append(e.head, text[:room]...), append(e.tail, text[max(room, len(text)-excerptSize-1):]...)
 	if over := len(e.tail) - excerptSize; over > 0 {
 		e.tail, e.cut = append(e.tail[:0], e.tail[over:]...), true
 	}

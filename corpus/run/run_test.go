@@ -113,6 +113,13 @@ CHECK: x
 	}
 }
 
+func TestAComplaintThatWentToFileCheckIsShown(t *testing.T) {
+	c := corpusOf(t, "c", "-- a.test --\nRUN: sh -c 'echo no plugin >&2; exit 1' 2>&1 | FileCheck %s\nCHECK: x\n")
+	if failure := mustRun(t, jobOf(c, "a.test")).Failure; failure.Cause != run.CommandFailed || failure.Output != "no plugin\n" {
+		t.Errorf("got %+v", failure)
+	}
+}
+
 func TestReplacedText(t *testing.T) {
 	const saved = "RUN: sed -n 's/^say //p' %s | FileCheck %s\nsay old\nCHECK: old\n"
 	c := corpusOf(t, "c", "-- a.test --\n"+saved)

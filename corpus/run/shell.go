@@ -90,7 +90,9 @@ func (sh *shell) runPipeline(ctx context.Context, line int, pipeline lit.Pipelin
 			sh.keep(*s.call)
 		}
 		if failure == nil && (sh.Config.Pipefail || i == len(stages)-1) {
-			failure = s.failure()
+			if failure = s.failure(); failure != nil && failure.Output == "" && s.stderr == s.stdout && i+1 < len(stages) {
+				failure.Output = stages[i+1].inputRead() // with 2>&1, its complaint went there
+			}
 		}
 	}
 	return failure, false

@@ -215,6 +215,15 @@ func (s *stage) succeeded() bool {
 	return ok
 }
 
+// inputRead is an excerpt of what the stage read, if it is a FileCheck call.
+func (s *stage) inputRead() string {
+	var input excerpt
+	if s.call != nil {
+		_, _ = input.Write(s.call.Input)
+	}
+	return input.String()
+}
+
 // failure is nil if the stage succeeded. Its FileCheck call, if any, is the last one kept.
 func (s *stage) failure() *Failure {
 	if s.succeeded() {

@@ -28,7 +28,7 @@ type Suites struct {
 // LoadSuites has lit execute the configuration in s.Build, and returns the
 // tests at or below the absolute targets. Nothing else in litscope executes configuration.
 func (s *Setup) LoadSuites(ctx context.Context, targets []string) (*Suites, error) {
-	sites := findSites(s.Build)
+	sites := findSites(realPath(s.Build))
 	if len(sites) == 0 {
 		return nil, fmt.Errorf("%s holds no lit.site.cfg.py; give --build a configured build tree, or one suite's folder in it", s.Build)
 	}

@@ -2,6 +2,7 @@ package run_test
 
 import (
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -72,7 +73,10 @@ func TestBuildTree(t *testing.T) {
 	c := corpusOf(t, "c", builtSuite)
 	write(t, c, "build/CMakeCache.txt", "//Command used to spawn lit\nLLVM_EXTERNAL_LIT:STRING="+testenv.Program(t, filepath.Join(bin, "lit"))+"\n")
 	write(t, c, "other/lit", "#!/bin/sh\n") // not the one that the tree names
-	setup := run.Setup{Build: c.Abs("build"), Bin: []string{c.Abs("other"), bin}, Params: []string{"who=world"}}
+	if err := os.Symlink("build", c.Abs("link")); err != nil {
+		t.Fatal(err)
+	}
+	setup := run.Setup{Build: c.Abs("link"), Bin: []string{c.Abs("other"), bin}, Params: []string{"who=world"}}
 	suites, err := setup.LoadSuites(t.Context(), []string{c.Root})
 	if err != nil {
 		t.Fatal(err)

@@ -84,7 +84,7 @@ func (l lack) message(where string) string {
 	} else if l.cause == run.MissingTool {
 		return fmt.Sprintf("the tool %s is missing%s; name its folder with --bin DIR", l.name, where)
 	}
-	return fmt.Sprintf("the substitution %s is unknown%s; define it with --subst '%[1]s=VALUE', or use --build", l.name, where)
+	return fmt.Sprintf("the substitution %s is unknown%s; define it with --subst '%[1]s=VALUE', or in the configuration that --build loads", l.name, where)
 }
 
 // Summary prints the counts of a run.
