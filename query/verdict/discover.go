@@ -3,7 +3,6 @@ package verdict
 import (
 	"context"
 	"os"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -76,14 +75,8 @@ func (p *Plan) filesIn(folder string) []corpus.File {
 
 // mayBeTest rules out the files whose RUN lines no suite would run: data, lit's output, manuals, and editors' copies.
 func mayBeTest(below string) bool {
-	name := path.Base(below)
-	switch path.Ext(name) {
-	case ".md", ".rst", ".html", ".cfg", ".expected", ".orig", ".rej", ".bak", ".patch", ".diff":
-		return false
-	}
 	below = "/" + below
-	return !strings.Contains(below, "/Inputs/") && !strings.Contains(below, "/Output/") &&
-		!strings.HasPrefix(name, "README") && !strings.HasPrefix(name, "lit.") && !strings.HasSuffix(name, "~")
+	return !strings.Contains(below, "/Inputs/") && !strings.Contains(below, "/Output/") && !corpus.IsAboutTests(below)
 }
 
 func (p *Plan) discoverWithLit(ctx context.Context, found map[string]Planned) error {
