@@ -172,17 +172,19 @@ func (v *Visit) Complete(ctx context.Context, folder, typed string, limit int) (
 	return query.CompleteQuery(ctx, v.narrowed(folder), typed, limit)
 }
 
-// Near returns queries for names near the one word of a search, if it has just that.
+// Near returns queries for names near the one term of a search, if it has just that.
 func (v *Visit) Near(ctx context.Context, search Search) (queries []string, err error) {
 	node, _ := syntax.Parse(search.Query)
 	term, single := node.(*syntax.Term)
 	folder, err := v.confine(search.Folder)
-	if err != nil || !single || term.Form != syntax.Literal || term.Field != "refs" && term.Field != "full" || search.sifts() {
+	if err != nil || !single || term.Form != syntax.Literal || search.sifts() {
 		return nil, err
+	} else if compiled, err := query.Compile(query.Request{Query: term}); err != nil || !compiled.FindsNames() {
+		return nil, nil // only a name can be misspelt
 	}
-	names, err := query.Suggest(ctx, v.narrowed(folder), term.Text, corpus.Globs{})
+	names, err := query.SuggestIn(ctx, v.narrowed(folder), term.Field, term.Text, corpus.Globs{})
 	for _, name := range names {
-		queries = append(queries, "refs:"+syntax.Quote(name))
+		queries = append(queries, term.Field+":"+syntax.Quote(name))
 	}
 	return queries, err
 }

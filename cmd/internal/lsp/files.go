@@ -16,10 +16,6 @@ import (
 	"litscope/query/ide"
 )
 
-// lookAroundEvery is how often, while the user works in a file, the server looks
-// for a run made elsewhere, a rebuilt tool or changed settings.
-const lookAroundEvery = 2 * time.Second
-
 // A file is open in the editor.
 type file struct {
 	uri   uri.URI
@@ -29,9 +25,14 @@ type file struct {
 
 	turns                *semaphore.Weighted // for its requests; see maxRequests
 	diagnose, lookAround signal
-	lookedAround         time.Time   // for the goroutine that takes the messages
 	surveyDue            atomic.Bool // it has been opened or saved since it last asked for a survey
 	running              atomic.Bool
+
+	// For the goroutine that takes the messages.
+	used, lookedAround time.Time
+	awaitLook          func()
+
+	looking sync.Mutex // so that an older look never takes the place of a newer
 
 	publishing     sync.Mutex
 	hasDiagnostics bool
@@ -84,7 +85,7 @@ func (s *server) openFiles() []*file {
 func (s *server) opened(params *protocol.DidOpenTextDocumentParams) {
 	item := &params.TextDocument
 	s.closed(&protocol.DidCloseTextDocumentParams{TextDocument: protocol.TextDocumentIdentifier{URI: item.URI}})
-	f := &file{uri: item.URI, turns: semaphore.NewWeighted(maxRequests), lookedAround: time.Now()}
+	f := &file{uri: item.URI, turns: semaphore.NewWeighted(maxRequests), used: time.Now(), lookedAround: time.Now(), awaitLook: func() {}}
 	f.surveyDue.Store(true)
 	f.ctx, f.close = context.WithCancel(s.ctx)
 	f.diagnose = s.repeat(f.ctx, func() { s.diagnose(f) })
@@ -106,7 +107,7 @@ func (s *server) changed(params *protocol.DidChangeTextDocumentParams) {
 	s.mutex.Lock()
 	f.replace(params.TextDocument.Version, c.text, c.lines, f.text.around)
 	s.mutex.Unlock()
-	f.lookAroundIfDue()
+	s.noteUse(f)
 }
 
 func (s *server) saved(params *protocol.DidSaveTextDocumentParams) {
@@ -127,35 +128,4 @@ func (s *server) closed(params *protocol.DidCloseTextDocumentParams) {
 	s.mutex.Unlock()
 	f.close()
 	s.withdrawDiagnostics(f)
-}
-
-func (f *file) lookAroundIfDue() {
-	if time.Since(f.lookedAround) > lookAroundEvery {
-		f.lookedAround = time.Now()
-		f.lookAround.raise()
-	}
-}
-
-func (s *server) surround(f *file) *ide.Surroundings {
-	if !f.uri.IsFile() {
-		return ide.Unfiled(uri.Basename(f.uri))
-	}
-	return s.workspace.Surround(f.uri.FsPath())
-}
-
-// lookAround reads a file anew if its surroundings have changed, and has the editor ask again.
-func (s *server) lookAround(f *file) {
-	old, around := s.textOf(f), s.surround(f)
-	if around.Same(old.around()) {
-		return
-	}
-	s.mutex.Lock()
-	f.replace(f.text.version, f.text.bytes, f.text.lines, func() *ide.Surroundings { return around })
-	text := f.text
-	s.mutex.Unlock()
-	if text.document().IsTest() || old.document().IsTest() {
-		for _, method := range s.editor.refreshes {
-			s.client.call(method, nil)
-		}
-	}
 }

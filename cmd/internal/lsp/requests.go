@@ -139,14 +139,16 @@ func inTest[Params any](s *server, answer func(*view, *Params) (any, error)) han
 		if f == nil {
 			return nil, nil
 		}
-		f.lookAroundIfDue()
+		s.noteUse(f)
+		awaitLook := f.awaitLook
 		return func(ctx context.Context) (any, error) {
 			if err := f.turns.Acquire(ctx, 1); err != nil {
 				return nil, err
 			}
 			endTurn := sync.OnceFunc(func() { f.turns.Release(1) })
 			defer endTurn()
-			if v := s.view(ctx, f, text); v.IsTest() && ctx.Err() == nil {
+			awaitLook()
+			if v := s.view(ctx, f, s.refreshed(f, text)); v.IsTest() && ctx.Err() == nil {
 				v.endTurn = endTurn
 				return answer(v, params)
 			}

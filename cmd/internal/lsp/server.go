@@ -44,6 +44,7 @@ type server struct {
 	client    client
 	workspace ide.Workspace
 	handlers  map[string]handler
+	pause     time.Duration // see noteUse
 
 	// Only the goroutine that takes the messages writes these, and editor just once.
 	editor   *editor // nil until initialized
@@ -63,7 +64,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 }
 
 func newServer(options Options) *server {
-	s := &server{Options: options, files: map[uri.URI]*file{}, cancels: map[jsonrpc2.ID]context.CancelFunc{}, surveys: map[string]signal{}}
+	s := &server{Options: options, pause: lookAroundEvery, files: map[uri.URI]*file{}, cancels: map[jsonrpc2.ID]context.CancelFunc{}, surveys: map[string]signal{}}
 	s.workspace.Options = options.Index
 	s.workspace.Options.Progress, s.workspace.Options.Warn = nil, s.client.log
 	s.handlers = s.requestHandlers()

@@ -10,12 +10,16 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf16"
 
 	"go.lsp.dev/protocol"
 	"pgregory.net/rapid"
 
+	"litscope/corpus"
+	"litscope/corpus/run"
 	"litscope/corpus/source"
+	"litscope/query/verdict"
 )
 
 const sample = `// RUN: cat %S/output | FileCheck %s
@@ -173,6 +177,18 @@ func TestAFaultInTheSettingsIsShownUntilItIsMended(t *testing.T) {
 	e.must(os.WriteFile(filepath.Join(e.root, ".litscope.toml"), nil, 0o666))
 	e.notify("textDocument/didSave", `{"textDocument":{"uri":%q}}`, e.uri("a.mlir"))
 	e.hear("textDocument/publishDiagnostics", `"diagnostics":[]`)
+}
+
+func TestTheFirstRequestAfterAPauseSeesARunMadeElsewhere(t *testing.T) {
+	s := newServer(Options{})
+	s.pause = 0
+	e := connect(t, s, "a.mlir", sample, "output", "é😀 %7 = arith.addi\né😀 use %7\n")
+	e.initialize(`"workspace":{"codeLens":{"refreshSupport":true}}`)
+	e.open("a.mlir", sample)
+	e.hear("workspace/codeLens/refresh", "") // the survey is over, and starts no more looks
+	_, err := verdict.Rerun(t.Context(), &corpus.Corpus{Root: e.root}, "a.mlir", run.Setup{}, time.Minute)
+	e.must(err)
+	e.want(e.askAt("hover", "a.mlir", 2, 20), "%7")
 }
 
 func TestAFloodOfFindingsIsCutShort(t *testing.T) {

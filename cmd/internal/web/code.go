@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"html/template"
 
+	"litscope/cmd/internal/render"
+	"litscope/corpus/check"
+
 	"litscope/corpus"
 	"litscope/corpus/source"
 	"litscope/corpus/symbol"
@@ -72,9 +75,7 @@ func appendOutcome(out []byte, outcome *browse.Outcome) []byte {
 	if outcome.OutputLine == 0 {
 		out = fmt.Appendf(out, "<i></i>%s", outcome.Outcome)
 	} else {
-		indent := min(outcome.Match.Start, len(outcome.Output)-len(bytes.TrimLeft(outcome.Output, " \t")))
-		match := source.Span{Start: outcome.Match.Start - indent, End: outcome.Match.End - indent}
-		out = appendWindow(fmt.Appendf(out, "<i>%d</i>", outcome.OutputLine), outcome.Output[indent:], []source.Span{match}, outputWidth, "b")
+		out = appendMatch(fmt.Appendf(out, "<i>%d</i>", outcome.OutputLine), outcome)
 	}
 	if more := len(outcome.Matches) - 1; more > 0 {
 		out = fmt.Appendf(out, " <var>and %d more</var>", more)
@@ -86,4 +87,15 @@ func appendOutcome(out []byte, outcome *browse.Outcome) []byte {
 		}
 	}
 	return append(out, "</samp>"...)
+}
+
+// appendMatch shows the line of output less its indent or, for a -SAME, whose line is shown above, just the match.
+func appendMatch(out []byte, outcome *browse.Outcome) []byte {
+	line, match := outcome.Output, outcome.Match
+	shown := source.Span{Start: min(match.Start, len(line)-len(bytes.TrimLeft(line, " \t"))), End: len(line)}
+	if outcome.Kind == check.Same && outcome.Outcome == explain.Matched {
+		out, shown = append(out, render.Ellipsis...), match
+	}
+	match = source.Span{Start: match.Start - shown.Start, End: match.End - shown.Start}
+	return appendWindow(out, shown.In(line), []source.Span{match}, outputWidth, "b")
 }

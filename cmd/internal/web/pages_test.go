@@ -31,6 +31,8 @@ func TestSearch(t *testing.T) {
 	s.expect("/part/counts?q=IV1", 200, "7 lines in 3 files", "loops 2 6", "text 1 1", "check 1 4", "dead 1 1", "comment 1 1", "capture 1 5", "word 2 2")
 	s.expect("/part/counts?q=IV1&in=check", 200, "4 lines in 1 file")
 	s.expect("/part/counts?q=refs:canonicalise", 200, "0 files", "refs:canonicalize")
+	s.expect("/part/counts?q=op:scf.fro", 200, "0 files", "op:scf.for")
+	s.expect("/search?q=op:scf.for&folder=text", 200, "Search without the filters")
 	s.expect("/part/complete?q=op:tensor.e", 200, `["op:tensor.extract"]`)
 	s.expect("/part/complete?q=passw", 200, `[]`)
 }
@@ -92,6 +94,9 @@ func TestLastRun(t *testing.T) {
 	s.runTests("text/ran.test", "text/fails.test")
 	s.expect("/xref/text/ran.test", 200, "PASS", "1 sum 42 apples TOTAL=42")
 	s.expect("/xref/text/fails.test", 200, "FAIL", "Failing directives", "output 1 one pear")
+	s.write("same.test", "RUN: echo 'one two three' | FileCheck %s\nCHECK: one\nCHECK-SAME: two\n")
+	s.runTests("same.test")
+	s.expect("/xref/same.test", 200, "CHECK: one 1 one two three", "CHECK-SAME: two 1 …two")
 	s.expect("/xref/text", 200, "1 pass 1 fail")
 	s.write("text/ran.test", "RUN: echo 'sum 43 apples' | FileCheck %s\nCHECK: sum [[TOTAL:[0-9]+]] apples\n")
 	s.expect("/xref/text/ran.test", 200, "PASS, outdated", "!TOTAL=42")

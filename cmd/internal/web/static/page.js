@@ -13,6 +13,7 @@ function showTrouble(error) {
   const trouble = document.getElementById("trouble");
   trouble.textContent = error.message;
   trouble.hidden = false;
+  trouble.onclick = () => { trouble.hidden = true; };
 }
 
 /** Replaces the element with an id by its namesake in some HTML of the server's. */
