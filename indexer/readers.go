@@ -108,13 +108,7 @@ func (r *Readers) Calls(path string) (calls []corpus.Call) {
 // Unusable returns the files of scope whose postings do not tell the whole truth: those
 // that could not be indexed, and, given readers, those that other tests read.
 func (t *Target) Unusable(scope store.Scope, readers *Readers) (store.Scope, error) {
-	files := make(store.Scope, len(scope))
-	err := t.View.Index.Terms(store.Names{Kind: store.Mark, Prefix: markUnread, Whole: true}, func(term *store.Term) bool {
-		for posting := range term.Postings(scope) {
-			files.Add(posting.File)
-		}
-		return true
-	})
+	files, err := t.View.Marked(markUnread, scope)
 	if err != nil || readers == nil {
 		return files, err
 	}

@@ -20,6 +20,18 @@ const (
 	markReads = "reads "
 )
 
+// Marked returns the files of scope that have a mark.
+func (v *View) Marked(mark string, scope store.Scope) (store.Scope, error) {
+	files := make(store.Scope, len(scope))
+	err := v.Index.Terms(store.Names{Kind: store.Mark, Prefix: mark, Whole: true}, func(term *store.Term) bool {
+		for posting := range term.Postings(scope) {
+			files.Add(posting.File)
+		}
+		return true
+	})
+	return files, err
+}
+
 // valueMark parts a symbol's name from its value in a term. Neither spans lines.
 const valueMark = '\n'
 

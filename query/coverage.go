@@ -29,23 +29,25 @@ type PassCount struct {
 // Coverage reports on each of the ops, or on all that the selection has if ops is nil, sorted by name.
 // The selection must have been made with indexer.Options.Symbols.
 func Coverage(ctx context.Context, selection *indexer.Selection, ops []string, byPass bool) ([]OpCoverage, error) {
-	var failure error
-	filesWith := func(kind symbol.Kind, place corpus.Place) map[string][]int {
-		usages, err := Usages(ctx, selection, UsageRequest{Kinds: []symbol.Kind{kind}, Places: []corpus.Place{place}})
-		failure = cmp.Or(failure, err)
-		files := make(map[string][]int, len(usages))
-		for _, usage := range usages {
-			files[usage.Name] = usage.Files
-		}
-		return files
-	}
-	inputs, checks := filesWith(symbol.Op, corpus.InInput), filesWith(symbol.Op, corpus.InCheck)
-	passesOf := map[int][]string{}
+	request := UsageRequest{Kinds: []symbol.Kind{symbol.Op}, ByPlace: true}
 	if byPass {
-		for pass, files := range filesWith(symbol.Pass, corpus.InRun) {
-			for _, file := range files {
-				passesOf[file] = append(passesOf[file], pass)
+		request.Kinds = append(request.Kinds, symbol.Pass)
+	}
+	usages, err := Usages(ctx, selection, request)
+	if err != nil {
+		return nil, err
+	}
+	inputs, checks, passesOf := map[string][]int{}, map[string][]int{}, map[int][]string{}
+	for _, usage := range usages {
+		switch {
+		case usage.Kind == symbol.Pass:
+			for _, file := range usage.Files {
+				passesOf[file] = append(passesOf[file], usage.Name)
 			}
+		case usage.Place == corpus.InInput:
+			inputs[usage.Name] = usage.Files
+		case usage.Place == corpus.InCheck:
+			checks[usage.Name] = usage.Files
 		}
 	}
 	if ops == nil {
@@ -63,7 +65,7 @@ func Coverage(ctx context.Context, selection *indexer.Selection, ops []string, b
 		}
 		all = append(all, OpCoverage{op, len(inputs[name]), len(checks[name]), countPasses(inputs[name], passesOf)})
 	}
-	return all, failure
+	return all, nil
 }
 
 func countPasses(files []int, passesOf map[int][]string) (passes []PassCount) {

@@ -96,10 +96,10 @@ func (q *Query) compileTerm(term *syntax.Term) (l *leaf, err error) {
 // pathFilter matches anywhere in the path from the corpus's root, in any case: a
 // regex as it stands, and other text where it does not cut a run of letters and digits.
 func pathFilter(term *syntax.Term) (filter, error) {
-	var pattern string
+	pattern, root := "", "/"
 	switch term.Form {
 	case syntax.Regex:
-		pattern = term.Text
+		pattern, root = term.Text, ""
 	case syntax.Fuzzy:
 		return nil, term.Errorf("path: does not take ~; use a wildcard")
 	default:
@@ -119,12 +119,9 @@ func pathFilter(term *syntax.Term) (filter, error) {
 	if err != nil {
 		return nil, err
 	}
-	needs := strings.ToLower(longestLiteral(pattern))
+	mayMatch := containsAnyCase(longestLiteral(pattern))
 	return func(c *candidate, _ *document) (bool, bool) {
-		path := c.Path
-		if term.Form != syntax.Regex {
-			path = "/" + path
-		}
-		return (!isASCII(path+needs) || strings.Contains(strings.ToLower(path), needs)) && re.MatchString(path), true
+		path := slices.Concat([]byte(root), []byte(c.Path))
+		return mayMatch(path) && re.Match(path), true
 	}, nil
 }

@@ -131,11 +131,10 @@ func (t *targetPlan) unindexed(file corpus.File) candidate {
 
 // indexedCandidates returns those of each target.
 func (q *Query) indexedCandidates(ctx context.Context, g viewGroup) (each [][]candidate, err error) {
-	scope, scopes, err := g.scopes()
+	l, scopes, err := g.lookup(ctx)
 	if err != nil {
 		return nil, err
 	}
-	l := &lookup{ctx: ctx, index: g.Index, scope: scope}
 	leaves := make([]narrowing, len(q.leaves))
 	for i, leaf := range q.leaves {
 		if l.places, leaves[i].everywhere = leaf.places, true; leaf.finder != nil {
@@ -146,13 +145,13 @@ func (q *Query) indexedCandidates(ctx context.Context, g viewGroup) (each [][]ca
 		}
 	}
 	var generated, beyondASCII store.Scope
-	if l.held = 0; q.usesGenerated {
-		if generated, err = l.marked(indexer.MarkGenerated); err != nil {
+	if q.usesGenerated {
+		if generated, err = g.Marked(indexer.MarkGenerated, l.scope); err != nil {
 			return nil, err
 		}
 	}
 	if q.AnyLine || len(q.leaves) > 1 {
-		if beyondASCII, err = l.marked(indexer.MarkNonASCII); err != nil {
+		if beyondASCII, err = g.Marked(indexer.MarkNonASCII, l.scope); err != nil {
 			return nil, err
 		}
 	}

@@ -21,32 +21,36 @@ import (
 func countWords(ctx context.Context, selection *indexer.Selection, patterns ...namePattern) (map[string]int, error) {
 	counts, budget := map[string]int{}, 4<<20
 	for _, g := range groupByView(selection) {
+		var unindexed []candidate
 		err := g.Use(ctx, func() error {
-			scope, _, err := g.scopes()
+			l, scopes, err := g.lookup(ctx)
+			if err != nil {
+				return err
+			}
+			l.begin(parseCost)
 			for _, pattern := range patterns {
-				if err != nil {
-					break
-				}
-				err = g.Index.Terms(store.Names{Kind: store.Word, Prefix: pattern.prefix, Whole: pattern.whole}, func(term *store.Term) bool {
-					if pattern.match(term.Name) {
-						for range term.Postings(scope) {
-							counts[string(term.Name)] += term.Files
-							break
-						}
+				err = cmp.Or(err, l.terms(store.Word, pattern, func(term *store.Term) bool {
+					for range term.Postings(l.trimmed) {
+						counts[string(term.Name)] += term.Files
+						break
 					}
 					return true
-				})
+				}))
+			}
+			unindexed = nil
+			for i, t := range g.targets {
+				if !l.gaveUp() {
+					scopes[i] = nil
+				}
+				candidates, failure := t.toRead(scopes[i])
+				unindexed, err = append(unindexed, candidates...), cmp.Or(err, failure)
 			}
 			return err
 		})
 		if err != nil {
 			return nil, err
 		}
-		var changed []candidate
-		for _, t := range g.targets {
-			changed = append(changed, t.changed()...)
-		}
-		for _, file := range changed {
+		for _, file := range unindexed {
 			if budget -= int(store.Weight(file.File.File)); budget < 0 {
 				break
 			}

@@ -111,6 +111,7 @@ func unpackHit(p store.Posting) Hit {
 
 func (f *symbolFinder) narrow(l *lookup) (all narrowing, err error) {
 	all.exact = true
+	l.begin(parseCost)
 	for kind, pattern := range f.kinds {
 		if pattern == nil {
 			continue

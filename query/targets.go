@@ -1,6 +1,9 @@
 package query
 
 import (
+	"cmp"
+	"context"
+
 	"litscope/indexer"
 	"litscope/store"
 )
@@ -26,17 +29,27 @@ func groupByView(selection *indexer.Selection) (groups []viewGroup) {
 	return groups
 }
 
-// scopes returns the indexed files of all the targets, and those of each.
-func (g viewGroup) scopes() (all store.Scope, each []store.Scope, err error) {
+// lookup returns one for all the targets, and the indexed files of each.
+func (g viewGroup) lookup(ctx context.Context) (l *lookup, scopes []store.Scope, err error) {
+	l = &lookup{ctx: ctx, index: g.Index}
 	for i, t := range g.targets {
 		scope, err := g.Scope(t.Path)
-		if err != nil {
+		weight, failure := g.Index.Weight(t.Path)
+		if err = cmp.Or(err, failure); err != nil {
 			return nil, nil, err
 		}
-		if each = append(each, scope); i == 0 {
-			all = make(store.Scope, len(scope))
+		if scopes, l.weight = append(scopes, scope), l.weight+weight; i == 0 {
+			l.scope = make(store.Scope, len(scope))
 		}
-		all.Union(scope)
+		l.scope.Union(scope)
 	}
-	return all, each, nil
+	l.trimmed = l.scope.Trimmed()
+	return l, scopes, nil
+}
+
+// toRead returns the target's changed files and some indexed ones, to be read with no help from the index.
+func (t *targetPlan) toRead(indexed store.Scope) ([]candidate, error) {
+	candidates := t.changed()
+	err := t.View.Index.Files(indexed.IDs(), func(file store.File) { candidates = append(candidates, t.unindexed(file.File)) })
+	return candidates, err
 }

@@ -19,7 +19,8 @@ type textFinder struct {
 	// words each occur in the line of every match, unless it has other than ASCII and beyondASCII is set.
 	words       []namePattern
 	beyondASCII bool
-	isIndexWord bool // the text is one whole word of the index
+	cost        int64 // of appendHits
+	isIndexWord bool  // the text is one whole word of the index
 	// appendHits adds the matches in a piece, in order.
 	appendHits func([]Hit, piece) []Hit
 }
@@ -68,7 +69,7 @@ func literalFinder(name string, fold bool) *textFinder {
 	foldsFromAfar := fold && strings.ContainsAny(name, "kKsS") // the Kelvin sign and the long s
 	words := wordsOf(name, fold)
 	isIndexWord := len(words) == 1 && words[0].prefix == name && len(name) < store.MaxWord
-	return &textFinder{words: words, beyondASCII: foldsFromAfar, isIndexWord: isIndexWord, appendHits: func(hits []Hit, p piece) []Hit {
+	return &textFinder{words: words, beyondASCII: foldsFromAfar, isIndexWord: isIndexWord, cost: searchCost, appendHits: func(hits []Hit, p piece) []Hit {
 		for start, end := literal.nextWord(p.text, 0); start >= 0; start, end = literal.nextWord(p.text, end) {
 			hits = append(hits, p.hit(start, end))
 		}
@@ -81,7 +82,7 @@ func wordFinder(pattern namePattern) *textFinder {
 	inIndex := pattern
 	inIndex.prefix = pattern.prefix[:min(len(pattern.prefix), store.MaxWord)]
 	inIndex.match = func(word []byte) bool { return len(word) == store.MaxWord || pattern.match(word) }
-	return &textFinder{words: []namePattern{inIndex}, beyondASCII: true, appendHits: func(hits []Hit, p piece) []Hit {
+	return &textFinder{words: []namePattern{inIndex}, beyondASCII: true, cost: parseCost, appendHits: func(hits []Hit, p piece) []Hit {
 		text := p.text
 		for start, end := 0, 0; start < len(text); start = end {
 			size := 1
@@ -114,7 +115,7 @@ func lineFinder(term *syntax.Term, pattern string, fold bool) (*textFinder, erro
 		return nil, err
 	}
 	mayMatch := containsAnyCase(longestLiteral(pattern))
-	return &textFinder{words: wordsAround(requiredLiterals(pattern)), beyondASCII: true, appendHits: func(hits []Hit, p piece) []Hit {
+	return &textFinder{words: wordsAround(requiredLiterals(pattern)), beyondASCII: true, cost: parseCost, appendHits: func(hits []Hit, p piece) []Hit {
 		offset := 0
 		for whole := range bytes.Lines(p.text) {
 			line := bytes.TrimSuffix(bytes.TrimSuffix(whole, []byte{'\n'}), []byte{'\r'})
@@ -183,7 +184,7 @@ func spansWords(pattern string) bool {
 }
 
 func (f *textFinder) narrow(l *lookup) (narrowing, error) {
-	n, err := l.blocksWithAll(f.words)
+	n, err := l.blocksWithAll(f.words, f.cost)
 	if err == nil && f.beyondASCII && !n.everywhere {
 		var beyond narrowing
 		beyond, err = l.postings(store.Mark, exactName(indexer.MarkNonASCII, false), nil)

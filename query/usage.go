@@ -17,6 +17,7 @@ import (
 type Usage struct {
 	Kind  symbol.Kind
 	Name  string
+	Place corpus.Place // with UsageRequest.ByPlace
 	Count int
 	// Files numbers the files that have it, in order. The numbers mean the same for all calls on one selection.
 	Files []int
@@ -27,20 +28,23 @@ type UsageRequest struct {
 	Kinds  []symbol.Kind
 	Places []corpus.Place
 	Prefix string
+	// ByPlace counts a name in each place apart.
+	ByPlace bool
 }
 
 type usageKey struct {
-	kind symbol.Kind
-	name string
+	kind  symbol.Kind
+	place corpus.Place
+	name  string
 }
 
 type tally map[usageKey]*Usage
 
-func (t tally) of(kind symbol.Kind, name []byte) *Usage {
-	usage := t[usageKey{kind, string(name)}]
+func (t tally) of(kind symbol.Kind, place corpus.Place, name []byte) *Usage {
+	usage := t[usageKey{kind, place, string(name)}]
 	if usage == nil {
-		usage = &Usage{Kind: kind, Name: string(name)}
-		t[usageKey{kind, usage.Name}] = usage
+		usage = &Usage{Kind: kind, Place: place, Name: string(name)}
+		t[usageKey{kind, place, usage.Name}] = usage
 	}
 	return usage
 }
@@ -66,7 +70,7 @@ func (t tally) absorb(other tally) {
 // Usages counts symbols, most frequent first, in a selection made with
 // indexer.Options.Symbols. It adds unreadable files to the selection's Problems.
 func Usages(ctx context.Context, selection *indexer.Selection, request UsageRequest) ([]Usage, error) {
-	c := counter{prefix: []byte(request.Prefix)}
+	c := counter{prefix: []byte(request.Prefix), byPlace: request.ByPlace}
 	for kind := range symbol.KindCount {
 		c.kinds[kind] = len(request.Kinds) == 0 || slices.Contains(request.Kinds, kind)
 	}
@@ -96,15 +100,24 @@ func Usages(ctx context.Context, selection *indexer.Selection, request UsageRequ
 		if a.Count != b.Count {
 			return b.Count - a.Count
 		}
-		return cmp.Or(strings.Compare(a.Name, b.Name), int(a.Kind)-int(b.Kind))
+		return cmp.Or(strings.Compare(a.Name, b.Name), int(a.Kind)-int(b.Kind), int(a.Place)-int(b.Place))
 	})
 	return usages, nil
 }
 
 type counter struct {
-	kinds  [symbol.KindCount]bool
-	places placeSet
-	prefix []byte
+	kinds   [symbol.KindCount]bool
+	places  placeSet
+	prefix  []byte
+	byPlace bool
+}
+
+// countedAs returns the place under which a symbol is counted.
+func (c *counter) countedAs(place corpus.Place) corpus.Place {
+	if c.byPlace {
+		return place
+	}
+	return 0
 }
 
 // count takes what it can from the index, and parses the group's other files. It numbers files from first.
@@ -118,25 +131,25 @@ func (c *counter) count(ctx context.Context, selection *indexer.Selection, g vie
 	plan := &Plan{Query: &Query{Request: Request{Tests: true}}}
 	err = g.Use(ctx, func() error {
 		found, plan.candidates = tally{}, nil
-		scope, scopes, err := g.scopes()
+		l, scopes, err := g.lookup(ctx)
 		if err != nil {
 			return err
 		}
+		unusable := make([]store.Scope, len(scopes))
 		for i, t := range g.targets {
-			plan.candidates = append(plan.candidates, t.changed()...)
-			unusable, err := t.Unusable(scopes[i], t.readers)
-			if err != nil {
+			if unusable[i], err = t.Unusable(scopes[i], t.readers); err != nil {
 				return err
 			}
-			err = g.Index.Files(unusable.IDs(), func(file store.File) {
-				scope.Remove(file.ID)
-				plan.candidates = append(plan.candidates, t.unindexed(file.File))
-			})
-			if err != nil {
-				return err
-			}
+			l.scope.Subtract(unusable[i])
 		}
-		return c.countIndexed(found, g.Index, scope, first)
+		if err = c.countIndexed(found, l, first); l.gaveUp() {
+			found, unusable = tally{}, scopes
+		}
+		for i, t := range g.targets {
+			candidates, failure := t.toRead(unusable[i])
+			plan.candidates, err = append(plan.candidates, candidates...), cmp.Or(err, failure)
+		}
+		return err
 	})
 	if err != nil {
 		return nil, err
@@ -160,7 +173,7 @@ func (c *counter) count(ctx context.Context, selection *indexer.Selection, g vie
 		number := numbers[file.Path]
 		b.scanner.Scan(file.Test, func(s *symbol.Symbol) {
 			if c.kinds[s.Kind] && c.places.has(s.Place) && bytes.HasPrefix(s.Name, c.prefix) {
-				b.tally.of(s.Kind, s.Name).add(number)
+				b.tally.of(s.Kind, c.countedAs(s.Place), s.Name).add(number)
 			}
 		})
 	}, func(b *batch) error {
@@ -170,30 +183,29 @@ func (c *counter) count(ctx context.Context, selection *indexer.Selection, g vie
 	})
 }
 
-func (c *counter) countIndexed(found tally, index *store.Index, scope store.Scope, first int) error {
-	for kind := range symbol.KindCount {
+func (c *counter) countIndexed(found tally, l *lookup, first int) (err error) {
+	l.begin(parseCost)
+	names := namePattern{prefix: string(c.prefix), match: func(term []byte) bool { return bytes.HasPrefix(term, c.prefix) }}
+	for kind := symbol.Kind(0); kind < symbol.KindCount && err == nil; kind++ {
 		if !c.kinds[kind] {
 			continue
 		}
-		err := index.Terms(store.Names{Kind: indexer.TermKind(kind), Prefix: string(c.prefix)}, func(term *store.Term) bool {
-			name, _ := indexer.SplitTerm(term.Name)
-			if !bytes.HasPrefix(name, c.prefix) {
-				return true
+		err = l.terms(indexer.TermKind(kind), names, func(term *store.Term) bool {
+			if !l.affords(term) {
+				return false
 			}
-			var usage *Usage
-			for posting := range term.Postings(scope) {
+			name, _ := indexer.SplitTerm(term.Name)
+			var usages [corpus.InDead + 1]*Usage
+			for posting := range term.Postings(l.trimmed) {
 				if _, _, place := indexer.Unpack(posting.Detail, name); c.places.has(place) {
-					if usage == nil {
-						usage = found.of(kind, name)
+					if place = c.countedAs(place); usages[place] == nil {
+						usages[place] = found.of(kind, place, name)
 					}
-					usage.add(first + int(posting.File))
+					usages[place].add(first + int(posting.File))
 				}
 			}
 			return true
 		})
-		if err != nil {
-			return err
-		}
 	}
-	return nil
+	return err
 }

@@ -37,19 +37,24 @@ func appendText[T string | []byte](blob []byte, text T) []byte {
 // decoder reads back what the functions above wrote. Only blobs that passed their checksum get here.
 type decoder []byte
 
-func (d *decoder) number() int {
-	if first := (*d)[0]; first < 0x80 {
-		*d = (*d)[1:]
-		return int(first)
+// numberAt returns the number at an offset, and where the next starts. Unlike
+// binary.Uvarint it is inlined, which halves the time that postings take to read.
+func numberAt(blob []byte, at int) (number uint64, next int) {
+	for shift := 0; ; shift += 7 {
+		c := blob[at]
+		if at, number = at+1, number|uint64(c&0x7F)<<(shift&63); c < 0x80 {
+			return number, at
+		}
 	}
-	return int(d.large())
 }
 
 func (d *decoder) large() uint64 {
-	number, length := binary.Uvarint(*d)
-	*d = (*d)[length:]
+	number, next := numberAt(*d, 0)
+	*d = (*d)[next:]
 	return number
 }
+
+func (d *decoder) number() int { return int(d.large()) }
 
 func (d *decoder) take(length int) []byte {
 	taken := (*d)[:length:length]

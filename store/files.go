@@ -44,8 +44,9 @@ func (b Blocks) All() iter.Seq2[int, Block] {
 	}
 }
 
-func (f *File) append(record []byte) []byte {
-	record = binary.LittleEndian.AppendUint64(appendText(record, f.Path), uint64(f.Stamp))
+// append adds the file's record, given the weight of the layer's files up to and with it.
+func (f *File) append(record []byte, weight int64) []byte {
+	record = binary.LittleEndian.AppendUint64(appendNumber(appendText(record, f.Path), weight), uint64(f.Stamp))
 	return append(appendNumber(record, f.Size), f.Blocks...)
 }
 
@@ -55,11 +56,21 @@ func (l *layer) record(id FileID) decoder { return l.table.record(1 + int(id-l.f
 func (l *layer) file(id FileID, withBlocks bool) File {
 	d, file := l.record(id), File{ID: id}
 	file.Path = string(d.text())
+	d.large()
 	file.Stamp = corpus.Stamp(binary.LittleEndian.Uint64(d.take(8)))
 	if file.Size = int64(d.large()); withBlocks {
 		file.Blocks = bytes.Clone(d)
 	}
 	return file
+}
+
+func (l *layer) weightBefore(id FileID) int64 {
+	if id == l.first {
+		return 0
+	}
+	d := l.record(id - 1)
+	d.text()
+	return int64(d.large())
 }
 
 // firstFrom returns the id of the layer's first file at or after a path.
@@ -82,6 +93,17 @@ func (l *layer) inside(folder string) (start, end FileID) {
 		return l.first, l.end()
 	}
 	return l.firstFrom(folder + "/"), l.firstFrom(folder + string('/'+1))
+}
+
+// Weight returns that of the files in a folder, dead ones included.
+func (ix *Index) Weight(folder string) (weight int64, err error) {
+	err = readingTables(func() {
+		for _, l := range ix.layers {
+			start, end := l.inside(folder)
+			weight += l.weightBefore(end) - l.weightBefore(start)
+		}
+	})
+	return weight, err
 }
 
 // Under returns the live files at or below a path, without their blocks, by layer and then by path.

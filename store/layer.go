@@ -92,6 +92,7 @@ func (l *layer) seek(key []byte, visit func(*page) bool) error {
 	}
 	defer rows.Close()
 	var p page
+	reached := false
 	for rows.Next() {
 		var row int
 		var head ownedBytes
@@ -103,7 +104,7 @@ func (l *layer) seek(key []byte, visit func(*page) bool) error {
 			return ErrDamaged
 		}
 		for p.next() {
-			if string(p.key) == lastKey || !p.before(key) && !visit(&p) {
+			if reached = reached || !p.before(key); string(p.key) == lastKey || reached && !visit(&p) {
 				return nil
 			}
 		}

@@ -58,11 +58,14 @@ func (p *page) next() bool {
 	if len(p.rest) == 0 {
 		return false
 	}
-	shared := p.rest.number()
-	p.key = append(p.key[:shared], p.rest.text()...)
-	p.facts = p.rest.text()
-	p.start = p.end
-	p.end += p.rest.number()
+	rest := p.rest
+	shared, at := numberAt(rest, 0)
+	length, at := numberAt(rest, at)
+	p.key = append(p.key[:shared], rest[at:at+int(length)]...)
+	length, at = numberAt(rest, at+int(length))
+	p.facts = rest[at : at+int(length)]
+	length, at = numberAt(rest, at+int(length))
+	p.rest, p.start, p.end = rest[at:], p.end, p.end+int(length)
 	return true
 }
 

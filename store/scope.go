@@ -38,6 +38,24 @@ func (s Scope) Intersect(other Scope) {
 	}
 }
 
+// Subtract takes out the files of another set.
+func (s Scope) Subtract(other Scope) {
+	for i := range s {
+		s[i] &^= other[i]
+	}
+}
+
+// Trimmed leaves out the end of the set, as far as it is empty. The result serves only
+// for Term.Postings, which then stops sooner.
+func (s Scope) Trimmed() Scope {
+	for len(s) > 0 && s[len(s)-1] == 0 {
+		s = s[:len(s)-1]
+	}
+	return s
+}
+
+func (s Scope) end() FileID { return FileID(64 * len(s)) }
+
 // IDs lists the set in order.
 func (s Scope) IDs() (ids []FileID) {
 	for i, word := range s {

@@ -51,11 +51,10 @@ func appendLower(to, name []byte) []byte {
 }
 
 func nameIn(key []byte) []byte {
-	lower, exact, _ := bytes.Cut(key[1:], []byte{0})
-	if len(exact) > 0 {
-		return exact
+	if last := len(key) - 1; key[last] == 0 {
+		return key[1:last]
 	}
-	return lower
+	return key[len(key)/2+1:] // after the kind, the name in lower case and a NUL
 }
 
 // Names selects terms of one kind by the start of their names, in any case.
@@ -88,7 +87,7 @@ func (ix *Index) Terms(names Names, visit func(*Term) bool) error {
 			if !bytes.HasPrefix(p.key, prefix) {
 				return false
 			}
-			term = Term{Name: nameIn(p.key), Count: p.facts.number(), Files: p.facts.number(), layer: l, page: p}
+			term.Name, term.Count, term.Files, term.layer, term.page = nameIn(p.key), p.facts.number(), p.facts.number(), l, p
 			more = visit(&term)
 			return more && term.err == nil
 		})
@@ -111,15 +110,20 @@ func (t *Term) Postings(scope Scope) iter.Seq[Posting] {
 		}
 		detailed := Kind(t.page.key[0]) >= FirstSymbolKind
 		posting, wanted := Posting{File: t.layer.first}, false
-		for d := decoder(t.page.bulk()); len(d) > 0; {
-			if step := d.number(); step&newFile != 0 {
-				posting.File += FileID(step >> 1)
-				posting.At, wanted = uint32(d.number()), scope.Has(posting.File)
-			} else {
+		bulk, end := t.page.bulk(), scope.end()
+		for at := 0; at < len(bulk); {
+			var step, number uint64
+			if step, at = numberAt(bulk, at); step&newFile == 0 {
 				posting.At += uint32(step >> 1)
+			} else if posting.File += FileID(step >> 1); posting.File < end {
+				number, at = numberAt(bulk, at)
+				posting.At, wanted = uint32(number), scope.Has(posting.File)
+			} else {
+				return
 			}
 			if detailed {
-				posting.Detail = uint32(d.number())
+				number, at = numberAt(bulk, at)
+				posting.Detail = uint32(number)
 			}
 			if wanted && !yield(posting) {
 				return

@@ -136,11 +136,13 @@ func (w *Writer) Commit() error {
 	if err := w.writeTerms(w.scratch("terms")); err != nil {
 		return err
 	}
+	var weight int64
 	table := encodeTable(1+len(w.Files), func(data []byte, number int) []byte {
 		if number == 0 {
 			return w.header.append(data)
 		}
-		return w.Files[number-1].append(data)
+		weight += Weight(w.Files[number-1].File)
+		return w.Files[number-1].append(data, weight)
 	})
 	if err := os.WriteFile(w.scratch("files"), table, 0o600); err != nil {
 		return err

@@ -35,7 +35,7 @@ func statusCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		selection, err := indexer.Select(command.Context(), c.Root, nil, indexer.Options{NoWatcher: true, NoUpdate: true})
+		selection, err := indexer.Select(command.Context(), c.Root, nil, indexer.Options{NoWatcher: lookup.Options(command).NoWatcher, NoUpdate: true})
 		if err != nil {
 			return err
 		}
