@@ -3,7 +3,9 @@ package query
 import (
 	"context"
 	"errors"
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 )
 
@@ -27,6 +29,7 @@ func Stream[Batch any](ctx context.Context, plan *Plan, add func(*Batch, *File),
 	work := func() {
 		e := newEvaluator(plan.Query)
 		defer e.reader.Close()
+		defer order.catch()
 		for number, batch := order.take(ctx); batch != nil; number, batch = order.take(ctx) {
 			for i := 0; i < len(batches[number]) && ctx.Err() == nil; i++ {
 				if file := e.evaluate(&batches[number][i]); file != nil {
@@ -42,7 +45,9 @@ func Stream[Batch any](ctx context.Context, plan *Plan, add func(*Batch, *File),
 	}
 	work()
 	others.Wait()
-	if order.err == Stop {
+	if order.fault != nil {
+		panic(order.fault) // here a server can recover from it
+	} else if order.err == Stop {
 		return nil
 	} else if order.err != nil {
 		return order.err
@@ -73,16 +78,28 @@ type sequencer[Batch any] struct {
 	ready                 []*Batch // a ring; it also bounds how far the workers run ahead
 	spare                 []*Batch
 	total, taken, flushed int
-	err                   error
+	err, fault            error
 }
+
+// catch ends the stream if a worker panics.
+func (s *sequencer[Batch]) catch() {
+	if cause := recover(); cause != nil {
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		s.fault = fmt.Errorf("%v\n%s", cause, debug.Stack())
+		s.moved.Broadcast()
+	}
+}
+
+func (s *sequencer[Batch]) ended() bool { return s.err != nil || s.fault != nil }
 
 func (s *sequencer[Batch]) take(ctx context.Context) (number int, batch *Batch) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	for s.err == nil && s.taken >= s.flushed+len(s.ready) {
+	for !s.ended() && s.taken >= s.flushed+len(s.ready) {
 		s.moved.Wait()
 	}
-	if s.err != nil || s.taken == s.total || ctx.Err() != nil {
+	if s.ended() || s.taken == s.total || ctx.Err() != nil {
 		return 0, nil
 	}
 	s.taken++
@@ -95,12 +112,10 @@ func (s *sequencer[Batch]) take(ctx context.Context) (number int, batch *Batch) 
 
 func (s *sequencer[Batch]) deliver(number int, batch *Batch) {
 	s.mutex.Lock()
-	defer s.mutex.Unlock()
 	if number != s.flushed {
-		s.ready[number%len(s.ready)] = batch
-		return
+		s.ready[number%len(s.ready)], batch = batch, nil
 	}
-	for batch != nil && s.err == nil {
+	for batch != nil && !s.ended() {
 		s.mutex.Unlock()
 		err := s.flush(batch)
 		s.mutex.Lock()
@@ -109,4 +124,5 @@ func (s *sequencer[Batch]) deliver(number int, batch *Batch) {
 		batch, *next = *next, nil
 		s.moved.Broadcast()
 	}
+	s.mutex.Unlock()
 }

@@ -16,7 +16,7 @@ func init() { register(cleanCommand) }
 
 func cleanCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "clean [PATH]",
+		Use:   "clean [flags] [PATH]",
 		Short: "Remove the cache of this corpus, and of corpora that are gone",
 		Long: `Remove the index and the kept test results of the corpus that holds PATH, and the
 index of every corpus whose folder no longer exists. Nothing in a corpus is touched.`,

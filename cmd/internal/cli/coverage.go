@@ -22,14 +22,14 @@ func init() { register(coverageCommand) }
 
 func coverageCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "coverage [flags] --ops SOURCE...",
+		Use:   "coverage [flags] [PATH... | --ops SOURCE...]",
 		Short: "List the ops that no test has, or no CHECK names",
 		Long: `List the ops that no test has in its input or its checks ("untested"), and those that
 are in some input but in no live CHECK line ("unchecked"). With --by pass, list for each
 op the passes that some test feeds it to.
 
 A SOURCE is a TableGen file, a folder of them, or a file with a name on each line.
-Without --ops, the ops are those that the tests have.`,
+Without --ops, the ops are those that the tests under PATH have.`,
 		Example: `  litscope coverage --ops ../include/mlir/Dialect/Tensor/IR/*.td
   litscope coverage --ops ops.txt --by pass --tests Dialect/Linalg`,
 	}
@@ -40,14 +40,14 @@ Without --ops, the ops are those that the tests have.`,
 	lookup.AddChoice(command, &by, "by", "the `rows` to list", "op", "pass")
 	lookup.AddChoice(command, &format, "format", "output `format`", "text", render.JSON)
 	command.RunE = func(command *cobra.Command, args []string) error {
-		if len(args) > 0 && len(*sources) == 0 {
-			return lookup.Usage(command, "put --ops before a SOURCE, or --tests before a PATH")
+		if len(*sources) == 0 {
+			*paths, args = append(*paths, args...), nil
 		}
 		ops, err := readOps(command, slices.Concat(*sources, args))
 		if err != nil {
 			return err
 		}
-		selection, err := selectTests(command, *paths)
+		selection, err := lookup.SelectTests(command, *paths)
 		if err != nil {
 			return err
 		}
@@ -118,7 +118,7 @@ func readOps(command *cobra.Command, sources []string) (ops []string, err error)
 				}
 				return err
 			})
-		} else if filepath.Ext(source) == ".td" {
+		} else if missing == nil && filepath.Ext(source) == ".td" {
 			definitions = append(definitions, source)
 		} else {
 			var raw []byte
@@ -129,7 +129,7 @@ func readOps(command *cobra.Command, sources []string) (ops []string, err error)
 			}
 		}
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%s: %s", source, corpus.NewProblem(source, err).Cause)
 		}
 	}
 	defined, err := tablegen.Read(definitions)

@@ -16,7 +16,7 @@ func init() { register(indexCommand) }
 
 func indexCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "index [PATH]",
+		Use:   "index [flags] [PATH]",
 		Short: "Build or update the index now",
 		Long:  "Build or update the index of the corpus that holds PATH. Queries do this by themselves when they need to.",
 		Args:  atMostOne,

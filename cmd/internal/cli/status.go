@@ -14,7 +14,7 @@ func init() { register(statusCommand) }
 
 func statusCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "status [PATH]",
+		Use:   "status [flags] [PATH]",
 		Short: "Say what is indexed, where, and whether a watcher runs",
 		Args:  atMostOne,
 	}

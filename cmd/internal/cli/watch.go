@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"litscope/cmd/internal/render"
 	"litscope/indexer"
 	"litscope/store"
 )
@@ -15,7 +16,7 @@ func init() { register(watchCommand) }
 
 func watchCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "watch [PATH]",
+		Use:   "watch [flags] [PATH]",
 		Short: "Run the watcher in the foreground, or stop it",
 		Long: `The watcher tells queries what has changed, which spares them a look at every file.
 On a large corpus it starts by itself and leaves when idle; LITSCOPE_WATCH=off keeps
@@ -36,6 +37,8 @@ queries from starting or asking it. Answers are the same either way.`,
 		if err != nil || *stop {
 			if stopped {
 				say(command, "stopped the watcher of %s", c.Root)
+			} else if err == nil && render.IsTerminal(command.OutOrStdout()) {
+				say(command, "no watcher runs for %s", c.Root)
 			}
 			return err
 		}

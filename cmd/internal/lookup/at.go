@@ -25,9 +25,7 @@ func SplitPlace(place string) (path string, at source.Position) {
 
 // ReadTest reads the one file that a command names.
 func ReadTest(command *cobra.Command, path string) (*indexer.Target, *corpus.Test, error) {
-	options := Options(command)
-	options.Symbols = true
-	selection, err := Select(command, []string{path}, options)
+	selection, err := SelectTests(command, []string{path})
 	if err != nil {
 		return nil, nil, err
 	}

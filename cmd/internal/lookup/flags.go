@@ -32,6 +32,31 @@ func AddChoice(command *cobra.Command, value *string, name, usage string, choice
 	OfferValues(command, name, choices...)
 }
 
+// choices is a flag that takes some of a few words, with commas between them or by being repeated.
+type choices struct {
+	values  *[]string
+	allowed []string
+}
+
+func (c choices) String() string { return strings.Join(*c.values, ",") }
+func (c choices) Type() string   { return "strings" }
+
+func (c choices) Set(list string) error {
+	for word := range strings.SplitSeq(list, ",") {
+		if err := (choice{&word, c.allowed}).Set(word); err != nil {
+			return err
+		}
+		*c.values = append(*c.values, word)
+	}
+	return nil
+}
+
+// AddChoices adds a flag that takes any number of the allowed words, with its completion.
+func AddChoices(command *cobra.Command, values *[]string, name, usage string, allowed ...string) {
+	command.Flags().Var(choices{values, allowed}, name, usage+": "+strings.Join(allowed, ", "))
+	OfferValues(command, name, allowed...)
+}
+
 // OfferValues completes a flag's value in the shell.
 func OfferValues(command *cobra.Command, flag string, values ...string) {
 	if err := command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)); err != nil {

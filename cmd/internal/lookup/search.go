@@ -34,7 +34,7 @@ func NewSearch(command *cobra.Command) *Search {
 	s := &Search{command: command}
 	command.Annotations = map[string]string{findsText: ""}
 	flags := command.Flags()
-	AddChoice(command, &s.format, "format", "output `format`", render.Page, render.Grep, render.Vimgrep, render.JSON)
+	AddChoice(command, &s.format, "format", "output `format`", render.Page, render.Grep, render.Vimgrep, render.JSON, "text")
 	AddColor(command, &s.color)
 	flags.BoolVarP(&s.pathsOnly, "files-with-matches", "l", false, "print only the paths of the files that match")
 	flags.BoolVarP(&s.counts, "count", "c", false, "print only the number of matching lines in each file")
@@ -88,7 +88,11 @@ func (s *Search) Run(node syntax.Node, text string, paths []string) (err error) 
 		}
 		if len(near) > 0 {
 			Warn(s.command, fmt.Errorf("no line has %s; did you mean %s?", missing, strings.Join(near, ", ")))
+			return No
 		}
+	}
+	if render.IsTerminal(s.command.ErrOrStderr()) { // to a person, silence looks like a fault
+		Warn(s.command, errors.New("nothing matches "+text))
 	}
 	return No
 }
@@ -107,6 +111,9 @@ func Compile(request query.Request, text string) (*query.Query, error) {
 
 // lines reads the flags that shape the output.
 func (s *Search) lines(title string) (*render.Lines, error) {
+	if s.format == "text" { // as the other commands call their default
+		s.format = render.Page
+	}
 	out := s.command.OutOrStdout()
 	style, err := render.NewStyle(out, s.color)
 	if !s.pathsOnly && !s.counts {

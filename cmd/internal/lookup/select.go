@@ -49,6 +49,13 @@ func Select(command *cobra.Command, paths []string, options indexer.Options) (*i
 	return indexer.Select(command.Context(), dir, paths, options)
 }
 
+// SelectTests opens PATHs whose files will be read as tests.
+func SelectTests(command *cobra.Command, paths []string) (*indexer.Selection, error) {
+	options := Options(command)
+	options.Symbols = true
+	return Select(command, paths, options)
+}
+
 // startWatcher starts this program again as a watcher, and returns once that can be
 // reached, so that a stop right after finds it. Without one, queries just sweep.
 func startWatcher(root string) {
