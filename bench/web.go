@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -38,10 +39,19 @@ func (b *bench) web() {
 		return body
 	}
 	get("the root folder, at its first audit", "/xref/?wait=1")
+	var ratios []float64
+	firstPage := func(label, word string) {
+		get(label, "/search?q="+word)
+		rg := b.time(1, "rg", "-nw", word, ".")
+		s.add("  rg -nw"+strings.TrimPrefix(label, "/search"), rg)
+		ratios = append(ratios, rg/s.times[label][len(s.times[label])-1])
+	}
+	for _, word := range slices.Repeat([]string{"i32", "CHECK"}, 3) {
+		firstPage("/search for "+word, word)
+	}
 	for i, word := range words {
 		test := (&url.URL{Path: tests[i%len(tests)]}).EscapedPath()
-		get("/search", "/search?q="+word)
-		s.add("  rg -nw", b.time(1, "rg", "-nw", word, "."))
+		firstPage("/search", word)
 		get("/part/counts", "/part/counts?q="+word)
 		get("/api/v1/search", "/api/v1/search?symbol="+word)
 		get("/part/complete", "/part/complete?q="+[]string{"", "op:", "func:"}[i%3]+word[:min(3, len(word))])
@@ -62,4 +72,5 @@ func (b *bench) web() {
 		}
 	}
 	s.print()
+	fmt.Printf("first pages against ripgrep: geometric mean %.1fx, worst %.1fx\n", geometricMean(ratios), slices.Min(ratios))
 }

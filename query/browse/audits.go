@@ -42,6 +42,7 @@ type audited struct {
 
 	isTest   bool
 	findings []Finding
+	problem  string // why it could not be read
 }
 
 // An auditCache spares a visit the files that cannot have other findings than before.
@@ -140,6 +141,8 @@ func (v *Visit) audit(ctx context.Context, folder string, due map[string]*audite
 		if file.Err == nil {
 			due[file.Path].fill(v.Corpus, file.Test, facts)
 			*paths = append(*paths, file.Path)
+		} else { // not kept, as the cause may pass
+			due[file.Path].problem = corpus.NewProblem(file.Path, file.Err).Cause
 		}
 	}, func(paths *[]string) error {
 		for _, path := range *paths {

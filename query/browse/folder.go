@@ -36,6 +36,7 @@ type Folder struct {
 	Audited bool
 	Rules   []Summary // those with findings, most first
 	Found   []Finding
+	Unread  []corpus.Problem // the files that the audit could not read
 }
 
 // Folder sums up a listing, with the findings of one rule or, given "", of all.
@@ -68,6 +69,9 @@ func (v *Visit) Folder(ctx context.Context, listing *Listing, rule string, patie
 		var holds audited
 		if folder.Audited {
 			holds = *audits[i]
+		}
+		if holds.problem != "" {
+			folder.Unread = append(folder.Unread, corpus.Problem{Path: file.Path, Cause: holds.problem})
 		}
 		entry.addFile(file, holds.isTest, states[file.Path])
 		folder.addFile(file, holds.isTest, states[file.Path])

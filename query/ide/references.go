@@ -3,8 +3,10 @@ package ide
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"slices"
 
+	"litscope/corpus"
 	"litscope/corpus/source"
 	"litscope/corpus/symbol"
 	"litscope/indexer"
@@ -116,7 +118,9 @@ func (s *search) run(ctx context.Context, w *Workspace, root string, open []*Doc
 		return err
 	}
 	return query.Stream(ctx, plan, func(batch *[]Location, file *query.File) {
-		if !seen[file.Shown] {
+		if file.Err != nil && options.Warn != nil {
+			options.Warn(fmt.Errorf("%s was not searched: %s", file.Shown, corpus.NewProblem(file.Shown, file.Err).Cause))
+		} else if !seen[file.Shown] {
 			*batch = s.appendHits(*batch, file)
 		}
 	}, func(batch *[]Location) error {

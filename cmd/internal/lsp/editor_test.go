@@ -24,7 +24,6 @@ type fakeEditor struct {
 	passed   []*message // those that came while another was awaited
 	ended    chan error
 	calls    int
-	screen   int // how many more lines the range of a request takes in
 }
 
 type message struct {
@@ -160,8 +159,8 @@ func (e *fakeEditor) ask(method, format string, args ...any) string {
 // requestAt makes a request about a position, or the range from there, with what any method may need.
 func (e *fakeEditor) requestAt(method, name string, line, character int) string {
 	return e.request("textDocument/"+method, `{"textDocument":{"uri":%q},"position":{"line":%d,"character":%d},`+
-		`"range":{"start":{"line":%[2]d,"character":%[3]d},"end":{"line":%[4]d,"character":%[3]d}},`+
-		`"newName":"NEW","context":{"includeDeclaration":true,"diagnostics":[],"triggerKind":1}}`, e.uri(name), line, character, line+e.screen)
+		`"range":{"start":{"line":%[2]d,"character":%[3]d},"end":{"line":%[2]d,"character":%[3]d}},`+
+		`"newName":"NEW","context":{"includeDeclaration":true,"diagnostics":[],"triggerKind":1}}`, e.uri(name), line, character)
 }
 
 func (e *fakeEditor) askAt(method, name string, line, character int) string {

@@ -50,7 +50,7 @@ func (s *server) executeCommand(params *protocol.ExecuteCommandParams) (work, er
 		if err != nil {
 			return nil, err
 		}
-		f.lookAround.raise()
+		s.lookAround(f)
 		kind := protocol.MessageTypeInfo
 		if failed {
 			kind = protocol.MessageTypeWarning

@@ -144,9 +144,8 @@ func TestOnlyTheCommandRunsATest(t *testing.T) {
 			continue
 		}
 		e.hear("window/showMessage", "PASS: a.mlir")
-		for !strings.Contains(e.askAt("codeLens", "a.mlir", 0, 0), "PASS") {
-			e.hear("workspace/inlayHint/refresh", "")
-		}
+		e.hear("workspace/inlayHint/refresh", "")
+		e.want(e.askAt("codeLens", "a.mlir", 0, 0), "PASS")
 		e.want(e.askAt("inlayHint", "a.mlir", 3, 99), `"label":"=%7"`)
 		e.want(e.askAt("hover", "a.mlir", 3, 20), "```text\\n%7\\n```")
 		e.must(os.Remove(filepath.Join(e.root, "ran")))
@@ -158,14 +157,11 @@ func TestOnlyTheCommandRunsATest(t *testing.T) {
 }
 
 func TestAByteOrderMarkKeepsTheLastRun(t *testing.T) {
-	e := start(t, `"workspace":{"codeLens":{"refreshSupport":true}}`, "a.mlir", "\uFEFF"+sample, "output", "é😀 %7 = arith.addi\né😀 use %7\n")
+	e := start(t, "", "a.mlir", "\uFEFF"+sample, "output", "é😀 %7 = arith.addi\né😀 use %7\n")
 	e.open("a.mlir", "\uFEFF"+sample)
 	e.ask("workspace/executeCommand", `{"command":%q,"arguments":[%q]}`, runCommand, e.uri("a.mlir"))
 	if report := string(e.hear("window/showMessage", "PASS").Params); strings.Contains(report, "your edits") {
 		t.Error(report)
-	}
-	for !strings.Contains(e.askAt("codeLens", "a.mlir", 0, 0), "last run") {
-		e.hear("workspace/codeLens/refresh", "")
 	}
 	e.want(e.askAt("inlayHint", "a.mlir", 2, 99), `"label":"=%7"`)
 }

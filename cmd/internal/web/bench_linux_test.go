@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -72,33 +71,6 @@ func (p *program) get(b *testing.B, address string) string {
 		b.Errorf("%s: %s", address, response.Status)
 	}
 	return body
-}
-
-func median(times []time.Duration) time.Duration {
-	return slices.Sorted(slices.Values(times))[len(times)/2]
-}
-
-func timed(work func()) time.Duration {
-	start := time.Now()
-	work()
-	return time.Since(start)
-}
-
-// BenchmarkFirstPage takes turns between a word's first page and ripgrep, whose output is thrown away.
-func BenchmarkFirstPage(b *testing.B) {
-	rg, p := testenv.Program(b, "rg"), startProgram(b)
-	for _, word := range []string{"IV1", "vpternlogq", "i32", "CHECK", "RUN", "a", "0"} {
-		b.Run(word, func(b *testing.B) {
-			var ours, theirs []time.Duration
-			for b.Loop() {
-				theirs = append(theirs, timed(func() { check(b, exec.Command(rg, "-nw", word, p.root).Run()) }))
-				ours = append(ours, timed(func() { p.get(b, "/search?q="+word) }))
-			}
-			b.ReportMetric(float64(median(ours)), "ns/op")
-			b.ReportMetric(median(theirs).Seconds()*1000, "rg-ms")
-			b.ReportMetric(float64(median(theirs))/float64(median(ours)), "times-faster")
-		})
-	}
 }
 
 // BenchmarkLoad has 32 clients. Eight ask for the site's costliest pages without a pause. The

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"litscope/cmd/internal/web"
+	"litscope/corpus"
 	"litscope/indexer"
 	"litscope/query"
 	"litscope/query/browse"
@@ -131,6 +132,14 @@ func TestBadRequests(t *testing.T) {
 	} {
 		s.expect(address, 400, message)
 	}
+}
+
+func TestAFileOverTheLimitIsNamed(t *testing.T) {
+	s := newSite(t)
+	s.write("loops/huge.mlir", strings.Repeat("// RUN: tool IV1\n", 10_000))
+	check(t, os.Truncate(filepath.Join(s.root, "loops", "huge.mlir"), corpus.MaxFileSize+1))
+	s.expect("/search?q=IV1", 200, "huge.mlir", "could not be read", "tile.mlir")
+	s.expect("/findings/loops?wait=1", 200, "1 file could not be audited", "loops/huge.mlir: ", "missing-colon")
 }
 
 // stuck makes text: work until it is told to stop, and reports each start and end.
