@@ -26,21 +26,29 @@ type Options struct {
 	OnFact func()
 }
 
-// Test returns the findings in a test, in order, less those that its comments suppress.
-// It is safe for concurrent use.
-func Test(c *corpus.Corpus, test *corpus.Test, options Options) []Finding {
-	settings := c.Settings.For(test.Path)
-	selected := options.Select
+// inForce returns the test of whether a rule applies to a file.
+func (o *Options) inForce(c *corpus.Corpus, path string) func(*Rule) bool {
+	settings := c.Settings.For(path)
+	selected := o.Select
 	if len(selected) == 0 {
 		selected = settings.Select
 	}
 	if len(selected) == 0 {
 		selected = []string{Default}
 	}
+	return func(rule *Rule) bool {
+		return rule.among(selected) && !rule.among(o.Ignore) && !rule.among(settings.Ignore)
+	}
+}
+
+// Test returns the findings in a test, in order, less those that its comments suppress.
+// It is safe for concurrent use.
+func Test(c *corpus.Corpus, test *corpus.Test, options Options) []Finding {
 	p := &pass{Test: test, corpus: c, options: options, named: RuleNamed}
 	p.suppressions = findSuppressions(test)
+	inForce := options.inForce(c, test.Path)
 	for _, p.rule = range rules {
-		if p.rule.among(selected) && !p.rule.among(options.Ignore) && !p.rule.among(settings.Ignore) {
+		if inForce(p.rule) {
 			p.rule.check(p)
 		}
 	}
@@ -61,9 +69,11 @@ type pass struct {
 	suppressions []suppression
 
 	lines           *source.Lines
-	inForce         []string       // see prefixes
-	dead            []lookalike    // see lookalikes
-	deadDefinitions map[string]int // see deadAbove
+	prefixNames     []string         // see prefixes
+	firsts          []int            // see firstMatches
+	anchors         map[prefixIn]int // see anchored
+	dead            []lookalike      // see lookalikes
+	deadDefinitions map[string]int   // see deadAbove
 	live            *survey
 }
 
@@ -88,6 +98,12 @@ func (p *pass) lineOf(offset int) int {
 	return p.lines.Position(offset).Line
 }
 
+// lineAt returns the line that holds an offset, without its line end. Its cost does not grow with the line.
+func (p *pass) lineAt(offset int) source.Span {
+	line := p.lineOf(offset)
+	return p.lines.Span(line)
+}
+
 func (p *pass) text(span source.Span) string { return string(span.In(p.Text)) }
 
 // report adds a finding of the current rule.
@@ -103,7 +119,7 @@ func (p *pass) reportSpans(spans []source.Span, message string, fix *Fix) {
 		lines[i] = p.lineOf(span.Start)
 	}
 	slices.Sort(lines)
-	first.End = max(min(first.End, p.lines.Span(lines[0]).End), first.Start)
+	first.End = max(min(first.End, p.lineAt(first.Start).End), first.Start)
 	p.findings = append(p.findings, Finding{
 		Rule: p.rule.Name, Severity: p.rule.Severity, Span: first, Line: lines[0], Lines: slices.Compact(lines), Message: message, Fix: fix,
 	})

@@ -3,6 +3,7 @@ package audit
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -63,9 +64,10 @@ func TestSuppression(t *testing.T) {
 		}
 	}
 	for comment, want := range map[string]string{
-		"; litscope-ignore-file missing-colon,misspelt-prefix old": "",
-		"; litscope-ignore-file missing-colon":                     "bad-suppression missing-colon misspelt-prefix",
-		"; litscope-ignore missing-colon another line":             "missing-colon misspelt-prefix",
+		"; litscope-ignore-file missing-colon,misspelt-prefix old":                       "",
+		"; litscope-ignore-file missing-colon":                                           "bad-suppression missing-colon misspelt-prefix",
+		"; litscope-ignore-file missing-colon\n; litscope-ignore-file missing-colon old": "bad-suppression misspelt-prefix",
+		"; litscope-ignore missing-colon another line":                                   "missing-colon misspelt-prefix",
 	} {
 		if got := rulesIn(c, "a.ll", comment+"\n"+twoFaults, Options{}); got != want {
 			t.Errorf("under %q: got %q, want %q", comment, got, want)
@@ -109,6 +111,29 @@ func TestSaveRefusesChangedFile(t *testing.T) {
 	}
 }
 
+func TestVerifyFindsTheFewThatFailAndStopsAtTooMany(t *testing.T) {
+	t.Setenv("LITSCOPE_CACHE", t.TempDir())
+	for every, want := range map[int]map[Outcome]int{100: {Holds: 297, Fails: 3}, 1: {Fails: maxFailing, Unverified: 300 - maxFailing}} {
+		root, output, text := t.TempDir(), "start\n", "# RUN: cat %S/out.txt | FileCheck %s\n# CHECK: start\n"
+		for i := range 300 {
+			if text += fmt.Sprintf("# CHECK <%d>\n", i); i%every != 0 {
+				output += fmt.Sprintf("<%d>\n", i)
+			}
+		}
+		must(t, os.WriteFile(filepath.Join(root, "a.test"), []byte(text), 0o666))
+		must(t, os.WriteFile(filepath.Join(root, "out.txt"), []byte(output), 0o666))
+		got := map[Outcome]int{}
+		stream(t, root, Request{Verify: new(Verifier)}, func(report *Report) {
+			for _, finding := range report.Findings {
+				got[finding.Verdict.Outcome]++
+			}
+		})
+		if !maps.Equal(got, want) {
+			t.Errorf("with one line in %d missing: got %v, want %v", every, got, want)
+		}
+	}
+}
+
 // FuzzTest holds that no text breaks the audit, and that findings and fixes lie in it.
 func FuzzTest(f *testing.F) {
 	fixtures, _ := filepath.Glob("testdata/*.txtar")
@@ -124,8 +149,12 @@ func FuzzTest(f *testing.F) {
 				if span := finding.Span; !slices.Contains(finding.Lines, finding.Line) || bytes.Contains(span.In(text), []byte("\n")) {
 					t.Errorf("%+v", finding)
 				}
-				if finding.Fix != nil && bytes.Equal(Apply(text, finding.Fix.Edits), text) {
-					t.Errorf("the fix changes nothing: %+v", finding)
+				if finding.Fix == nil {
+					continue
+				}
+				fixed := Apply(text, finding.Fix.Edits)
+				if bytes.Equal(fixed, text) || bytes.Count(fixed, []byte("\n")) != bytes.Count(text, []byte("\n")) {
+					t.Errorf("the fix changes nothing, or the number of lines: %+v", finding)
 				}
 			}
 		}

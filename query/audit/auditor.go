@@ -31,10 +31,8 @@ const maxRounds = 100
 // audit returns nil for a file with nothing to report.
 func (a *auditor) audit(ctx context.Context, file *query.File) (*Report, error) {
 	test := file.Test
-	if a.history != nil {
-		if _, changed := a.history.before[test.Path]; !changed {
-			return nil, nil
-		}
+	if !file.Target.IsFile && corpus.IsAboutTests(test.Path) && len(foreignCalls(test)) == 0 {
+		return nil, nil
 	}
 	findings := Test(a.corpus, test, a.options)
 	if len(findings) == 0 {
@@ -63,7 +61,7 @@ func (a *auditor) audit(ctx context.Context, file *query.File) (*Report, error) 
 		} else if report.Findings = findings; len(edits) == 0 || round == maxRounds {
 			return report, nil
 		}
-		// A repair can show that its neighbour is a directive too, and a second --fix must find nothing to do.
+		// A repair can make another certain, as for a -NEXT under it, and a second --fix must find nothing to do.
 		report.Text, report.Fixed = Apply(test.Text, edits), append(report.Fixed, fixed...)
 		test = withText(a.corpus, test, report.Text)
 		findings = Test(a.corpus, test, a.options)
@@ -103,6 +101,9 @@ func (a *auditor) choose(ctx context.Context, test *corpus.Test, findings []Find
 
 // withText returns a test as it would be with another text, still read by the same other tests.
 func withText(c *corpus.Corpus, test *corpus.Test, text []byte) *corpus.Test {
-	foreign := slices.DeleteFunc(slices.Clone(test.Calls), func(call corpus.Call) bool { return call.Test == test.Path })
-	return c.NewTest(test.Path, text, foreign)
+	return c.NewTest(test.Path, text, foreignCalls(test))
+}
+
+func foreignCalls(test *corpus.Test) []corpus.Call {
+	return slices.DeleteFunc(slices.Clone(test.Calls), func(call corpus.Call) bool { return call.Test == test.Path })
 }

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,12 +8,9 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
-
-	"github.com/cespare/xxhash/v2"
 
 	"litscope/corpus"
-	"litscope/corpus/source"
+	"litscope/indexer"
 )
 
 // baselineVersion is that of the format in docs/audit.md. Every later release must go on reading it.
@@ -27,9 +23,6 @@ type Baseline struct {
 
 	path string
 }
-
-// marks stand for the lines that findings cover, by rule. They do not depend on where a line is.
-type marks map[string][]string
 
 // OpenBaseline reads a baseline. With create, one that does not exist is empty.
 func OpenBaseline(name string, create bool) (*Baseline, error) {
@@ -51,9 +44,9 @@ func OpenBaseline(name string, create bool) (*Baseline, error) {
 	if b.Version > baselineVersion {
 		return nil, fmt.Errorf("%s: the baseline has version %d, which needs a later litscope", name, b.Version)
 	} else if err != nil {
-		return nil, fmt.Errorf("%s: not a baseline: %w", name, err)
+		return nil, fmt.Errorf("%s: not a baseline: %w; repair it, or remove it and record another", name, err)
 	} else if b.Version < 1 || b.Files == nil {
-		return nil, fmt.Errorf(`%s: not a baseline: it lacks "version" or "files"`, name)
+		return nil, fmt.Errorf(`%s: not a baseline: it lacks "version" or "files"; name another file`, name)
 	}
 	return b, nil
 }
@@ -78,18 +71,30 @@ func (b *Baseline) key(abs string) string {
 	return string([]rune(filepath.ToSlash(abs))) // as JSON will spell bytes that are no UTF-8
 }
 
-// Forget drops what is recorded at or below an absolute path, for the rules that a request's flags leave on.
-func (b *Baseline) Forget(abs string, request *Request) {
-	target := &corpus.Corpus{Root: abs}
+// Forget drops what an audit of a selection would record again, and all of its files that are gone.
+func (b *Baseline) Forget(selection *indexer.Selection, request *Request) {
+	options := Options{Select: request.Select, Ignore: request.Ignore}
+	targets := map[string]*corpus.Corpus{}
+	for _, target := range selection.Targets {
+		targets[target.View.Corpus.Abs(target.Path)] = target.View.Corpus
+	}
 	for key, byRule := range b.Files {
-		if _, inside := target.Rel(filepath.Join(filepath.Dir(b.path), filepath.FromSlash(key))); !inside {
+		abs := filepath.Join(filepath.Dir(b.path), filepath.FromSlash(key))
+		above := abs
+		for targets[above] == nil && filepath.Dir(above) != above {
+			above = filepath.Dir(above)
+		}
+		c := targets[above]
+		if c == nil {
 			continue
 		}
+		path, _ := c.Rel(abs)
+		inForce := options.inForce(c, path)
 		maps.DeleteFunc(byRule, func(name string, _ []string) bool {
 			rule := RuleNamed(name)
-			return rule != nil && (len(request.Select) == 0 || rule.among(request.Select)) && !rule.among(request.Ignore)
+			return rule != nil && inForce(rule)
 		})
-		if len(byRule) == 0 {
+		if _, err := os.Lstat(abs); len(byRule) == 0 || corpus.Gone(err) {
 			delete(b.Files, key)
 		}
 	}
@@ -114,45 +119,5 @@ func (b *Baseline) Save() error {
 	if err != nil {
 		return err
 	}
-	return replaceFile(b.path, append(raw, '\n'))
-}
-
-func marksOf(text []byte, findings []Finding) marks {
-	all, lines := marks{}, source.NewLines(text)
-	for _, finding := range findings {
-		for _, line := range finding.Lines {
-			all[finding.Rule] = append(all[finding.Rule], markOf(lines.Span(line).In(text)))
-		}
-	}
-	for _, list := range all {
-		slices.Sort(list)
-	}
-	return all
-}
-
-func markOf(line []byte) string {
-	words := bytes.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == '\t' || r == '\r' })
-	return fmt.Sprintf("%016x", xxhash.Sum64(bytes.Join(words, []byte(" "))))
-}
-
-// subtract drops the findings all of whose lines are marked. Each mark excuses one line.
-func (m marks) subtract(text []byte, findings []Finding) []Finding {
-	if len(m) == 0 {
-		return findings
-	}
-	left, lines := map[[2]string]int{}, source.NewLines(text)
-	for rule, list := range m {
-		for _, mark := range list {
-			left[[2]string{rule, mark}]++
-		}
-	}
-	return slices.DeleteFunc(findings, func(finding Finding) bool {
-		known := true
-		for _, line := range finding.Lines {
-			key := [2]string{finding.Rule, markOf(lines.Span(line).In(text))}
-			left[key]--
-			known = known && left[key] >= 0
-		}
-		return known
-	})
+	return replaceFile(b.path, append(raw, '\n'), func() error { return nil })
 }

@@ -1,20 +1,12 @@
 package audit
 
 import (
-	"bytes"
 	"context"
-	"maps"
 	"slices"
-	"strings"
 	"sync"
 
-	"github.com/agnivade/levenshtein"
-
 	"litscope/corpus"
-	"litscope/corpus/symbol"
 	"litscope/indexer"
-	"litscope/query"
-	"litscope/query/syntax"
 	"litscope/store"
 )
 
@@ -26,19 +18,20 @@ type Facts struct {
 	corpus  *corpus.Corpus
 	options indexer.Options
 
-	mutex sync.Mutex
-	whole *indexer.Selection // of the root
-	scope store.Scope
-	err   error
-	meant map[string]string
-	fresh []string
-	sizes map[int64][]string
+	mutex    sync.Mutex
+	whole    *indexer.Selection // of the root
+	scope    store.Scope
+	err      error
+	meant    map[string]string   // see slipFor
+	fresh    []string            // see freshOps
+	dialects map[string][]string // see opsOf
+	sizes    map[int64][]string  // see filesOfSize
 }
 
 // NewFacts returns the facts of a corpus, and reads nothing yet. Close them after use.
 func NewFacts(ctx context.Context, c *corpus.Corpus, options indexer.Options) *Facts {
 	options.Symbols = true
-	return &Facts{ctx: ctx, corpus: c, options: options, meant: map[string]string{}}
+	return &Facts{ctx: ctx, corpus: c, options: options, meant: map[string]string{}, dialects: map[string][]string{}}
 }
 
 // Close releases the index. It returns the error, if any, for which rules had to keep quiet.
@@ -78,109 +71,6 @@ func (f *Facts) ask(read func(*indexer.View) error) {
 		}
 		return err
 	})
-}
-
-// slipFor returns the op that is meant by a name which tests have only to forbid it, or else "".
-func (f *Facts) slipFor(name string) (meant string) {
-	f.ask(func(view *indexer.View) (err error) {
-		known := false
-		if meant, known = f.meant[name]; !known {
-			if meant, err = f.findSlip(view, name); err == nil {
-				f.meant[name] = meant
-			}
-		}
-		return err
-	})
-	return meant
-}
-
-// findSlip asks the cheap questions first.
-func (f *Facts) findSlip(view *indexer.View, name string) (meant string, err error) {
-	exists := false
-	if err = f.inputOps(view, name, func(string) bool { exists = true; return false }); err != nil || exists {
-		return "", err
-	}
-	best := 3
-	err = f.inputOps(view, name[:strings.IndexByte(name, '.')+1], func(op string) bool {
-		if distance := levenshtein.ComputeDistance(name, op); distance < best || distance == best && op < meant {
-			meant, best = op, distance
-		}
-		return true
-	})
-	if err == nil && meant != "" {
-		exists, err = f.occurs(name)
-	}
-	if err != nil || exists {
-		return "", err
-	}
-	return meant, nil
-}
-
-// freshOps returns, sorted, the ops in the input of the MLIR files that the index lacks.
-func (f *Facts) freshOps(view *indexer.View) []string {
-	if f.fresh != nil {
-		return f.fresh
-	}
-	ops := map[string]bool{}
-	var scanner symbol.Scanner
-	for _, file := range view.Files {
-		if corpus.LanguageOf(file.Path) != corpus.MLIR {
-			continue
-		}
-		text, _ := f.corpus.Read(file.Path) // to miss an op only costs a suggestion
-		scanner.Scan(f.corpus.NewTest(file.Path, text, nil), func(s *symbol.Symbol) {
-			if s.Kind == symbol.Op && s.Place == corpus.InInput && !ops[string(s.Name)] {
-				ops[string(s.Name)] = true
-			}
-		})
-	}
-	f.fresh = slices.AppendSeq([]string{}, maps.Keys(ops))
-	slices.Sort(f.fresh)
-	return f.fresh
-}
-
-// inputOps yields the ops of the tests' input that start with a prefix, some of them twice.
-func (f *Facts) inputOps(view *indexer.View, prefix string, yield func(string) bool) error {
-	fresh := f.freshOps(view)
-	for i, _ := slices.BinarySearch(fresh, prefix); i < len(fresh) && strings.HasPrefix(fresh[i], prefix); i++ {
-		if !yield(fresh[i]) {
-			return nil
-		}
-	}
-	return view.Index.Terms(store.Names{Kind: indexer.TermKind(symbol.Op), Prefix: prefix}, func(term *store.Term) bool {
-		name, _ := indexer.SplitTerm(term.Name)
-		for posting := range term.Postings(f.scope) {
-			if _, _, place := indexer.Unpack(posting.Detail, name); place == corpus.InInput {
-				return !bytes.HasPrefix(name, []byte(prefix)) || yield(string(name))
-			}
-		}
-		return true
-	})
-}
-
-// occurs searches the files themselves, so it knows of attributes, of intrinsics, and of what is not indexed yet.
-func (f *Facts) occurs(name string) (found bool, err error) {
-	node, err := syntax.Parse("refs:" + syntax.Escape(name) + "*")
-	if err != nil {
-		return false, err
-	}
-	search, err := query.Compile(query.Request{Query: node})
-	if err != nil {
-		return false, err
-	}
-	plan, err := search.Plan(f.ctx, f.whole)
-	if err != nil {
-		return false, err
-	}
-	err = query.Stream(f.ctx, plan, func(seen *bool, file *query.File) {
-		*seen = *seen || slices.ContainsFunc(file.Lines, func(line query.Line) bool { return !bytes.Contains(line.Text, []byte("-NOT")) })
-	}, func(seen *bool) error {
-		if found = *seen; found {
-			return query.Stop
-		}
-		return nil
-	})
-	return found, err
 }
 
 // filesOfSize returns, sorted, the paths of the files with so many bytes.

@@ -30,7 +30,7 @@ type Finding struct {
 // A Fix is a way to remove a finding.
 type Fix struct {
 	Title   string // such as "add the colon"
-	Edits   []Edit // in order, and apart
+	Edits   []Edit // at least one; in order, apart, and none adds or removes a line
 	Certain bool   // the author can have meant nothing else
 }
 
@@ -53,28 +53,29 @@ func Apply(text []byte, edits []Edit) []byte {
 // Merge returns the edits of the findings' fixes in order, each once. It leaves
 // out, whole, a fix that collides with an earlier one, and returns the findings that it took.
 func Merge(findings []*Finding) (edits []Edit, taken []*Finding) {
+	end := 0
 	for _, finding := range findings {
-		if slices.ContainsFunc(finding.Fix.Edits, func(edit Edit) bool { return collides(edits, edit) }) {
+		end = max(end, finding.Fix.Edits[len(finding.Fix.Edits)-1].Span.End)
+	}
+	claimed, made := make([]bool, end+1), map[Edit]bool{}
+	// An insertion claims the byte after it.
+	claim := func(edit Edit) []bool { return claimed[edit.Span.Start:max(edit.Span.End, edit.Span.Start+1)] }
+	for _, finding := range findings {
+		if slices.ContainsFunc(finding.Fix.Edits, func(edit Edit) bool { return slices.Contains(claim(edit), true) && !made[edit] }) {
 			continue
 		}
 		for _, edit := range finding.Fix.Edits {
-			if at, found := slices.BinarySearchFunc(edits, edit, byStart); !found {
-				edits = slices.Insert(edits, at, edit)
+			if !made[edit] {
+				made[edit], edits = true, append(edits, edit)
+			}
+			for i := range claim(edit) {
+				claimed[edit.Span.Start+i] = true
 			}
 		}
 		taken = append(taken, finding)
 	}
+	slices.SortFunc(edits, func(a, b Edit) int { return a.Span.Start - b.Span.Start })
 	return edits, taken
-}
-
-func byStart(a, b Edit) int { return a.Span.Start - b.Span.Start }
-
-func collides(edits []Edit, edit Edit) bool {
-	at, found := slices.BinarySearchFunc(edits, edit, byStart)
-	if found {
-		return edits[at] != edit
-	}
-	return at > 0 && edits[at-1].Span.End > edit.Span.Start || at < len(edits) && edits[at].Span.Start < edit.Span.End
 }
 
 func replace(title string, span source.Span, text string, certain bool) *Fix {

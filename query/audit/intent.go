@@ -78,17 +78,52 @@ func readsAsProse(text []byte, alone bool) bool {
 const glueWords = " the that this these those we it its is are was were be been has have does doesn't don't should must can can't cannot will would" +
 	" how whether when which because but only also of on an there here lines line above below "
 
-// besideDirective reports whether the line above or below a span holds a live directive.
-func (p *pass) besideDirective(span source.Span) bool {
-	line := source.LineAround(p.Text, span.Start)
-	from, to := source.LineAround(p.Text, max(line.Start-1, 0)).Start, source.LineAround(p.Text, min(line.End+1, len(p.Text))).End
-	next := p.directiveAfter(from)
-	return next < len(p.Directives) && p.Directives[next].Prefix.Start < to
+// findMeant judges the lookalikes. One that is surely a directive speaks for
+// its neighbours as a live one does, which it will be once it is fixed.
+func (p *pass) findMeant() {
+	all := p.dead
+	for i := range all {
+		l := &all[i]
+		l.meant = l.mayBeDirective() && p.meansDirective(l, p.besideDirective(l.head))
+	}
+	spread := func(from, to *lookalike, step int) {
+		speaks := from.meant && from.sure && !to.meant && !p.mayBeProse(from)
+		if speaks && to.mayBeDirective() && p.lineOf(to.head.Start) == p.lineOf(from.head.Start)+step {
+			to.meant = p.meansDirective(to, true)
+		}
+	}
+	for i := 1; i < len(all); i++ {
+		spread(&all[i-1], &all[i], 1)
+	}
+	for i := len(all) - 1; i > 0; i-- {
+		spread(&all[i], &all[i-1], -1)
+	}
 }
 
-// meansDirective reports whether a lookalike with a prefix in force is a directive, rather than prose or a heading.
-func (p *pass) meansDirective(l *lookalike) bool {
-	rest, beside := l.rest.In(p.Text), p.besideDirective(l.head)
+// besideDirective reports whether the line above or below a span holds a live directive.
+func (p *pass) besideDirective(span source.Span) bool {
+	line := p.lineOf(span.Start)
+	next := sort.Search(len(p.Directives), func(i int) bool { return p.Directives[i].Line >= line-1 })
+	return next < len(p.Directives) && p.Directives[next].Line <= line+1
+}
+
+// mayBeDirective rules out a lookalike with a prefix of its own, and a spoilt word that lacks its colon too, as words in prose do.
+func (l *lookalike) mayBeDirective() bool {
+	switch l.flaw {
+	case badCase:
+		return l.end != noColon || l.suffix != ""
+	case badSuffix:
+		return l.end != noColon || l.sure
+	case badPrefix:
+		return l.end != noColon
+	}
+	return l.flaw == wellSpelt
+}
+
+// meansDirective reports whether a lookalike is a directive, rather than prose, a heading or a tool's input.
+func (p *pass) meansDirective(l *lookalike, beside bool) bool {
+	rest := l.rest.In(p.Text)
+	shouted := strings.Contains(l.word, "HEC") || strings.Contains(l.word, "CHE")
 	switch {
 	case l.flaw != wellSpelt && p.commentedOut(l):
 		return false
@@ -100,11 +135,14 @@ func (p *pass) meansDirective(l *lookalike) bool {
 		return false // CHECK(x), ARM/Thumb
 	case l.suffix != "":
 		return l.end != noColon || beside || !readsAsProse(rest, false)
+	case l.end == noColon && !beside && !hasBlock(rest) && bytes.HasPrefix(rest, []byte("= ")):
+		return false // a legend: FAST = -O2
+	case l.flaw == badCase && !shouted && !beside && p.PlaceAt(l.head.Start) == corpus.InInput:
+		return false // YAML's "Size: [[SIZE]]"
 	case l.flaw == badPrefix || l.flaw == badSuffix || hasBlock(rest):
 		return true
 	}
 	// A bare prefix such as ARM also opens headings, and Check opens sentences.
-	shouted := strings.Contains(l.word, "HEC") || strings.Contains(l.word, "CHE")
 	switch {
 	case l.end != noColon && (shouted || inCapitals(l.word) && l.word[0] > '9'), quotesDiagnostic(rest):
 		return true
@@ -118,6 +156,12 @@ func (p *pass) meansDirective(l *lookalike) bool {
 	return shouted || l.end != noColon && beside || looksLikeCode(rest) && (beside || len(l.word) > len("ARM"))
 }
 
+// mayBeProse reports whether a line that is taken for a directive could yet be a sentence or a legend.
+func (p *pass) mayBeProse(l *lookalike) bool {
+	rest := l.rest.In(p.Text)
+	return l.end == noColon && l.suffix == "" && (bytes.HasPrefix(rest, []byte("= ")) || !quotesDiagnostic(rest) && readsAsProse(rest, false))
+}
+
 func quotesDiagnostic(text []byte) bool {
 	kind, _, found := bytes.Cut(text, []byte(": "))
 	return found && slices.Contains([]string{"error", "warning", "note", "remark"}, string(kind))
@@ -125,8 +169,8 @@ func quotesDiagnostic(text []byte) bool {
 
 // commentedOut reports whether a line has a second comment marker, as in "; // CHE-CK:" and ";; check:".
 func (p *pass) commentedOut(l *lookalike) bool {
-	before := bytes.TrimSpace(p.Text[source.LineAround(p.Text, l.head.Start).Start:l.head.Start])
-	if len(before) < 2 || len(bytes.Trim(before, commentMarks)) > 0 {
+	before := bytes.TrimSpace(p.Text[p.lineAt(l.head.Start).Start:l.head.Start])
+	if len(before) < 2 || slices.ContainsFunc(before, func(c byte) bool { return !isCommentMark(c) }) {
 		return false
 	}
 	return before[0] != '/' || bytes.ContainsAny(before, " \t")
@@ -134,10 +178,10 @@ func (p *pass) commentedOut(l *lookalike) bool {
 
 // excused reports whether the few lines above a span, back to a blank one, say that something is off for now.
 func (p *pass) excused(span source.Span) bool {
-	start := source.LineAround(p.Text, span.Start).Start
+	start := p.lineAt(span.Start).Start
 	for lines := 0; lines < 3 && start > 0; lines++ {
-		above := source.LineAround(p.Text, start-1)
-		text := bytes.ToUpper(bytes.Trim(above.In(p.Text), commentMarks+"\r"))
+		above := p.lineAt(start - 1)
+		text := bytes.ToUpper(bytes.Trim(above.In(p.Text)[:min(above.Len(), longestInstruction)], commentMarks))
 		if len(text) == 0 || p.PlaceOfLine(above) == corpus.InRun {
 			break
 		} else if bytes.Contains(text, []byte("FIXME")) || bytes.Contains(text, []byte("TODO")) || bytes.Contains(text, []byte("DISABLED")) {
@@ -149,8 +193,8 @@ func (p *pass) excused(span source.Span) bool {
 }
 
 func (p *pass) opensParagraph(span source.Span) bool {
-	start := source.LineAround(p.Text, span.Start).Start
-	return start == 0 || len(bytes.TrimSpace(source.LineAround(p.Text, start-1).In(p.Text))) == 0
+	start := p.lineAt(span.Start).Start
+	return start == 0 || len(bytes.TrimSpace(p.lineAt(start-1).In(p.Text))) == 0
 }
 
 func looksLikeCode(text []byte) bool {

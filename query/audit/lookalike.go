@@ -2,8 +2,8 @@ package audit
 
 import (
 	"bytes"
-	"slices"
 	"strings"
+	"sync"
 
 	"litscope/corpus"
 	"litscope/corpus/source"
@@ -20,6 +20,7 @@ type lookalike struct {
 	prefix string // the one in force that was meant, or for unnamed the one written
 	suffix string // as it should be, such as "-NEXT"
 	sure   bool   // nothing else can have been meant
+	meant  bool   // it is a misspelt directive, and neither prose nor under a prefix of its own
 }
 
 // An ending is what follows a lookalike's word.
@@ -40,43 +41,23 @@ func (p *pass) lookalikes() []lookalike {
 	if !p.PrefixesKnown() || !p.Script.Runs() && len(p.Calls) == 0 {
 		return nil
 	}
-	speller := speller{prefixes: p.prefixes()}
+	speller, parts := speller{prefixes: p.prefixes()}, map[string]bool{}
+	for i := range p.Calls {
+		if call := &p.Calls[i]; p.Reads(call) {
+			parts[p.partReadBy(call)] = true
+		}
+	}
+	everywhere := len(parts) == 0 || parts[""]
 	p.unreadLines(func(line source.Span) {
 		if l, found := readHead(p.Text, line); found && speller.mayConcern(p.Text, &l) {
-			if speller.judge(p.Text, &l); l.flaw != innocent && !p.outsideParts(&l) {
+			if speller.judge(p.Text, &l); l.flaw != innocent && (everywhere || parts[p.partAt(line.Start)]) {
 				p.dead = append(p.dead, l)
 			}
 		}
 	})
-	p.dead = settle(p.dead)
+	p.spareOwnPrefixes()
+	p.findMeant()
 	return p.dead
-}
-
-// prefixes lists, sorted, those of the calls that read the test.
-func (p *pass) prefixes() []string {
-	if p.inForce == nil {
-		for i := range p.Calls {
-			if call := &p.Calls[i]; p.Reads(call) {
-				p.inForce = append(p.inForce, call.Options.PrefixNames()...)
-			}
-		}
-		slices.Sort(p.inForce)
-		p.inForce = slices.Compact(p.inForce)
-	}
-	return p.inForce
-}
-
-// outsideParts reports whether calls read only split-file parts, and none of them the one that holds l.
-func (p *pass) outsideParts(l *lookalike) bool {
-	outside := false
-	for i := range p.Calls {
-		if call := &p.Calls[i]; p.Reads(call) {
-			if outside = !p.Scope(call).Holds(l.head.Start); !outside {
-				break
-			}
-		}
-	}
-	return outside
 }
 
 // unreadLines yields each comment that neither lit nor FileCheck reads. In
@@ -156,19 +137,22 @@ func wordEnd(text []byte, at int) int {
 	return at
 }
 
-// settle lets the lines that share a word inform each other.
-func settle(all []lookalike) []lookalike {
-	// CHECK-DBG: is no slip for CHECK-DAG: where there is a CHECK-DBG-NEXT: too.
-	stems := map[string]bool{}
-	for _, l := range all {
+// spareOwnPrefixes takes back the slips that the rest of the test shows to be prefixes. CHECK-DBG: is no
+// slip for CHECK-DAG: where there is a CHECK-DBG-NEXT: too, or a disabled RUN line that names it.
+func (p *pass) spareOwnPrefixes() {
+	stems, turnedOff := map[string]bool{}, sync.OnceValue(p.turnedOffPrefixes)
+	for _, l := range p.dead {
 		stems[l.prefix] = stems[l.prefix] || l.flaw == unnamed
 	}
-	for i := range all {
-		if l := &all[i]; l.flaw == badSuffix && stems[l.word] {
-			l.flaw, l.prefix, l.suffix = unnamed, l.word, ""
+	for i := range p.dead {
+		l := &p.dead[i]
+		if l.flaw == wellSpelt || l.flaw == unnamed {
+			continue
+		}
+		if stem, suffix := cutSuffix(l.word); l.flaw == badSuffix && stems[l.word] || turnedOff()[stem] && !p.names(stem) {
+			l.flaw, l.prefix, l.suffix = unnamed, stem, suffix
 		}
 	}
-	return all
 }
 
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }

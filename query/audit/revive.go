@@ -5,15 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"litscope/corpus"
 	"litscope/corpus/check"
 	"litscope/corpus/source"
 )
 
-// misspellings returns the lookalikes with a flaw that are meant as directives and pass a
-// rule's own test. Those with the same mistake are one group, as one was copied from another.
-func (p *pass) misspellings(flaw flaw, accept func(*lookalike) bool) [][]*lookalike {
-	meant := p.flawed(flaw, func(l *lookalike) bool { return accept(l) && p.meansDirective(l) })
+// misspellings returns the lookalikes with a flaw that are meant as directives.
+// Those with the same mistake are one group, as one was copied from another.
+func (p *pass) misspellings(flaw flaw) [][]*lookalike {
+	meant := p.flawed(flaw, func(l *lookalike) bool { return l.meant })
 	return groupBy(meant, func(l *lookalike) string {
 		if stem, suffix := cutSuffix(l.word); suffix == l.suffix {
 			return stem
@@ -38,7 +37,7 @@ func (p *pass) revive(lines ...*lookalike) *Fix {
 	fix := &Fix{Certain: lines[0].flaw == wellSpelt || !p.excused(lines[0].head)}
 	for _, l := range lines {
 		fix.Edits = append(fix.Edits, Edit{l.head, l.prefix + l.suffix + ":"})
-		fix.Certain = fix.Certain && l.sure && p.acceptable(l)
+		fix.Certain = fix.Certain && l.sure && !p.mayBeProse(l) && p.acceptable(l)
 	}
 	fix.Title = "write " + fix.Edits[0].Text
 	return fix
@@ -46,9 +45,7 @@ func (p *pass) revive(lines ...*lookalike) *Fix {
 
 // acceptable reports whether FileCheck would take a lookalike for a valid directive once it is revived.
 func (p *pass) acceptable(l *lookalike) bool {
-	counts := strings.HasPrefix(l.suffix, "-NEXT") || strings.HasPrefix(l.suffix, "-SAME") || strings.HasPrefix(l.suffix, "-EMPTY")
-	above := p.Directives[:p.directiveAfter(l.head.Start)]
-	if counts && !slices.ContainsFunc(above[max(len(above)-1000, 0):], func(d corpus.Directive) bool { return d.Kind != check.Not && d.Kind != check.DAG }) {
+	if countsFromMatch(kindNamed(strings.Trim(strings.TrimSuffix(l.suffix, literal), "-"))) && !p.anchored(l.prefix, l.head.Start) {
 		return false
 	}
 	return !hasBlock(l.rest.In(p.Text)) || check.Parse([]byte("CHECK: first\nCHECK"+l.suffix+": "+p.text(l.rest)), &check.Options{}).Valid()
@@ -78,7 +75,7 @@ func (p *pass) deadAbove(offset int, name string) bool {
 		p.deadDefinitions = map[string]int{}
 		var pattern check.Pattern
 		for _, l := range slices.Backward(p.lookalikes()) {
-			if l.flaw == unnamed || !p.meansDirective(&l) {
+			if !l.meant {
 				continue
 			}
 			p.deadDefinitions[""] = l.head.Start

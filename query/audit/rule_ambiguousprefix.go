@@ -1,7 +1,5 @@
 package audit
 
-import "slices"
-
 var ambiguousPrefix = Rule{
 	Name: "ambiguous-prefix", Severity: Warning,
 	Summary: "A prefix is another prefix plus a suffix",
@@ -17,8 +15,7 @@ A prefix that only ends like a suffix is left alone while no call names the rest
 			call := &p.Calls[i]
 			for _, prefix := range call.Options.Prefixes {
 				stem, suffix := cutSuffix(prefix.Value)
-				_, named := slices.BinarySearch(p.prefixes(), stem)
-				if suffix == "" || call.Test != p.Path || !p.trusted(call) || reported[prefix.Value] || !named {
+				if suffix == "" || call.Test != p.Path || !p.trusted(call) || reported[prefix.Value] || !p.names(stem) {
 					continue
 				}
 				if word, written := call.Word(prefix); written {

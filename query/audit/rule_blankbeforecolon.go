@@ -11,7 +11,7 @@ var blankBeforeColon = Rule{
 The fix moves the colon up to the directive.`,
 	check: func(p *pass) {
 		for _, l := range p.lookalikes() {
-			if l.flaw == wellSpelt && l.end == blankAndColon && p.meansDirective(&l) {
+			if l.flaw == wellSpelt && l.end == blankAndColon && l.meant {
 				p.report(l.head, l.word+" has a blank before its colon"+ignored(1), p.revive(&l))
 			}
 		}

@@ -1,6 +1,11 @@
 package audit
 
-import "strings"
+import (
+	"strings"
+
+	"litscope/corpus/check"
+	"litscope/corpus/source"
+)
 
 var invalidDirective = Rule{
 	Name: "invalid-directive", Severity: Error,
@@ -12,20 +17,36 @@ var invalidDirective = Rule{
 
 Calls under "not" are left alone. The only fix is for an underscore before a suffix.`,
 	check: func(p *pass) {
-		if !p.survey().mayBeRejected {
+		calls := p.distinctReaders(p.survey().mayBeRejected)
+		if len(calls) == 0 {
 			return
 		}
-		for _, d := range p.diagnostics() {
-			if isOrphan(&d) {
-				continue
+		text, reported := check.NewShared(p.Text), map[int]bool{}
+		for read := 0; len(calls) > 0 && read < maxReread; calls = calls[1:] {
+			call := &p.Calls[calls[0]]
+			file := text.ParsePart(&call.Options, p.Scope(call), 1)
+			read += len(file.Directives)
+			for _, d := range file.Diagnostics {
+				orphan := strings.Contains(d.Message, "' without previous '") // see nothing-before
+				if line := p.lineOf(d.Span.Start); !reported[line] && !orphan {
+					reported[line] = true
+					p.report(d.Span, "FileCheck rejects this: "+d.Message, p.hyphenate(d.Span))
+				}
 			}
-			var fix *Fix
-			if head := p.text(d.Span); strings.HasPrefix(d.Message, "misspelled") && strings.HasSuffix(head, ":") {
-				at := strings.LastIndexByte(strings.Split(head, "COUNT")[0], '_')
-				meant := head[:at] + "-" + head[at+1:]
-				fix = replace("write "+meant, d.Span, meant, true)
-			}
-			p.report(d.Span, "FileCheck rejects this: "+d.Message, fix)
 		}
 	},
+}
+
+// hyphenate returns the fix for a head such as "CHECK_NEXT:", if that is what a span holds.
+func (p *pass) hyphenate(head source.Span) *Fix {
+	for i := p.directiveAfter(head.Start); i < len(p.Directives) && p.Directives[i].Prefix.Start == head.Start; i++ {
+		d := &p.Directives[i]
+		suffix := p.text(d.Suffix)
+		if d.Kind == check.Misspelt && strings.HasSuffix(suffix, ":") {
+			meant := p.text(d.Prefix) + "-" + suffix[len("_"):]
+			// Another call may have the whole word as its prefix.
+			return replace("write "+meant, head, meant, !p.names(strings.TrimSuffix(p.text(head), ":")))
+		}
+	}
+	return nil
 }

@@ -7,10 +7,10 @@ var missingColon = Rule{
 
     // CHECK-NEXT return %[[SUM]]
 
-Sentences and headings that open with a prefix are left alone. The fix adds the colon. It is certain unless FileCheck would then reject the pattern.`,
+Sentences and headings that open with a prefix are left alone. The fix adds the colon. It is certain unless the line could still be a sentence, or FileCheck would then reject it.`,
 	check: func(p *pass) {
 		for _, l := range p.lookalikes() {
-			if l.flaw == wellSpelt && l.end == noColon && p.meansDirective(&l) {
+			if l.flaw == wellSpelt && l.end == noColon && l.meant {
 				p.report(l.head, l.word+" has no colon"+ignored(1), p.revive(&l))
 			}
 		}

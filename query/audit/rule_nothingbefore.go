@@ -1,9 +1,10 @@
 package audit
 
 import (
-	"strings"
+	"slices"
 
 	"litscope/corpus/check"
+	"litscope/corpus/source"
 )
 
 var nothingBefore = Rule{
@@ -16,20 +17,28 @@ var nothingBefore = Rule{
 
 Each call is judged with its own prefixes. The suggested fix drops the suffix.`,
 	check: func(p *pass) {
-		if !p.survey().mayBeOrphaned {
-			return
-		}
-		for _, d := range p.diagnostics() {
-			if isOrphan(&d) && !p.deadAbove(d.Span.Start, "") {
-				head := p.text(d.Span)
-				var fix *Fix
-				if stem, suffix := cutSuffix(head); suffix == "-NEXT" || suffix == "-SAME" {
-					fix = replace("write "+stem+":", d.Span, stem, false)
-				}
-				p.report(d.Span, head+" has no match before it to count from, so FileCheck rejects the file", fix)
+		var orphans []int
+		for call, first := range p.firstMatches() {
+			if first < len(p.Directives) && countsFromMatch(p.Directives[first].Kind) && p.trusted(&p.Calls[call]) {
+				orphans = append(orphans, first)
 			}
+		}
+		slices.Sort(orphans)
+		for _, i := range slices.Compact(orphans) {
+			d := &p.Directives[i]
+			if p.deadAbove(d.Prefix.Start, "") {
+				continue
+			}
+			head := source.Span{Start: d.Prefix.Start, End: d.Suffix.End}
+			var fix *Fix
+			if prefix := p.text(d.Prefix); d.Kind != check.Empty && !d.Literal {
+				fix = replace("write "+prefix+":", head, prefix, false)
+			}
+			p.report(head, p.text(head)+" has no match before it to count from, so FileCheck rejects the file", fix)
 		}
 	},
 }
 
-func isOrphan(d *check.Diagnostic) bool { return strings.Contains(d.Message, "' without previous '") }
+func countsFromMatch(kind check.Kind) bool {
+	return kind == check.Next || kind == check.Same || kind == check.Empty
+}

@@ -22,7 +22,7 @@ The rule looks at SSA values in operand position whose name was bound as a resul
 		origins := map[int32]*capture{}
 		for i := range captures {
 			c := &captures[i]
-			if c.Kind != check.Definition || c.previous < 0 || c.label != captures[c.previous].label {
+			if !c.defines || c.previous < 0 || c.label != captures[c.previous].label {
 				continue
 			}
 			if origin := cmp.Or(origins[c.previous], &captures[c.previous]); p.rebinds(c, origin) {

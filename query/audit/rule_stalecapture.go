@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 
-	"litscope/corpus/check"
 	"litscope/corpus/source"
 )
 
@@ -23,7 +22,7 @@ The rule looks at results, arguments and basic blocks, where they are used under
 		captures := p.survey().captures
 		var stale []*capture
 		for i := range captures {
-			if c := &captures[i]; c.Kind == check.Use && c.previous >= 0 && p.isStale(c, &captures[c.previous]) {
+			if c := &captures[i]; !c.defines && c.previous >= 0 && p.isStale(c, &captures[c.previous]) {
 				stale = append(stale, c)
 			}
 		}

@@ -17,11 +17,11 @@ var undefinedCapture = Rule{
 
 Each call is followed with its own prefixes, -D flags and --enable-var-scope. All uses of one name are one finding. Where one defined name is a slip away, the fix suggests it.`,
 	check: func(p *pass) {
-		if !p.survey().mayBeUnbound {
-			return
-		}
 		var unbound []source.Span
-		for _, call := range p.distinctCalls() {
+		for i, call := range p.distinctReaders(p.survey().mayBeUnbound) {
+			if i*len(p.Directives) > maxReread {
+				break
+			}
 			p.symbols().Captures(call, p.Calls[call].Options.EnableVarScope, func(use, definition int) {
 				if definition == symbol.Undefined {
 					unbound = append(unbound, p.symbols().Symbol(use).Span)
@@ -43,7 +43,7 @@ func (p *pass) renameUses(name string, uses []source.Span) *Fix {
 	captures := p.survey().captures
 	end, _ := slices.BinarySearchFunc(captures, uses[0].Start, func(c capture, at int) int { return c.Span.Start - at })
 	for _, c := range slices.Backward(captures[max(end-farthest, 0):end]) {
-		if meant := p.text(c.Name); c.Defines() && slipBetween(name, meant) != noSlip {
+		if meant := p.text(c.Name); c.defines && slipBetween(name, meant) != noSlip {
 			return rewrite("use "+meant, uses, meant)
 		}
 	}

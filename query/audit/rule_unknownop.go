@@ -28,7 +28,8 @@ The rule looks at MLIR tests. It reports a name that the whole corpus has only i
 				}
 			}
 		}
-		for i, spans := range groupBy(forbidden, p.text) {
+		names := groupBy(forbidden, p.text)
+		for i, spans := range names[:min(len(names), maxRivals)] { // each is a search of the corpus
 			// Mostly the op is in the test's own input. For a flood of names the index is quicker.
 			if i < 64 && bytes.Count(p.Text, spans[0].In(p.Text)) > len(spans) {
 				continue

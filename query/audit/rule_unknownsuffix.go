@@ -11,7 +11,7 @@ var unknownSuffix = Rule{
 
 The fix is certain for a slip of one letter, and for a misplaced {LITERAL}. For two suffixes in one it only suggests the first.`,
 	check: func(p *pass) {
-		for _, lines := range p.misspellings(badSuffix, func(l *lookalike) bool { return l.end != noColon || l.sure }) {
+		for _, lines := range p.misspellings(badSuffix) {
 			p.reportLines(lines, "there is no suffix "+lines[0].word[len(lines[0].prefix):]+ignored(len(lines)), p.revive(lines...))
 		}
 	},

@@ -1,11 +1,6 @@
 package audit
 
-import (
-	"slices"
-
-	"litscope/corpus"
-	"litscope/corpus/source"
-)
+import "litscope/corpus/source"
 
 var unnamedPrefix = Rule{
 	Name: "unnamed-prefix", Severity: Error,
@@ -24,16 +19,20 @@ All lines under one prefix are one finding. The rule counts the calls of other t
 		}
 		mentioned := p.mentions()
 		for _, f := range families {
-			if !mentioned[f.prefix] {
-				p.reportLines(f.lines, "no RUN line names the prefix "+f.prefix+ignored(len(f.lines)), p.addPrefix(f.prefix))
+			if mentioned[f.prefix] {
+				continue
 			}
+			var fix *Fix
+			if len(families) <= mostAdded {
+				fix = p.addPrefix(f.prefix)
+			}
+			p.reportLines(f.lines, "no RUN line names the prefix "+f.prefix+ignored(len(f.lines)), fix)
 		}
 	},
 }
 
-func (p *pass) isRead() bool {
-	return slices.ContainsFunc(p.Calls, func(call corpus.Call) bool { return p.Reads(&call) })
-}
+// mostAdded is how many prefixes one call may be meant to have lost. Each costs --fix a round.
+const mostAdded = 10
 
 func (p *pass) addPrefix(prefix string) *Fix {
 	call := &p.Calls[0]
@@ -41,7 +40,7 @@ func (p *pass) addPrefix(prefix string) *Fix {
 		return nil
 	}
 	flag := " --check-prefix=" + prefix
-	if len(call.Options.Prefixes) == 0 {
+	if len(call.Options.Prefixes) == 0 && len(p.Directives) > 0 {
 		flag = " --check-prefixes=CHECK," + prefix
 	}
 	end := call.Program.Span.End

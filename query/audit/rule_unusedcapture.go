@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"litscope/corpus/check"
 	"litscope/corpus/source"
 )
 
@@ -16,7 +15,7 @@ var unusedCapture = Rule{
 Many authors name values for the reader's sake, so the rule is off by default. It leaves out generated tests and numeric captures. The suggested fix keeps the regex and drops the name.`,
 	check: func(p *pass) {
 		captures := p.survey().captures
-		if len(captures) == 0 || !p.PrefixesKnown() {
+		if len(captures) == 0 || !p.PrefixesKnown() || len(p.Calls)*len(p.Directives) > maxReread {
 			return
 		}
 		used := map[int]bool{}
@@ -28,7 +27,7 @@ Many authors name values for the reader's sake, so the rule is off by default. I
 			})
 		}
 		for _, c := range captures {
-			if c.Kind == check.Definition && !used[c.Name.Start] {
+			if c.defines && !used[c.Name.Start] {
 				p.report(c.Name, "the capture "+p.text(c.Name)+" is never used", p.dropName(c.Span, c.Body))
 			}
 		}

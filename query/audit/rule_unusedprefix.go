@@ -29,7 +29,7 @@ Calls with --allow-unused-prefixes are left alone, and so are folders whose lit.
 		}
 		// A prefix whose lines are misspelt has its finding there.
 		for _, l := range p.lookalikes() {
-			used[l.prefix] = used[l.prefix] || l.flaw != unnamed && p.meansDirective(&l)
+			used[l.prefix] = used[l.prefix] || l.meant
 		}
 		before := len(p.findings)
 		for i := range p.Calls {

@@ -12,7 +12,7 @@ var wrongCase = Rule{
 
 The fix spells the directive as the RUN line does.`,
 	check: func(p *pass) {
-		for _, lines := range p.misspellings(badCase, func(l *lookalike) bool { return l.end != noColon || l.suffix != "" }) {
+		for _, lines := range p.misspellings(badCase) {
 			p.reportLines(lines, lines[0].word+" is not spelt as "+lines[0].prefix+lines[0].suffix+ignored(len(lines)), p.revive(lines...))
 		}
 	},

@@ -22,7 +22,7 @@ type Rule struct {
 
 var rules = []*Rule{
 	&missingColon, &blankBeforeColon, &wrongCase, &unknownSuffix, &misspeltPrefix, &unnamedPrefix, &noFileCheck, &misspeltRun,
-	&unverifiedDiagnostic, &invalidDirective, &nothingBefore, &unusedPrefix, &ambiguousPrefix,
+	&unverifiedDiagnostic, &invalidDirective, &nothingBefore, &unusedPrefix, &ambiguousPrefix, &shadowedDirective,
 	&undefinedCapture, &reboundCapture, &staleCapture, &regexEscape, &unknownOp,
 	&badSuppression, &unusedCapture, &onlyNot, &duplicateTest,
 }

@@ -30,29 +30,34 @@ func (r *Report) Bytes() (before, after []byte, err error) {
 func (r *Report) Save() error {
 	path := r.Corpus.Abs(r.Path)
 	if info, err := os.Stat(path); err == nil && info.Mode()&0o222 == 0 {
-		return errors.New("it is read-only")
+		return errors.New("it is read-only; make it writable")
 	}
 	_, after, err := r.Bytes()
 	if err != nil {
 		return err
 	}
-	return replaceFile(path, after)
+	// Writing to the disk takes long enough for an editor to save meanwhile.
+	return replaceFile(path, after, func() error {
+		_, _, err := r.Bytes()
+		return err
+	})
 }
 
-// replaceFile writes a file all or nothing, and keeps its mode. The copy that
-// a kill can leave behind is hidden, so that nothing takes it for a test.
-func replaceFile(path string, content []byte) error {
-	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode()
-	}
+// replaceFile writes a file all or nothing, unless lastCheck objects, and keeps its mode and owner.
+// The copy that a kill can leave behind is hidden, so that nothing takes it for a test.
+func replaceFile(path string, content []byte, lastCheck func() error) error {
 	next, err := os.CreateTemp(filepath.Dir(path), ".litscope-*.tmp")
 	if err != nil {
 		return err
 	}
 	defer os.Remove(next.Name())
+	mode := fs.FileMode(0o644)
+	if old, err := os.Stat(path); err == nil {
+		mode = old.Mode()
+		keepOwner(next, old)
+	}
 	_, err = next.Write(content)
-	if err = cmp.Or(err, next.Chmod(mode), next.Sync(), next.Close()); err != nil {
+	if err = cmp.Or(err, next.Chmod(mode), next.Sync(), next.Close(), lastCheck()); err != nil {
 		return err
 	}
 	return os.Rename(next.Name(), path)

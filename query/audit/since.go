@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"litscope/corpus"
@@ -23,7 +25,7 @@ func openHistory(ctx context.Context, c *corpus.Corpus, ref string) (*history, e
 	h := &history{root: c.Root, before: map[string]string{}}
 	base, err := h.git(ctx, "merge-base", "--end-of-options", ref, "HEAD")
 	if err != nil {
-		return nil, fmt.Errorf("--since %s: %w; in a shallow clone, fetch the history first", ref, err)
+		return nil, fmt.Errorf("--since %s: %w; name a commit of this repository, and in a shallow clone fetch the history first", ref, err)
 	}
 	h.commit = strings.TrimSpace(string(base))
 	changed, err := h.git(ctx, "diff", "--name-status", "--find-renames", "--relative", "--no-ext-diff", "-z", h.commit, "--")
@@ -47,8 +49,22 @@ func openHistory(ctx context.Context, c *corpus.Corpus, ref string) (*history, e
 	return h, err
 }
 
+// changed reports whether a file differs from the commit. Without a history, all do.
+func (h *history) changed(path string) bool {
+	if h == nil {
+		return true
+	}
+	_, changed := h.before[path]
+	return changed
+}
+
 func (h *history) git(ctx context.Context, args ...string) ([]byte, error) {
 	command := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-c", "core.fsmonitor=false", "-C", h.root}, args...)...)
+	// In a hook, git sets these for the top of its own work tree, which need not be the corpus's root.
+	command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
+	})
 	var complaint bytes.Buffer
 	command.Stderr = &complaint
 	out, err := command.Output()

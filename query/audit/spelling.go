@@ -160,7 +160,7 @@ func kindNamed(word string) check.Kind {
 }
 
 // ownWords are a slip away from a suffix, but far more often end a prefix.
-const ownWords = " NAME SAFE SAVE SOME SANE SEXT ZEXT TEXT EXT NEST SDAG DIAG DBG TAG NOP HOT GOT DOT ROT LEVEL TABLE ENTRY "
+const ownWords = " NAME SAFE SAVE SOME SANE SME SEXT ZEXT TEXT EXT NEST SDAG DIAG DBG TAG NOP HOT GOT DOT ROT LEVEL TABLE ENTRY "
 
 // nearSuffix returns the suffix that is meant by what follows a prefix, if that is an attempt at one.
 func nearSuffix(rest string) (suffix string, sure, found bool) {
@@ -190,7 +190,7 @@ func nearSuffix(rest string) (suffix string, sure, found bool) {
 		name := kind.Suffix()
 		slip := slipBetween(pieces[0], name)
 		if short := len(name) <= len("DAG"); slip != noSlip && (!short || slip == swapped || slip == doubled) {
-			return "-" + name + modifier, true, true
+			return "-" + name + modifier, digitsOf(pieces[0]) == "", true // CHECK-NEXT2 may be a prefix
 		} else if slip != noSlip || len(name) > len("NEXT") && levenshtein.ComputeDistance(pieces[0], name) == 2 {
 			return "-" + name + modifier, false, true
 		}

@@ -14,7 +14,6 @@ import (
 // A Request says how to audit a selection.
 type Request struct {
 	Select, Ignore []string // see Options
-	Globs          corpus.Globs
 	// Index says how to reach the index for corpus-wide facts.
 	Index indexer.Options
 
@@ -65,7 +64,7 @@ func Stream(ctx context.Context, selection *indexer.Selection, request Request, 
 			}
 		}
 	}
-	everything, err := query.Compile(query.Request{Tests: true, Globs: request.Globs})
+	everything, err := query.Compile(query.Request{Tests: true})
 	if err != nil {
 		return err
 	}
@@ -73,6 +72,9 @@ func Stream(ctx context.Context, selection *indexer.Selection, request Request, 
 	if err != nil {
 		return err
 	}
+	plan.Keep(func(target *indexer.Target, file corpus.File) bool {
+		return auditors[target.View.Corpus].history.changed(file.Path)
+	})
 	type batch struct {
 		reports  []*Report
 		problems []corpus.Problem

@@ -66,10 +66,10 @@ func (p *pass) dropSuppressed() {
 		}
 		below = line
 		for _, rule := range s.rules {
-			if s.wholeFile {
-				covered[cover{everyLine, rule}] = s.reason != ""
-			} else {
-				covered[cover{target, rule}] = s.reason != ""
+			if s.reason != "" && s.wholeFile {
+				covered[cover{everyLine, rule}] = true
+			} else if s.reason != "" {
+				covered[cover{target, rule}] = true
 			}
 		}
 	}

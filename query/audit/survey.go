@@ -2,7 +2,6 @@ package audit
 
 import (
 	"bytes"
-	"slices"
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
@@ -16,13 +15,14 @@ import (
 // A survey is one quick pass over the live directives of all calls at once. It
 // proves most tests sound, so that few are parsed or replayed call by call.
 type survey struct {
-	mayBeRejected bool // check.Parse could have a diagnostic
-	mayBeOrphaned bool // one of those could be for a -NEXT that follows nothing
-	mayBeUnbound  bool // a capture could be used where it has no value
+	mayBeRejected suspects // check.Parse could have a diagnostic for them
+	mayBeUnbound  suspects // they could use a capture that has no value
 
 	captures []capture     // in order; left out for a generated test
 	escaped  []source.Span // the regexes that hold a backslash
 
+	crowded   bool      // there are more calls than a callSet has bits, so that it proves nothing
+	scoped    callSet   // the calls with --enable-var-scope
 	readers   []callSet // by Directive.Readers
 	variables map[uint64]int32
 	states    []variable
@@ -30,16 +30,29 @@ type survey struct {
 	valid     map[string]bool // regexes, kept from test to test
 }
 
+// suspects are directives, one for each value of Directive.Readers.
+type suspects map[int]*corpus.Directive
+
+func (s *suspects) addIf(suspect bool, d *corpus.Directive) {
+	if !suspect {
+		return
+	} else if *s == nil {
+		*s = suspects{}
+	}
+	(*s)[d.Readers] = d
+}
+
 // A callSet has a bit for each call.
 type callSet uint64
 
 // A capture is a definition or a use of a string variable.
 type capture struct {
-	check.Part
-	directive int32
-	label     int32 // the last -LABEL above, of any call, or -1
-	previous  int32 // the last definition of its name above that one of its calls reads, or -1
-	earlier   int32 // likewise, for any call
+	Span, Name, Body source.Span // as in check.Part
+	defines          bool
+	directive        int32
+	label            int32 // the last -LABEL above, of any call, or -1
+	previous         int32 // the last definition of its name above that one of its calls reads, or -1
+	earlier          int32 // likewise, for any call
 }
 
 type variable struct {
@@ -56,6 +69,7 @@ func (s *survey) release() {
 		if len(s.variables) > 256 { // clearing costs as much as the map once held
 			s.variables = map[uint64]int32{}
 		}
+		s.mayBeRejected, s.mayBeUnbound = nil, nil // they would keep the test alive
 		surveys.Put(s)
 	}
 }
@@ -83,93 +97,91 @@ func (s *survey) callsOf(t *corpus.Test, d *corpus.Directive) callSet {
 func (s *survey) take(t *corpus.Test) {
 	*s = survey{
 		captures: s.captures[:0], escaped: s.escaped[:0], readers: s.readers[:0], states: s.states[:0],
-		variables: s.variables, pattern: s.pattern, valid: s.valid,
+		variables: s.variables, pattern: s.pattern, valid: s.valid, crowded: len(t.Calls) > 64,
 	}
 	clear(s.variables)
-	crowded := len(t.Calls) > 64 // calls then share bits
-	s.mayBeOrphaned = crowded
-	var anchored, scoped callSet
 	for i := range t.Calls {
 		if t.Calls[i].Options.EnableVarScope {
-			scoped |= 1 << (i % 64)
+			s.scoped |= 1 << (i % 64)
 		}
 	}
 	label := int32(-1)
 	for i := range t.Directives {
 		d := &t.Directives[i]
-		calls, pattern := s.callsOf(t, d), d.Pattern.In(t.Text)
-		if d.Kind >= check.Next && d.Kind <= check.Empty && anchored&calls != calls {
-			s.mayBeOrphaned = true
-		}
-		if d.Kind != check.Not && d.Kind != check.DAG {
-			anchored |= calls
-		}
+		pattern := d.Pattern.In(t.Text)
 		if d.Kind == check.Label {
 			label = int32(i)
 		}
 		if !d.Kind.Valid() || (len(pattern) == 0) != (d.Kind == check.Empty) {
-			s.mayBeRejected = true
+			s.mayBeRejected.addIf(true, d)
 		} else if mayHaveBlock(pattern) {
-			s.readPattern(t, int32(i), label, calls, scoped)
+			s.readPattern(t, int32(i), label)
 		}
 	}
-	s.mayBeUnbound = s.mayBeUnbound || crowded && len(s.states) > 0
 }
 
 func mayHaveBlock(pattern []byte) bool {
 	return bytes.IndexByte(pattern, '[') >= 0 || bytes.IndexByte(pattern, '{') >= 0
 }
 
-func (s *survey) readPattern(t *corpus.Test, directive, label int32, calls, scoped callSet) {
+func (s *survey) readPattern(t *corpus.Test, directive, label int32) {
+	const mostGroups = 9 // before a back-reference
 	d := &t.Directives[directive]
+	calls, rejected, unbound, refersBack := s.callsOf(t, d), false, false, false
+	// Text that two calls read as two directives must not give its findings twice.
+	nested := directive > 0 && d.Pattern.Start < t.Directives[directive-1].Pattern.End
 	s.pattern.Parse(t.Text, &d.Directive)
 	for i := range s.pattern.Parts {
 		part := &s.pattern.Parts[i]
 		switch part.Kind {
-		case check.Text:
-			continue
-		case check.Regex:
-			s.readRegex(t.Text, part.Body)
-			continue
 		case check.Invalid:
-			s.mayBeRejected = true
-			continue
+			rejected = true
 		case check.Numeric:
-			named := part.Defines() || slices.ContainsFunc(part.Terms, func(term check.Term) bool { return term.Kind == check.Variable })
-			s.mayBeRejected = s.mayBeRejected || named || d.Kind == check.Label
-			s.readNumbers(t.Text, part, label, calls, scoped)
-			continue
+			named, bound := s.readNumbers(t.Text, part, label, calls)
+			rejected, unbound = rejected || named || d.Kind == check.Label, unbound || !bound
+		case check.Use, check.Definition:
+			v := s.variable(part.Name.In(t.Text), 0, label)
+			rejected = rejected || d.Kind == check.Label
+			last := v.last
+			if !t.Generated && !nested {
+				last = int32(len(s.captures))
+				s.captures = append(s.captures, capture{part.Span, part.Name, part.Body, part.Defines(), directive, label, s.lastFor(t, v.last, calls), v.last})
+			}
+			if part.Kind == check.Use {
+				refersBack, unbound = refersBack || v.directive == directive, unbound || !s.bound(v, calls)
+			} else if d.Kind != check.Not {
+				v.defined, v.inBlock, v.directive, v.last = v.defined|calls, v.inBlock|calls, directive, last
+			}
 		}
-		v := s.variable(part.Name.In(t.Text), 0, label)
-		const most = 9 // groups before a back-reference
-		s.mayBeRejected = s.mayBeRejected || d.Kind == check.Label ||
-			part.Kind == check.Use && v.directive == directive && i+bytes.Count(d.Pattern.In(t.Text), []byte("(")) > most
-		if !t.Generated {
-			s.captures = append(s.captures, capture{*part, directive, label, s.lastFor(t, v.last, calls), v.last})
-		}
-		if part.Kind == check.Use {
-			s.mayBeUnbound = s.mayBeUnbound || !v.bound(calls, scoped)
-		} else if s.readRegex(t.Text, part.Body); d.Kind != check.Not {
-			v.defined, v.inBlock, v.directive, v.last = v.defined|calls, v.inBlock|calls, directive, int32(len(s.captures)-1)
+		if regex := part.Body.In(t.Text); part.Kind == check.Regex || part.Kind == check.Definition {
+			if rejected = rejected || !s.isValid(regex); !nested && bytes.IndexByte(regex, '\\') >= 0 {
+				s.escaped = append(s.escaped, part.Body)
+			}
 		}
 	}
+	rejected = rejected || refersBack && len(s.pattern.Parts)+bytes.Count(d.Pattern.In(t.Text), []byte("(")) > mostGroups
+	s.mayBeRejected.addIf(rejected, d)
+	s.mayBeUnbound.addIf(unbound, d)
 }
 
-func (s *survey) readNumbers(text []byte, part *check.Part, label int32, calls, scoped callSet) {
+// readNumbers reports whether a numeric block names a variable, and whether all that it uses have a value.
+func (s *survey) readNumbers(text []byte, part *check.Part, label int32, calls callSet) (named, bound bool) {
 	const number = 1 // a string and a number of one name are two variables
+	bound = true
 	for _, term := range part.Terms {
-		if term.Kind == check.Variable && !s.variable(term.Span.In(text), number, label).bound(calls, scoped) {
-			s.mayBeUnbound = true
+		if term.Kind == check.Variable {
+			named, bound = true, bound && s.bound(s.variable(term.Span.In(text), number, label), calls)
 		}
 	}
 	if part.Defines() {
 		v := s.variable(part.Name.In(text), number, label)
-		v.defined, v.inBlock = v.defined|calls, v.inBlock|calls
+		named, v.defined, v.inBlock = true, v.defined|calls, v.inBlock|calls
 	}
+	return named, bound
 }
 
-func (v *variable) bound(calls, scoped callSet) bool {
-	return v.defined&calls == calls && v.inBlock&calls&scoped == calls&scoped
+func (s *survey) bound(v *variable, calls callSet) bool {
+	return !s.crowded && v.defined&calls == calls && v.inBlock&calls&s.scoped == calls&s.scoped
 }
 
 func (s *survey) variable(name []byte, salt uint64, label int32) *variable {
@@ -198,10 +210,9 @@ func (s *survey) lastFor(t *corpus.Test, definition int32, calls callSet) int32 
 	return -1
 }
 
-func (s *survey) readRegex(text []byte, body source.Span) {
-	regex := body.In(text)
+func (s *survey) isValid(regex []byte) bool {
 	if string(regex) == "%.*" || string(regex) == ".*" || string(regex) == "[0-9]+" {
-		return
+		return true
 	}
 	valid, known := s.valid[string(regex)]
 	if !known {
@@ -209,8 +220,5 @@ func (s *survey) readRegex(text []byte, body source.Span) {
 		valid = err == nil
 		s.valid[string(regex)] = valid
 	}
-	s.mayBeRejected = s.mayBeRejected || !valid
-	if bytes.IndexByte(regex, '\\') >= 0 {
-		s.escaped = append(s.escaped, body)
-	}
+	return valid
 }

@@ -93,6 +93,20 @@ func (p *pass) mentions() map[string]bool {
 	return words
 }
 
+// turnedOffPrefixes returns those that comments pass to --check-prefix, as a disabled RUN line does.
+func (p *pass) turnedOffPrefixes() map[string]bool {
+	prefixes := map[string]bool{}
+	p.unreadLines(func(line source.Span) {
+		for _, flag := range bytes.Split(line.In(p.Text), []byte("-check-prefix"))[1:] {
+			list, _, _ := bytes.Cut(bytes.TrimLeft(bytes.TrimPrefix(flag, []byte("es")), `= "'`), []byte(" "))
+			for prefix := range bytes.SplitSeq(list, []byte(",")) {
+				prefixes[string(prefix[:wordEnd(prefix, 0)])] = true
+			}
+		}
+	})
+	return prefixes
+}
+
 // hidesFileCheck reports whether a command may call FileCheck out of sight: in a script, or behind a substitution.
 func (p *pass) hidesFileCheck() bool {
 	for i := range p.Commands {

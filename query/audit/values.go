@@ -14,10 +14,10 @@ func (p *pass) isValue(c *capture) bool {
 	return p.Text[c.Span.Start-1] == '%' || bytes.HasPrefix(c.Body.In(p.Text), []byte("%"))
 }
 
-// around returns the pattern before a capture and after it.
+// around returns the pattern before a capture and after it, as far as an instruction can reach.
 func (p *pass) around(c *capture) (before, after []byte) {
 	pattern := p.Directives[c.directive].Pattern
-	return p.Text[pattern.Start:c.Span.Start], p.Text[c.Span.End:pattern.End]
+	return p.Text[max(pattern.Start, c.Span.Start-longestInstruction):c.Span.Start], p.Text[c.Span.End:min(pattern.End, c.Span.End+longestInstruction)]
 }
 
 func (p *pass) isResult(c *capture) bool {

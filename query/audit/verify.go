@@ -43,7 +43,9 @@ type bench struct {
 	corpus  *corpus.Corpus
 	jobs    []run.Job
 	results []*run.Result
-	err     error
+	// copied says that a call reads a copy that the test makes of itself, which only a new run can renew.
+	copied bool
+	err    error
 }
 
 // verify gives each finding a verdict, and returns those of the wanted that hold together.
@@ -58,6 +60,7 @@ func (v *Verifier) verify(ctx context.Context, c *corpus.Corpus, test *corpus.Te
 		return nil, nil
 	}
 	b := &bench{ctx: ctx, corpus: c, test: test}
+	b.copied = slices.ContainsFunc(test.Calls, func(call corpus.Call) bool { return call.Guessed && test.Reads(&call) })
 	if obstacle := b.start(v); obstacle != "" || b.err != nil {
 		for _, finding := range fixable {
 			finding.Verdict = unverified(obstacle)
@@ -90,12 +93,12 @@ func (b *bench) start(v *Verifier) (obstacle string) {
 	}
 	for _, planned := range plan.Tests {
 		job := plan.Job(planned)
-		job.Timeout, job.Stamper = v.Timeout, nil
+		job.Timeout, job.Stamper, job.Unsaved = v.Timeout, nil, b.copied
 		result := b.run(job, b.test.Text)
 		if result == nil {
 			return ""
 		} else if result.Status != run.Pass && result.Failure != nil {
-			return fmt.Sprintf("the test is %s as it is: %s", result.Status, result.Failure.Message)
+			return fmt.Sprintf("the test is %s as it is: %s", result.Status, advice(result.Failure))
 		} else if result.Status != run.Pass {
 			return fmt.Sprintf("the test is %s as it is", result.Status)
 		}
@@ -111,24 +114,37 @@ func (b *bench) run(job run.Job, text []byte) (result *run.Result) {
 	return result
 }
 
+// maxFailing bounds the work on one file, since each fix that fails is matched by itself.
+const maxFailing = 200
+
 // sift returns findings whose fixes hold together. One can need another, as a
 // -NEXT needs the line before it, so each is tried on top of those that hold.
 func (b *bench) sift(findings []*Finding, judge func(*Finding, Verdict)) (holding []*Finding) {
-	if len(findings) > 1 && b.try(findings, findings).Outcome == Holds {
-		for _, finding := range findings {
-			judge(finding, Verdict{Outcome: Holds})
+	var left []*Finding
+	// Most fixes hold, so halving what fails takes far fewer tries than one for each.
+	var add func(some []*Finding)
+	add = func(some []*Finding) {
+		verdict := unverified(fmt.Sprintf("%d other fixes in this file do not hold; settle those first", maxFailing))
+		if len(left) < maxFailing {
+			verdict = b.try(slices.Concat(holding, some), some)
 		}
-		return findings
+		switch {
+		case verdict.Outcome == Holds:
+			holding = append(holding, some...)
+		case len(some) == 1 || len(left) >= maxFailing || b.ctx.Err() != nil:
+			left = append(left, some...)
+		default:
+			add(some[:len(some)/2])
+			add(some[len(some)/2:])
+			return
+		}
+		for _, finding := range some {
+			judge(finding, verdict)
+		}
 	}
-	for left, before := slices.Clone(findings), -1; len(holding) > before; {
+	for before := -1; len(findings) > 0 && len(holding) > before; findings, left = left, nil {
 		before = len(holding)
-		left = slices.DeleteFunc(left, func(finding *Finding) bool {
-			verdict := b.try(append(slices.Clip(holding), finding), []*Finding{finding})
-			if judge(finding, verdict); verdict.Outcome == Holds {
-				holding = append(holding, finding)
-			}
-			return verdict.Outcome == Holds
-		})
+		add(findings)
 	}
 	return holding
 }
@@ -140,11 +156,12 @@ func (b *bench) try(findings, watched []*Finding) Verdict {
 		return unverified("its fix overlaps another")
 	}
 	text := Apply(b.test.Text, edits)
-	rerun := run.ShapeOf(withText(b.corpus, b.test, text)) != run.ShapeOf(b.test)
+	rerun := b.copied || run.ShapeOf(withText(b.corpus, b.test, text)) != run.ShapeOf(b.test)
 	// A fix to a command is tried by running it, and any other by a call that reads its line.
 	watched = slices.DeleteFunc(slices.Clone(watched), func(finding *Finding) bool {
 		return finding.Rule == misspeltRun.Name || finding.Rule == unverifiedDiagnostic.Name
 	})
+	checks := run.NewCheckFile(text)
 	for i, job := range b.jobs {
 		result := b.results[i]
 		if rerun {
@@ -156,7 +173,7 @@ func (b *bench) try(findings, watched []*Finding) Verdict {
 			if result.Calls[j].File != b.test.Path {
 				continue
 			}
-			call, err := explain.Match(b.ctx, &result.Calls[j], text)
+			call, err := explain.MatchShared(b.ctx, &result.Calls[j], checks)
 			if err != nil {
 				return unverified(err.Error())
 			} else if call.Holds == call.Negated {
@@ -165,7 +182,7 @@ func (b *bench) try(findings, watched []*Finding) Verdict {
 			watched = slices.DeleteFunc(watched, func(finding *Finding) bool { return !call.Negated && call.At(finding.Line) != nil })
 		}
 		if failure := result.Failure; failure != nil && (failure.Cause == run.MissingTool || failure.Cause == run.UnknownSubstitution) {
-			return unverified(failure.Message)
+			return unverified(advice(failure))
 		} else if failure != nil {
 			return Verdict{Outcome: Fails, Reason: failure.Message}
 		}
@@ -174,6 +191,17 @@ func (b *bench) try(findings, watched []*Finding) Verdict {
 		return unverified("no FileCheck call that ran reads this line")
 	}
 	return Verdict{Outcome: Holds}
+}
+
+// advice is a failure's message, with what to do if the set-up is at fault.
+func advice(failure *run.Failure) string {
+	switch failure.Cause {
+	case run.MissingTool:
+		return failure.Message + "; name its folder with --bin DIR"
+	case run.UnknownSubstitution:
+		return failure.Message + "; define it with --subst, or use --build"
+	}
+	return failure.Message
 }
 
 func whyNot(call *explain.Call) string {

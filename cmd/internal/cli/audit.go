@@ -10,7 +10,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
 	"litscope/cmd/internal/lookup"
@@ -178,7 +177,7 @@ func (a *auditRun) report(ctx context.Context) error {
 	for _, p := range later {
 		a.printer.Print(p.report, p.finding)
 	}
-	if a.printer.Finish(version.String()); a.format == findings.Text {
+	if a.printer.Finish(version.String()); a.format == findings.Text && (a.tally.Findings+a.tally.Fixed > 0 || len(a.selection.Problems) == 0) {
 		io.WriteString(a.printer.Out, a.tally.Summary())
 	}
 	return nil
@@ -192,22 +191,18 @@ func (a *auditRun) printDiff(report *audit.Report) error {
 	if a.tally.Findings += len(report.Findings) + len(report.Fixed); len(report.Fixed) == 0 {
 		return nil
 	}
-	before, after, err := report.Bytes()
-	if err != nil {
+	if before, after, err := report.Bytes(); err != nil {
 		a.refuse(report, err)
-		return nil
+	} else {
+		a.printer.Patch(report.Shown, before, after)
 	}
-	patch, err := udiff.ToUnified("a/"+report.Shown, "b/"+report.Shown, string(before), udiff.Lines(string(before), string(after)), udiff.DefaultContextLines)
-	a.printer.Patch(patch)
-	return err
+	return nil
 }
 
 func (a *auditRun) record(ctx context.Context) error {
 	baseline := a.request.Baseline
 	a.request.Baseline = nil
-	for _, target := range a.selection.Targets {
-		baseline.Forget(target.View.Corpus.Abs(target.Path), &a.request)
-	}
+	baseline.Forget(a.selection, &a.request)
 	err := audit.Stream(ctx, a.selection, a.request, func(report *audit.Report) error {
 		a.tally.Add(report)
 		baseline.Add(report)

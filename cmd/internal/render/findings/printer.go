@@ -29,13 +29,14 @@ type Printer struct {
 
 	report  *audit.Report
 	lines   *source.Lines
+	counted struct{ offset, line, column int } // the last answer of place
 	results []sarifResult
 }
 
 // Print writes one finding of a report.
 func (p *Printer) Print(report *audit.Report, finding *audit.Finding) {
 	if p.report != report {
-		p.report, p.lines = report, source.NewLines(report.Text)
+		p.report, p.lines, p.counted.line = report, source.NewLines(report.Text), 0
 	}
 	switch p.Format {
 	case Text:
@@ -56,10 +57,20 @@ func (p *Printer) Finish(version string) {
 	}
 }
 
-// place returns the line of an offset, and its column in characters.
+// place returns the line of an offset, and its column in characters. It counts
+// from its last answer, so that a long line with many findings is read once.
 func (p *Printer) place(offset int) (line, column int) {
-	at := p.lines.Position(offset)
-	return at.Line, utf8.RuneCount(p.report.Text[offset-at.Column+1:offset]) + 1
+	at, last := p.lines.Position(offset), &p.counted
+	if last.line != at.Line {
+		last.offset, last.line, last.column = offset-at.Column+1, at.Line, 1
+	}
+	if offset >= last.offset {
+		last.column += utf8.RuneCount(p.report.Text[last.offset:offset])
+	} else {
+		last.column -= utf8.RuneCount(p.report.Text[offset:last.offset])
+	}
+	last.offset = offset
+	return last.line, last.column
 }
 
 // message is a finding's, with its verdict if it has one.
@@ -117,11 +128,22 @@ func (p *Printer) object(f *audit.Finding) object {
 
 // annotation writes a workflow command of GitHub Actions.
 func (p *Printer) annotation(f *audit.Finding) {
-	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
-	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 	_, start := p.place(f.Span.Start)
 	_, end := p.place(f.Span.End)
 	command := fmt.Sprintf("::%s file=%s,line=%d,col=%d,endColumn=%d,title=%s::%s",
-		f.Severity, property.Replace(p.report.Shown), f.Line, start, end, f.Rule, data.Replace(message(f)))
+		f.Severity, escape(p.report.Shown, ":,"), f.Line, start, end, f.Rule, escape(message(f), ""))
 	fmt.Fprintln(p.Out, p.Style.Text(command))
+}
+
+// escape writes as %XX what a workflow command cannot hold, and some more bytes.
+func escape(text, more string) string {
+	var out []byte
+	for _, c := range []byte(text) {
+		if c == '%' || c == '\r' || c == '\n' || strings.IndexByte(more, c) >= 0 {
+			out = fmt.Appendf(out, "%%%02X", c)
+		} else {
+			out = append(out, c)
+		}
+	}
+	return string(out)
 }

@@ -8,10 +8,53 @@ import (
 	"litscope/query/audit"
 )
 
-// SARIF is written with plain maps: the library for it compiles regexes at start-up, which every command would pay for.
-type sarifResult = map[string]any
-
-type node = map[string]any
+// SARIF is written without the library for it, which compiles regexes at start-up that every command would pay for.
+type (
+	sarifResult struct {
+		RuleID     string           `json:"ruleId"`
+		RuleIndex  int              `json:"ruleIndex"`
+		Level      audit.Severity   `json:"level"`
+		Message    sarifText        `json:"message"`
+		Locations  [1]sarifLocation `json:"locations"`
+		Fixes      []sarifFix       `json:"fixes,omitempty"`
+		Properties struct {
+			Lines []int `json:"lines"`
+		} `json:"properties"`
+	}
+	sarifText struct {
+		Text string `json:"text"`
+	}
+	sarifFile struct {
+		URI string `json:"uri"`
+	}
+	sarifRegion struct {
+		StartLine   int `json:"startLine"`
+		StartColumn int `json:"startColumn"`
+		EndLine     int `json:"endLine"`
+		EndColumn   int `json:"endColumn"`
+	}
+	sarifLocation struct {
+		Physical struct {
+			File   sarifFile   `json:"artifactLocation"`
+			Region sarifRegion `json:"region"`
+		} `json:"physicalLocation"`
+	}
+	sarifFix struct {
+		Description sarifText `json:"description"`
+		Changes     [1]struct {
+			File         sarifFile          `json:"artifactLocation"`
+			Replacements []sarifReplacement `json:"replacements"`
+		} `json:"artifactChanges"`
+		Properties struct {
+			Certain bool `json:"certain"`
+		} `json:"properties"`
+	}
+	sarifReplacement struct {
+		Deleted  sarifRegion `json:"deletedRegion"`
+		Inserted sarifText   `json:"insertedContent"`
+	}
+	node = map[string]any // for what a log has only once
+)
 
 func sarifLog(version string, results []sarifResult) node {
 	var rules []node
@@ -35,31 +78,24 @@ func sarifLog(version string, results []sarifResult) node {
 }
 
 func (p *Printer) sarifResult(f *audit.Finding) sarifResult {
-	file := node{"uri": (&url.URL{Path: p.report.Shown}).String()}
-	result := sarifResult{
-		"ruleId":     f.Rule,
-		"ruleIndex":  slices.Index(audit.Rules(), audit.RuleNamed(f.Rule)),
-		"level":      f.Severity,
-		"message":    node{"text": message(f)},
-		"locations":  []node{{"physicalLocation": node{"artifactLocation": file, "region": p.region(f.Span)}}},
-		"properties": node{"lines": f.Lines},
-	}
+	file := sarifFile{(&url.URL{Path: p.report.Shown}).String()}
+	result := sarifResult{RuleID: f.Rule, RuleIndex: slices.Index(audit.Rules(), audit.RuleNamed(f.Rule)), Level: f.Severity, Message: sarifText{message(f)}}
+	place := &result.Locations[0].Physical
+	place.File, place.Region, result.Properties.Lines = file, p.region(f.Span), f.Lines
 	if f.Fix != nil {
-		var replacements []node
+		fix := sarifFix{Description: sarifText{f.Fix.Title}}
+		change := &fix.Changes[0]
+		change.File, fix.Properties.Certain = file, f.Fix.Certain
 		for _, edit := range f.Fix.Edits {
-			replacements = append(replacements, node{"deletedRegion": p.region(edit.Span), "insertedContent": node{"text": edit.Text}})
+			change.Replacements = append(change.Replacements, sarifReplacement{p.region(edit.Span), sarifText{edit.Text}})
 		}
-		result["fixes"] = []node{{
-			"description":     node{"text": f.Fix.Title},
-			"artifactChanges": []node{{"artifactLocation": file, "replacements": replacements}},
-			"properties":      node{"certain": f.Fix.Certain},
-		}}
+		result.Fixes = []sarifFix{fix}
 	}
 	return result
 }
 
-func (p *Printer) region(span source.Span) node {
-	line, start := p.place(span.Start)
-	last, end := p.place(span.End)
-	return node{"startLine": line, "startColumn": start, "endLine": last, "endColumn": end}
+func (p *Printer) region(span source.Span) (r sarifRegion) {
+	r.StartLine, r.StartColumn = p.place(span.Start)
+	r.EndLine, r.EndColumn = p.place(span.End)
+	return r
 }

@@ -2,10 +2,7 @@ package findings
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -112,66 +109,4 @@ func ranges(numbers []int) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(runs, ", "), len(numbers))
 	}
 	return strings.Join(runs, ", ")
-}
-
-// A Tally counts findings.
-type Tally struct {
-	Findings, Files   int
-	Fixed, FixedFiles int
-
-	certain  int
-	rules    map[string]int
-	outcomes map[audit.Outcome]int
-}
-
-// Add counts a report.
-func (t *Tally) Add(report *audit.Report) {
-	if t.rules == nil {
-		t.rules, t.outcomes = map[string]int{}, map[audit.Outcome]int{}
-	}
-	t.Findings, t.Files = t.Findings+len(report.Findings), t.Files+min(len(report.Findings), 1)
-	t.Fixed, t.FixedFiles = t.Fixed+len(report.Fixed), t.FixedFiles+min(len(report.Fixed), 1)
-	for _, finding := range report.Findings {
-		t.rules[finding.Rule]++
-		t.outcomes[finding.Verdict.Outcome]++
-		if finding.Fix != nil && finding.Fix.Certain && (finding.Verdict.Outcome == "" || finding.Verdict.Outcome == audit.Holds) {
-			t.certain++
-		}
-	}
-}
-
-// Summary is the count by rule and the totals, as lines of text.
-func (t *Tally) Summary() string {
-	var out strings.Builder
-	for _, rule := range slices.SortedFunc(maps.Keys(t.rules), func(a, b string) int { return cmp.Or(t.rules[b]-t.rules[a], cmp.Compare(a, b)) }) {
-		fmt.Fprintf(&out, "%6d %s\n", t.rules[rule], rule)
-	}
-	if t.Fixed > 0 {
-		fmt.Fprintf(&out, "Fixed %s in %s.\n", render.Count(t.Fixed, "finding"), render.Count(t.FixedFiles, "file"))
-	}
-	if t.Findings == 0 {
-		return out.String() + "No findings.\n"
-	}
-	fmt.Fprintf(&out, "%s in %s", render.Count(t.Findings, "finding"), render.Count(t.Files, "file"))
-	flags := "--fix"
-	if t.outcomes[""] == 0 {
-		fmt.Fprintf(&out, " (fails: %d, holds: %d, unverified: %d)", t.outcomes[audit.Fails], t.outcomes[audit.Holds], t.outcomes[audit.Unverified])
-		flags = "--verify --fix"
-	}
-	if t.certain > 0 && t.Fixed == 0 {
-		fmt.Fprintf(&out, "; %s repairs %d", flags, t.certain)
-	}
-	return out.String() + ".\n"
-}
-
-// Patch prints a unified diff.
-func (p *Printer) Patch(patch string) {
-	for line := range strings.Lines(patch) {
-		line = strings.TrimSuffix(line, "\n")
-		if color, changed := map[byte]render.Color{'-': render.Red, '+': render.Green, '@': render.Cyan}[line[0]]; changed {
-			fmt.Fprintln(p.Out, p.Paint(color, line))
-		} else {
-			fmt.Fprintln(p.Out, p.Style.Text(line))
-		}
-	}
 }

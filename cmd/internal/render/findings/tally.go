@@ -1,0 +1,62 @@
+package findings
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"litscope/cmd/internal/render"
+	"litscope/query/audit"
+)
+
+// A Tally counts findings.
+type Tally struct {
+	Findings, Files   int
+	Fixed, FixedFiles int
+
+	certain  int
+	rules    map[string]int
+	outcomes map[audit.Outcome]int
+}
+
+// Add counts a report.
+func (t *Tally) Add(report *audit.Report) {
+	if t.rules == nil {
+		t.rules, t.outcomes = map[string]int{}, map[audit.Outcome]int{}
+	}
+	t.Findings, t.Files = t.Findings+len(report.Findings), t.Files+min(len(report.Findings), 1)
+	t.Fixed, t.FixedFiles = t.Fixed+len(report.Fixed), t.FixedFiles+min(len(report.Fixed), 1)
+	for _, finding := range report.Findings {
+		t.rules[finding.Rule]++
+		t.outcomes[finding.Verdict.Outcome]++
+		if finding.Fix != nil && finding.Fix.Certain && (finding.Verdict.Outcome == "" || finding.Verdict.Outcome == audit.Holds) {
+			t.certain++
+		}
+	}
+}
+
+// Summary is the count by rule and the totals, as lines of text.
+func (t *Tally) Summary() string {
+	var out strings.Builder
+	for _, rule := range slices.SortedFunc(maps.Keys(t.rules), func(a, b string) int { return cmp.Or(t.rules[b]-t.rules[a], cmp.Compare(a, b)) }) {
+		fmt.Fprintf(&out, "%6d %s\n", t.rules[rule], rule)
+	}
+	if t.Fixed > 0 {
+		fmt.Fprintf(&out, "Fixed %s in %s.\n", render.Count(t.Fixed, "finding"), render.Count(t.FixedFiles, "file"))
+	}
+	if t.Findings == 0 {
+		return out.String() + "No findings.\n"
+	}
+	fmt.Fprintf(&out, "%s in %s", render.Count(t.Findings, "finding"), render.Count(t.Files, "file"))
+	flags := "--fix"
+	if t.outcomes[""] == 0 {
+		fmt.Fprintf(&out, " (fails: %d, holds: %d, unverified: %d)", t.outcomes[audit.Fails], t.outcomes[audit.Holds], t.outcomes[audit.Unverified])
+		flags = "--verify --fix"
+	}
+	if t.certain > 0 && t.Fixed == 0 {
+		fmt.Fprintf(&out, "; %s repairs %d", flags, t.certain)
+	}
+	return out.String() + ".\n"
+}
