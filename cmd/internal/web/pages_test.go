@@ -182,6 +182,17 @@ func TestFindingsFollowOtherFiles(t *testing.T) {
 	s.expect("/findings/own", 200, "!unknown-op")
 }
 
+func TestFindingsFollowFilesOutsideTheServedFolder(t *testing.T) {
+	s := newSite(t, func(c *web.Config) { c.Site.Dir = filepath.Join(c.Site.Dir, "loops") })
+	s.write("loops/a.mlir", "// RUN: tool | FileCheck %s --check-prefixes=CHECK,SPARE\n// CHECK: x\n")
+	time.Sleep(2 * corpus.Tick)
+	for range 2 { // the first visit may build the index
+		s.expect("/findings/", 200, "unused-prefix")
+	}
+	s.write("lit.local.cfg", "flags = '--allow-unused-prefixes'\n")
+	s.expect("/findings/", 200, "!unused-prefix")
+}
+
 func TestSavedAnyWay(t *testing.T) {
 	s := newSite(t)
 	const text = "// RUN: tool | FileCheck %s\n// CHECK: [[É:.*]] [[A:.*]]\n// CHECK-NEXT é\n"
