@@ -92,6 +92,10 @@ func AppendMap(out, text []byte) ([]byte, int) {
 			out = bytes.TrimSuffix(out, []byte("[]"))
 		case '>', ':':
 			inResults = true
+		case '<':
+			if !inResults {
+				return out[:start], 0
+			}
 		case '(':
 			depth++
 		case ')':

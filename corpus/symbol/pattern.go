@@ -11,6 +11,21 @@ import (
 
 // scanPattern emits a directive's captures, and the IR around them.
 func (s *Scanner) scanPattern(d *check.Directive, language ir.Language, place corpus.Place) {
+	const longest = 1 << 20 // parsing takes many times a pattern's size in memory, so a longer one is read in pieces
+	piece := *d
+	for piece.Pattern.Len() > longest {
+		cut := bytes.Index(s.test.Text[piece.Pattern.Start+longest:d.Pattern.End], []byte("]] "))
+		if cut < 0 {
+			break
+		}
+		piece.Pattern.End = piece.Pattern.Start + longest + cut + len("]]")
+		s.scanPiece(&piece, language, place)
+		piece.Pattern = source.Span{Start: piece.Pattern.End, End: d.Pattern.End}
+	}
+	s.scanPiece(&piece, language, place)
+}
+
+func (s *Scanner) scanPiece(d *check.Directive, language ir.Language, place corpus.Place) {
 	text := s.test.Text
 	pattern := d.Pattern.In(text)
 	if !d.Kind.Valid() {

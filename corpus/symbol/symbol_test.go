@@ -1,6 +1,7 @@
 package symbol_test
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"os"
@@ -180,6 +181,15 @@ CHECK: [[LOCAL]] [[$GLOBAL]] [[FLAG]]
 		if !slices.Equal(undefined, want) {
 			t.Errorf("scoped %t: got %q undefined, want %q", scoped, undefined, want)
 		}
+	}
+}
+
+func TestAPatternOfMegabytesKeepsEveryCapture(t *testing.T) {
+	const uses = 300_000
+	f := resolve("long.mlir", "// RUN: x | FileCheck %s\n// CHECK: [[A:.*]] "+strings.Repeat("my.op [[A]] ", uses))
+	first, _ := f.At(bytes.Index(f.Test.Text, []byte("A:.*")))
+	if got := len(f.Occurrences(first)); got != 1+uses {
+		t.Errorf("A has %d occurrences", got)
 	}
 }
 
