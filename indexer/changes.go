@@ -25,6 +25,18 @@ func (c *Changes) weight() int64 {
 	return store.Weight(c.Files...) + int64(len(c.Stale))<<10
 }
 
+// paths lists the files that are there and differ from the index, or could do so unseen.
+func (c *Changes) paths() []string {
+	paths := slices.Clone(c.linked)
+	for _, file := range c.Files {
+		paths = append(paths, file.Path)
+	}
+	for _, problem := range c.Problems {
+		paths = append(paths, problem.Path)
+	}
+	return paths
+}
+
 // newWalker returns a walker that leaves out the cache, should that lie in the corpus.
 func newWalker(c *corpus.Corpus) *corpus.Walker {
 	walker := &corpus.Walker{Corpus: c}

@@ -26,7 +26,8 @@ type tracker struct {
 	tree        *watch.Tree
 	changes     *Changes // nil when everything is in doubt
 	stalePaths  []string
-	failure     error // why this corpus cannot be watched
+	noticed     *Changes // by a patrol; these too only say where to look
+	failure     error    // why this corpus cannot be watched
 
 	// touched has, while the watcher writes a layer, every path in which that layer can differ from the corpus.
 	touched map[string]bool
@@ -94,6 +95,9 @@ func (t *tracker) current(forQuery bool) (*Changes, error) {
 			t.unwatch()
 		}
 	}
+	if t.noticed != nil {
+		suspects, t.noticed = append(suspects, t.noticed.paths()...), nil
+	}
 	if t.tree == nil {
 		if t.tree, t.failure = watch.NewTree(t.root); t.failure != nil {
 			return nil, t.failure
@@ -147,13 +151,7 @@ func (t *tracker) sweepAll() (err error) {
 
 // sweepSuspects looks again at the paths of events, and at all that differed before.
 func (t *tracker) sweepSuspects(suspects []string) error {
-	suspects = slices.Concat(suspects, t.changes.linked, t.stalePaths)
-	for _, file := range t.changes.Files {
-		suspects = append(suspects, file.Path)
-	}
-	for _, problem := range t.changes.Problems {
-		suspects = append(suspects, problem.Path)
-	}
+	suspects = slices.Concat(suspects, t.changes.paths(), t.stalePaths)
 	set := pathSet(suspects)
 	if t.touched != nil {
 		maps.Copy(t.touched, set)

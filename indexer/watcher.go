@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 	"sync"
 	"time"
@@ -60,6 +58,7 @@ func Watch(ctx context.Context, root string, idle time.Duration, listening func(
 	defer stop()
 	tasks.Go(func() { listener.Serve(w.answer) })
 	tasks.Go(func() { w.maintain(ctx) })
+	tasks.Go(func() { w.patrol(ctx, patrolPause) })
 	listening()
 	for tick := time.Tick(time.Second); ; {
 		select {
@@ -102,64 +101,6 @@ func (w *watcher) answer(request string) []byte {
 		return nil
 	}
 	return encodeChanges(w.tracker.index.ID(), changes, skipped)
-}
-
-// maintain empties the event queue as it fills, and indexes what has changed
-// once the corpus has been still for a moment, or has been busy for long.
-func (w *watcher) maintain(ctx context.Context) {
-	const pause, overdue, pauseAfterFailure = 500 * time.Millisecond, 10 * time.Second, time.Minute
-	var before *Changes
-	var notBefore time.Time
-	for current := time.Now(); ctx.Err() == nil; {
-		w.mutex.Lock()
-		changes, _ := w.tracker.current(false)
-		unbuilt := w.tracker.index.ID() == 0
-		w.mutex.Unlock()
-		if changes == nil || !unbuilt && changes.weight() <= foldWeight {
-			current = time.Now()
-		} else if (unbuilt || changes == before || time.Since(current) > overdue) && time.Now().After(notBefore) {
-			if err := w.update(ctx); err != nil && !errors.Is(err, store.ErrBusy) && !errors.Is(err, store.ErrDamaged) {
-				notBefore = time.Now().Add(pauseAfterFailure)
-			}
-			current = time.Now()
-			debug.FreeOSMemory()
-		}
-		before = changes
-		select {
-		case <-ctx.Done():
-		case <-time.After(pause):
-		}
-	}
-}
-
-// update indexes the tracker's changes. Queries are answered meanwhile.
-func (w *watcher) update(ctx context.Context) error {
-	unlock, err := store.Lock(w.cache, false) // fails if the cache was removed, which must not come back
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	w.mutex.Lock()
-	w.tracker.reload()
-	changes, err := w.tracker.current(false)
-	c, id := w.tracker.corpus, w.tracker.index.ID()
-	w.tracker.touched = map[string]bool{}
-	w.mutex.Unlock()
-	if err == nil {
-		index := openIndex(w.cache, c)
-		if index.ID() == id { // else a query has just discarded it
-			_, err = writeLayer(ctx, c, index, changes, math.MaxInt64, nil)
-		}
-		if errors.Is(err, store.ErrDamaged) {
-			index.Discard()
-		}
-		index.Close()
-	}
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	w.tracker.reload()
-	w.tracker.touched = nil
-	return err
 }
 
 func watcherLock(base string) *flock.Flock {
