@@ -69,6 +69,9 @@ func (f Format) Read(text []byte) *big.Int {
 	return value
 }
 
+// MaxDigits bounds a number in a pattern or an input, since reading one takes quadratic time.
+const MaxDigits = 100_000
+
 // maxPrecision bounds the memory that a few bytes of a check file can ask for.
 const maxPrecision = 1 << 20
 

@@ -242,6 +242,9 @@ func (r *reader) number(decimal bool, ifInvalid string) {
 		r.fail(r.part, whole, ifInvalid)
 		return
 	}
+	if end-r.rest.Start > MaxDigits {
+		r.fail(r.part, whole, "number has more than "+strconv.Itoa(MaxDigits)+" digits")
+	}
 	r.rest.Start = end
 	r.terms = append(r.terms, Term{Number, span(whole.Start, end), base})
 }

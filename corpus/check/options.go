@@ -76,6 +76,9 @@ func (o *Options) PrefixNames() []string { return valuesOr(o.Prefixes, "CHECK") 
 // CommentNames returns the comment prefixes in force: those given, or COM and RUN.
 func (o *Options) CommentNames() []string { return valuesOr(o.CommentPrefixes, "COM", "RUN") }
 
+// FullLine reports whether a directive's pattern must match a whole line.
+func (o *Options) FullLine(d *Directive) bool { return o.MatchFullLines && !d.Literal && d.Kind != Not }
+
 func valuesOr(arguments []Argument, defaults ...string) []string {
 	if len(arguments) == 0 {
 		return defaults

@@ -53,6 +53,7 @@ type Pattern struct {
 
 	required     int  // 1 + the place of the literal that leads the search
 	lastMachine  int  // 1 + the place of the last step with a machine
+	literalBytes int  // in all
 	crossesLines bool // a match may hold a newline
 	hasBackref   bool
 
@@ -62,7 +63,7 @@ type Pattern struct {
 // Reset empties the pattern. With fold it ignores ASCII case, as must the expressions added to it.
 func (p *Pattern) Reset(fold bool) {
 	p.steps, p.fold, p.groups = p.steps[:0], fold, 0
-	p.required, p.lastMachine, p.crossesLines, p.hasBackref = 0, 0, false, false
+	p.required, p.lastMachine, p.literalBytes, p.crossesLines, p.hasBackref = 0, 0, 0, false, false
 }
 
 // Empty reports whether nothing has been added.
@@ -130,7 +131,7 @@ func (p *Pattern) add(s *step) *step {
 	p.steps = append(p.steps, *s)
 	switch s.op {
 	case opLiteral:
-		if p.fold {
+		if p.literalBytes += len(s.text); p.fold {
 			p.steps[len(p.steps)-1].text = lowered(s.text)
 		}
 		if p.required == 0 || len(s.text) > len(p.steps[p.required-1].text) {

@@ -28,7 +28,7 @@ type search struct {
 func (p *Pattern) Find(text *Text, region source.Span) (match source.Span, found bool, err error) {
 	p.whole, p.base, p.text = text, region.Start, region.In(text.Bytes)
 	match, found, err = p.find()
-	if text.steps += stepsPerFind + len(p.steps); text.exhausted() {
+	if text.steps += stepsPerFind + len(p.steps) + p.literalBytes/bytesPerStep; text.exhausted() {
 		return source.Span{}, false, ErrTooManySteps
 	}
 	return p.span(match.Start, match.End), found, err
@@ -255,7 +255,16 @@ func (p *Pattern) spend(work, upTo int) bool {
 const eagerWork = 16
 
 // revisits reports whether the i-th step has been at a place, since the search began to remember.
-func (p *Pattern) revisits(i, place int) bool { return p.visited != nil && p.visited[i].add(0, place) }
+func (p *Pattern) revisits(i, place int) bool {
+	if p.visited == nil {
+		return false
+	}
+	const stepsPerVisit, stepsPerPage = 8, 256 // the second lets the limit on steps bound memory too
+	pages := len(p.visited[i].pages)
+	met := p.visited[i].add(0, place)
+	p.whole.steps += stepsPerVisit + stepsPerPage*(len(p.visited[i].pages)-pages)
+	return met
+}
 
 // unbeatable reports whether no longer match can start where the best one does.
 func (p *Pattern) unbeatable() bool {

@@ -44,6 +44,9 @@ type Command struct {
 	Checks *check.Shared
 	// Brief tells only the first failure, with no remarks and no dump.
 	Brief bool
+
+	// GaveUp is set by Run if its status 2 stands for a limit of ours, where FileCheck might give a verdict.
+	GaveUp bool
 }
 
 // Process returns the command that this process would be, under a name and with arguments.
@@ -82,6 +85,7 @@ func (c *Command) Run(ctx context.Context) int {
 	m.keepAll, m.everyRepetition, m.everyDiscard = r.verbose(), r.verbose(), options.VeryVerbose
 	result, err := m.run(input)
 	if costly, ok := errors.AsType[*CostError](err); ok {
+		c.GaveUp = true
 		r.say(costly.Origin, asError, err.Error())
 		return statusInvalid
 	} else if err != nil {

@@ -143,7 +143,7 @@ func (m *matcher) checkNots(region source.Span) bool {
 	for _, not := range m.nots {
 		step := m.find(not, region)
 		m.keep(step)
-		if ok = ok && !step.Outcome.Failed(); !ok && m.stopAtFailure {
+		if ok = ok && !step.Outcome.Failed(); !ok && m.stopAtFailure || m.err != nil {
 			break
 		}
 	}

@@ -61,6 +61,9 @@ func TestMatchErrors(t *testing.T) {
 	if err := match(ended, "CHECK-COUNT-2000000000: {{^}}"); !errors.Is(err, context.Canceled) {
 		t.Errorf("after cancelling: %v", err)
 	}
+	if err := match(t.Context(), "CHECK: [[#"+strings.Repeat("1", check.MaxDigits+1)+"]]"); !errors.Is(err, ErrInvalid) {
+		t.Errorf("with too long a number: %v", err)
+	}
 	if err := match(t.Context(), "CHECK: {{(}}"); !errors.Is(err, ErrInvalid) {
 		t.Errorf("with an invalid regex: %v", err)
 	}

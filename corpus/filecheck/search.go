@@ -123,11 +123,7 @@ func (s *searcher) dropFaultyParts(faults []check.Diagnostic) {
 	}
 }
 
-// fullLine reports whether the directive's pattern must match a whole line.
-func (s *searcher) fullLine() bool {
-	d := s.step.Directive
-	return s.file.Options.MatchFullLines && !d.Literal && d.Kind != check.Not
-}
+func (s *searcher) fullLine() bool { return s.file.Options.FullLine(s.step.Directive) }
 
 // squeezes reports whether a run of blanks in the directive counts as one. In a flag it does not.
 func (s *searcher) squeezes() bool { return !s.file.Options.StrictWhitespace && s.step.Implicit == 0 }

@@ -1,6 +1,7 @@
 package filecheck
 
 import (
+	"errors"
 	"math/big"
 
 	"litscope/corpus/check"
@@ -54,10 +55,14 @@ func (s *searcher) noteUse(name source.Span, v *variable) {
 	}
 }
 
+var errLongNumber = errors.New("it matched a number of more than 100,000 digits; capture that as text")
+
 func (s *searcher) assign(d definition, matched source.Span) {
 	v := d.variable
 	v.set, v.scope, v.text = true, s.scope, matched.In(s.input.Bytes)
-	if d.part.Kind == check.Numeric {
+	if d.part.Kind == check.Numeric && len(v.text) > check.MaxDigits {
+		s.err = &CostError{s.step.Origin, errLongNumber}
+	} else if d.part.Kind == check.Numeric {
 		v.number = s.file.Format(s.text, d.part).Read(v.text)
 	}
 }

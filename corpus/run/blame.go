@@ -21,7 +21,8 @@ func blame(failure *Failure, command *lit.Command) {
 
 // suspectSubstitution passes over the likes of printf's %d, and IR values in the patterns of grep, sed and FileCheck.
 func suspectSubstitution(command *lit.Command) string {
-	for _, unknown := range command.Unknown {
+	const mostTried = 100 // each takes a pass over the command
+	for _, unknown := range command.Unknown[:min(len(command.Unknown), mostTried)] {
 		if len(unknown.Text) > len("%d") && !inPattern(command, unknown) {
 			return unknown.Text
 		}

@@ -37,6 +37,7 @@ func fileCheck(ctx context.Context, s *stage) exit {
 		return s.read(name)
 	}
 	code := command.Run(ctx)
+	s.gaveUp = command.GaveUp
 	if call.Passed = code == 0; checksErr == nil && err == nil {
 		s.placeChecks(&call, s.abs(checkFile), checks.Text)
 		s.call = &call

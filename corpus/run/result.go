@@ -49,6 +49,7 @@ const (
 	MissingTool         Cause = "missing-tool"
 	UnknownSubstitution Cause = "unknown-substitution"
 	BadScript           Cause = "script" // lit would refuse the test
+	GaveUp              Cause = "limit"  // the built-in FileCheck reached no verdict
 	Features            Cause = "features"
 )
 

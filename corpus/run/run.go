@@ -169,7 +169,7 @@ func (r *runner) attempt(ctx context.Context, commands []lit.Command, folder str
 		r.Status = Pass
 	case r.Failure.Cause == TimedOut:
 		r.Status = Timeout
-	case r.Failure.Cause == MissingTool || r.Failure.Cause == UnknownSubstitution || r.Failure.Cause == BadScript:
+	case slices.Contains([]Cause{MissingTool, UnknownSubstitution, BadScript, GaveUp}, r.Failure.Cause):
 		r.Status = Unresolved
 	default:
 		r.Status = Fail

@@ -120,6 +120,15 @@ func TestAComplaintThatWentToFileCheckIsShown(t *testing.T) {
 	}
 }
 
+// This is not in the suite that lit runs too, since LLVM's FileCheck needs many minutes for it.
+func TestALimitOfFileCheckIsNoVerdictToNegate(t *testing.T) {
+	c := corpusOf(t, "c", "-- a.test --\nRUN: not FileCheck %s < %S/number\nCHECK: [[#N:]]\n")
+	write(t, c, "number", strings.Repeat("1", 100_001))
+	if result := mustRun(t, jobOf(c, "a.test")); result.Status != run.Unresolved || result.Failure.Cause != run.GaveUp {
+		t.Errorf("got %s: %+v", result.Status, result.Failure)
+	}
+}
+
 func TestReplacedText(t *testing.T) {
 	const saved = "RUN: sed -n 's/^say //p' %s | FileCheck %s\nsay old\nCHECK: old\n"
 	c := corpusOf(t, "c", "-- a.test --\n"+saved)

@@ -84,6 +84,8 @@ func (sh *shell) runPipeline(ctx context.Context, line int, pipeline lit.Pipelin
 	for i, s := range stages {
 		if s.fatal != nil {
 			return &Failure{Cause: CommandFailed, Message: s.args[0] + ": " + s.fatal.Error()}, true
+		} else if s.gaveUp {
+			return &Failure{Cause: GaveUp, Message: "FileCheck gave up at a limit; --real FileCheck starts LLVM's", Output: s.output.String()}, true
 		}
 		maps.Copy(sh.parts, s.made)
 		if s.call != nil {

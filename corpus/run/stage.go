@@ -30,10 +30,11 @@ type stage struct {
 	opened         []*os.File // the pipe to the next stage, and redirections
 	output         excerpt    // what is neither piped nor redirected
 
-	exit  exit
-	fatal error // it could not do its work at all, which "not" must not turn into success
-	call  *Call
-	made  map[string]madePart
+	exit   exit
+	fatal  error // it could not do its work at all, which "not" must not turn into success
+	gaveUp bool  // FileCheck passed a limit, and has no verdict to negate
+	call   *Call
+	made   map[string]madePart
 }
 
 type program func(ctx context.Context, s *stage) exit

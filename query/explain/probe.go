@@ -23,7 +23,7 @@ type piece struct {
 
 func (c *Call) probeOf(step *filecheck.Step) probe {
 	file, text, d := c.result.File, step.Text(c.result.File), step.Directive
-	p := probe{options: file.Options, fullLine: file.Options.MatchFullLines && !d.Literal && d.Kind != check.Not}
+	p := probe{options: file.Options, fullLine: file.Options.FullLine(d)}
 	var pattern check.Pattern
 	pattern.Parse(text, d)
 	values := map[source.Span][]byte{}
