@@ -69,7 +69,7 @@ func run(corpus string) (err error) {
 		name string
 		run  func()
 	}{{"index", b.index}, {"refs", b.refs}, {"start", b.start}, {"edit", b.edit}, {"kinds", b.kinds}, {"ranked", b.ranked}, {"commands", b.commands},
-		{"generate", b.generate}, {"lsp", b.lsp}, {"web", b.web}}
+		{"generate", b.generate}, {"lsp", b.lsp}, {"web", b.web}, {"run", b.runTests}, {"check", b.check}}
 	for _, part := range parts {
 		if slices.Contains(strings.Split(*only, ","), part.name) {
 			b.time(1, "rg", "-c", "CHECK", ".") // warms the page cache
