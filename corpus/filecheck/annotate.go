@@ -78,17 +78,21 @@ func (r *reporter) annotate(steps []Step) (list []annotation) {
 	return list
 }
 
-// label names each annotation after its directive, with a number if the directive has several.
+// label names each annotation after its directive, with a number if its place in the check file has several.
+// The end of the input shares that place with a last -EMPTY.
 func (r *reporter) label(list []annotation) {
-	total, numbered := map[Origin]int{}, map[Origin]int{}
+	type place struct{ implicit, offset int }
+	placeOf := func(a *annotation) place { return place{a.origin.Implicit, r.place(a.origin)} }
+	total, numbered := map[place]int{}, map[place]int{}
 	for i := range list {
-		total[list[i].origin]++
+		total[placeOf(&list[i])]++
 	}
 	for i := range list {
 		a := &list[i]
+		at := placeOf(a)
 		switch d := a.origin.Directive; {
 		case d == nil:
-			a.label = "eof:" + strconv.Itoa(r.checks.position(r.place(a.origin)).Line)
+			a.label = "eof:" + strconv.Itoa(r.checks.position(at.offset).Line)
 		case a.origin.Implicit > 0:
 			a.label = "not:imp" + strconv.Itoa(a.origin.Implicit)
 		case plainKind(d) == check.Plain:
@@ -96,9 +100,9 @@ func (r *reporter) label(list []annotation) {
 		default:
 			a.label = strings.ToLower(d.Kind.Suffix()) + ":" + strconv.Itoa(d.Line)
 		}
-		if total[a.origin] > 1 {
-			a.label += "'" + strconv.Itoa(numbered[a.origin])
-			numbered[a.origin]++
+		if total[at] > 1 {
+			a.label += "'" + strconv.Itoa(numbered[at])
+			numbered[at]++
 		}
 	}
 }

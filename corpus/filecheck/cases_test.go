@@ -22,6 +22,7 @@ var rows = []struct{ name, flags, check, input, want string }{
 	{"same", "", "CHECK: a / CHECK-SAME: b / CHECK-SAME: c", "a b / c", "3:13"},
 	{"empty", "", "CHECK: a / CHECK-EMPTY: / CHECK-NEXT: b", "a /  / b", "0"},
 	{"a blank is not empty", "", "CHECK: a / CHECK-EMPTY:", "a /   / b", "2:13"},
+	{"the end shares its place with a last empty", "-vv --dump-input=always --implicit-check-not=x", "CHECK: a / CHECK-EMPTY:", "a /  / b", "0"},
 	{"not, between", "", "CHECK: a / CHECK-NOT: x / CHECK: b", "x a b x", "0"},
 	{"every not is reported", "", "CHECK-NOT: x / CHECK-NOT: y / CHECK: b", "y x b", "1:12 2:12"},
 	{"count", "", "CHECK-COUNT-2: a / CHECK-NOT: a", "a a a", "2:12"},
