@@ -47,7 +47,7 @@ type Reader struct {
 
 // Open turns to the file at a path in the corpus, and describes it as it is now.
 func (r *Reader) Open(path string) (File, error) {
-	r.closeFile()
+	r.CloseFile()
 	if r.root == nil {
 		root, err := openFolder(r.Corpus.Root)
 		if err != nil {
@@ -115,14 +115,15 @@ func beforeBinary(text []byte) []byte {
 
 // Close releases what the reader has open. The reader can be used again.
 func (r *Reader) Close() {
-	r.closeFile()
+	r.CloseFile()
 	if r.root != nil {
 		r.root.Close()
 		r.root = nil
 	}
 }
 
-func (r *Reader) closeFile() {
+// CloseFile lets go of the open file, which Windows will not replace until then. What was read stays valid.
+func (r *Reader) CloseFile() {
 	if r.isOpen {
 		r.fd.close()
 		r.isOpen = false

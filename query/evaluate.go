@@ -40,6 +40,7 @@ func (e *evaluator) evaluate(c *candidate) *File {
 		return e.result(c, nil)
 	}
 	matched, err := e.match(c)
+	e.reader.CloseFile()
 	if err == nil && e.crowded() {
 		err = errCrowded
 	}
