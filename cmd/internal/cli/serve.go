@@ -21,7 +21,7 @@ import (
 func init() { register(serveCommand) }
 
 // serverHeap is the size from which the server collects its garbage early rather than grow.
-const serverHeap = 320 << 20
+const serverHeap = 256 << 20
 
 func serveCommand() *cobra.Command {
 	command := &cobra.Command{
