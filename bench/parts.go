@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -111,6 +112,9 @@ func (b *bench) ranked() {
 	}
 }
 
+// opsByRegex prints what follows each result of an op, in the files that are IR.
+const opsByRegex = `-oIN =\s[a-z][\w.]+ -g *.{mlir,ll}`
+
 // commands times the other forms of look-up, each beside the nearest thing that ripgrep can do.
 func (b *bench) commands() {
 	row("ms", "litscope", "rg", "speed-up")
@@ -133,15 +137,46 @@ func (b *bench) commands() {
 		{"search op:tensor.pad|pass:canonicalize|in:input", "-nwF tensor.pad"},
 		{"search --scope=block op:scf.for|attr:offsets", "-nwF scf.for"},
 		{"search -l path:Dialect|type:mlir", "--files -g *.mlir"},
-		{"symbols --kind op", `-oIN \b[a-z]+\.[a-z_.]+\b -g *.mlir`},
-		{"coverage", `-oIN \b[a-z]+\.[a-z_.]+\b -g *.mlir`},
+		{"symbols --kind op", opsByRegex},
+		{"symbols --kind pass --format=json", `-oIN -e -passes=\S+`},
+		{"coverage", opsByRegex},
+		{"coverage --by pass --format=json", opsByRegex},
 		{"status", "--files"},
 		{"audit", "-c CHECK"},
 	} {
-		argv := strings.Fields("litscope " + pair[0])
-		for i := range argv {
-			argv[i] = strings.ReplaceAll(argv[i], "|", " ") // the bar stands for a blank within a query
+		b.compare(pair[0], pair[1])
+	}
+}
+
+// compare takes the arguments of litscope and of ripgrep. A bar stands for a blank within a query.
+func (b *bench) compare(ours, theirs string) (ratio float64) {
+	argv := strings.Fields("litscope " + ours)
+	for i := range argv {
+		argv[i] = strings.ReplaceAll(argv[i], "|", " ")
+	}
+	return b.againstRipgrep(strings.Join(argv[1:], " "), b.time(5, argv...), strings.Fields(theirs)...)
+}
+
+// folders stands in the folders of random tests, as a user would, while the index is of the whole corpus.
+func (b *bench) folders() {
+	defer func(whole string) { b.corpus = whole }(b.corpus)
+	whole, files := b.corpus, slices.Sorted(slices.Values(b.lines("rg", "-l", "RUN:")))
+	ratios := map[string][]float64{}
+	for range max(1, *nameCount/3) {
+		folder := filepath.Dir(files[b.random.IntN(len(files))])
+		b.corpus = filepath.Join(whole, folder)
+		word := b.drawWords(1)[0]
+		row(fmt.Sprintf("%s, %d files", folder, len(b.lines("rg", "--files"))), "litscope", "rg", "speed-up")
+		for _, kind := range [][3]string{
+			{"litscope refs", "refs --format=grep " + word, "-nw " + word},
+			{"a regex", "search --format=grep refs:/.*" + word + "/", `-nw \w*` + word},
+			{"symbols", "symbols", `-oIN [%@]?[\w.]+`},
+		} {
+			ratios[kind[0]] = append(ratios[kind[0]], b.compare(kind[1], kind[2]))
 		}
-		b.againstRipgrep(strings.Join(argv[1:], " "), b.time(5, argv...), strings.Fields(pair[1])...)
+		ratios["refs"] = append(ratios["refs"], b.againstRipgrep("the program refs", b.time(5, "refs", "--format=grep", word), "-nw", word))
+	}
+	for _, kind := range slices.Sorted(maps.Keys(ratios)) {
+		fmt.Printf("%s: geometric mean %.1fx, worst %.1fx\n", kind, geometricMean(ratios[kind]), slices.Min(ratios[kind]))
 	}
 }

@@ -57,6 +57,7 @@ var plainTerms = []plainTerm{
 	words("refs:scf.for", `\bscf\.for\b`),
 	words("iv0", `(?i)\biv0\b`),
 	words("refs:IV?", `\bIV\w\b`),
+	words("refs:/(?i).*v0/", `(?i)\b\w*v0\b`),
 	words("refs:*ed", `\b\w*ed\b`),
 	words("refs:memref.*", `\bmemref\.\w+`),
 	words("refs:/f(32|unc)/", `\bf(32|unc)\b`),

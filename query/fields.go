@@ -119,9 +119,9 @@ func pathFilter(term *syntax.Term) (filter, error) {
 	if err != nil {
 		return nil, err
 	}
-	mayMatch := containsAnyCase(longestLiteral(pattern))
+	needs := neededBy(pattern, true)
 	return func(c *candidate, _ *document) (bool, bool) {
 		path := slices.Concat([]byte(root), []byte(c.Path))
-		return mayMatch(path) && re.Match(path), true
+		return needs.mayBeIn(path) && re.Match(path), true
 	}, nil
 }

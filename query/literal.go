@@ -18,7 +18,11 @@ type literalText struct {
 // commonFirst ranks bytes by how often tests have them. Any other is rarer still.
 const commonFirst = " e,t0i1a%rsn2oC:-lmcdv[]E.3u_46pxKHX8fTN;g5S()b{}=hA7R9VMPL<>D/yIO$wk#"
 
+// newLiteral returns nil for no text.
 func newLiteral(text string, fold bool) *literalText {
+	if text == "" {
+		return nil
+	}
 	l := &literalText{text: []byte(text), fold: fold}
 	rank := func(i int) uint { return uint(strings.IndexByte(commonFirst, text[i])) }
 	for i := range len(text) {
@@ -61,6 +65,15 @@ func (l *literalText) index(text []byte) (start, end int) {
 		}
 	}
 	return -1, -1
+}
+
+// mayBeIn reports whether a text holds the literal, if there is one.
+func (l *literalText) mayBeIn(text []byte) bool {
+	if l == nil {
+		return true
+	}
+	start, _ := l.index(text)
+	return start >= 0
 }
 
 // nextWord returns the start and end of the first match from an offset on that stands alone, or -1.

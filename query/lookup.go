@@ -28,8 +28,8 @@ const (
 	termCost    = 100
 	trifle      = 200_000
 	// These are for each byte of the files' weight.
-	searchCost = 1 // to find a fixed text
-	parseCost  = 5 // to find symbols, or to try a pattern on each word
+	searchCost = 1 // to find a fixed text, or a pattern that holds one
+	parseCost  = 5 // to find symbols, or to try any other pattern on each word
 )
 
 // begin starts a look-up that stands in for work on the files, at a cost for each byte.

@@ -19,14 +19,15 @@ type namePattern struct {
 	prefix string // all names start with it, in some case
 	whole  bool   // and end with it
 	match  func(name []byte) bool
+	needs  *literalText // if set, all names hold it
 }
 
 func exactName(name string, fold bool) namePattern {
 	if !fold {
-		return namePattern{name, true, func(other []byte) bool { return string(other) == name }}
+		return namePattern{prefix: name, whole: true, match: func(other []byte) bool { return string(other) == name }}
 	}
 	prefix := foldablePrefix(name)
-	return namePattern{prefix, prefix == name, func(other []byte) bool { return bytes.EqualFold(other, []byte(name)) }}
+	return namePattern{prefix: prefix, whole: prefix == name, match: func(other []byte) bool { return bytes.EqualFold(other, []byte(name)) }}
 }
 
 // foldablePrefix cuts a name where the index's order stops ignoring case.
@@ -60,8 +61,8 @@ func newNamePattern(term *syntax.Term, text string, fold bool) (namePattern, err
 		if literals[0].first {
 			pattern.prefix = foldablePrefix(literals[0].text)
 		}
-		has := containsAnyCase(longestLiteral(text))
-		pattern.match = func(name []byte) bool { return has(name) && re.Match(name) }
+		needs := neededBy(text, fold)
+		pattern.needs, pattern.match = needs, func(name []byte) bool { return needs.mayBeIn(name) && re.Match(name) }
 	}
 	return pattern, nil
 }
@@ -119,6 +120,7 @@ func compileRegex(term *syntax.Term, pattern string, fold bool) (*regexp.Regexp,
 type literal struct {
 	text        string
 	first, last bool // it starts or ends the match
+	fold        bool
 }
 
 func requiredLiterals(pattern string) (literals []literal) {
@@ -132,31 +134,21 @@ func requiredLiterals(pattern string) (literals []literal) {
 	}
 	for i, part := range parts {
 		if part.Op == resyntax.OpLiteral {
-			literals = append(literals, literal{string(part.Rune), i == 0, i == len(parts)-1})
+			literals = append(literals, literal{string(part.Rune), i == 0, i == len(parts)-1, part.Flags&resyntax.FoldCase != 0})
 		}
 	}
 	return literals
 }
 
-func longestLiteral(pattern string) (longest string) {
+// neededBy returns the longest text that every match of a regex holds, or nil. Finding it is much quicker than the regex.
+func neededBy(pattern string, fold bool) *literalText {
+	var longest literal
 	for _, l := range requiredLiterals(pattern) {
-		if len(l.text) > len(longest) {
-			longest = l.text
+		if len(l.text) > len(longest.text) {
+			longest = l
 		}
 	}
-	return longest
-}
-
-// containsAnyCase returns a test that is much quicker than a regex.
-func containsAnyCase(part string) func(text []byte) bool {
-	if part == "" {
-		return func([]byte) bool { return true }
-	}
-	finder := newLiteral(part, true)
-	return func(text []byte) bool {
-		start, _ := finder.index(text)
-		return start >= 0
-	}
+	return newLiteral(longest.text, fold || longest.fold)
 }
 
 func isASCII(text string) bool { return indexer.IsASCII([]byte(text)) }

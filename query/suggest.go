@@ -116,7 +116,7 @@ func nearWords(word string) []namePattern {
 		}
 		for _, slip := range slips {
 			if !strings.EqualFold(slip[:1], word[:1]) {
-				patterns = append(patterns, namePattern{slip, true, near})
+				patterns = append(patterns, namePattern{prefix: slip, whole: true, match: near})
 			}
 		}
 	}

@@ -141,7 +141,7 @@ func (f *symbolFinder) mayBeIn(text []byte) bool {
 		// A name can be spelt shorter than it is indexed, as "return" for "func.return".
 		prefix := pattern.name.prefix
 		part := prefix[strings.LastIndexFunc(prefix, func(r rune) bool { return !isWordRune(r) })+1:]
-		if !pattern.name.whole || symbol.Kind(kind) >= symbol.Tool || bytes.Contains(text, []byte(part)) || containsAnyCase(part)(text) {
+		if !pattern.name.whole || symbol.Kind(kind) >= symbol.Tool || bytes.Contains(text, []byte(part)) || newLiteral(part, true).mayBeIn(text) {
 			return true
 		}
 	}

@@ -82,9 +82,21 @@ func wordFinder(pattern namePattern) *textFinder {
 	inIndex := pattern
 	inIndex.prefix = pattern.prefix[:min(len(pattern.prefix), store.MaxWord)]
 	inIndex.match = func(word []byte) bool { return len(word) == store.MaxWord || pattern.match(word) }
-	return &textFinder{words: []namePattern{inIndex}, beyondASCII: true, cost: parseCost, appendHits: func(hits []Hit, p piece) []Hit {
+	cost := int64(parseCost)
+	if pattern.needs != nil {
+		cost = searchCost
+	}
+	return &textFinder{words: []namePattern{inIndex}, beyondASCII: true, cost: cost, appendHits: func(hits []Hit, p piece) []Hit {
 		text := p.text
 		for start, end := 0, 0; start < len(text); start = end {
+			if pattern.needs != nil { // on to the next word that holds it
+				at, _ := pattern.needs.index(text[start:])
+				if at < 0 {
+					break
+				}
+				start += len(bytes.TrimRightFunc(text[start:start+at], isWordRune))
+				end = start
+			}
 			size := 1
 			for ; end < len(text); end += size {
 				r := rune(text[end])
@@ -114,12 +126,12 @@ func lineFinder(term *syntax.Term, pattern string, fold bool) (*textFinder, erro
 	if err != nil {
 		return nil, err
 	}
-	mayMatch := containsAnyCase(longestLiteral(pattern))
+	needs := neededBy(pattern, fold)
 	return &textFinder{words: wordsAround(requiredLiterals(pattern)), beyondASCII: true, cost: parseCost, appendHits: func(hits []Hit, p piece) []Hit {
 		offset := 0
 		for whole := range bytes.Lines(p.text) {
 			line := bytes.TrimSuffix(bytes.TrimSuffix(whole, []byte{'\n'}), []byte{'\r'})
-			for from := 0; from < len(line) && (from > 0 || mayMatch(line)); {
+			for from := 0; from < len(line) && (from > 0 || needs.mayBeIn(line)); {
 				match := firstMatch(re, line[from:])
 				if match == nil {
 					break
@@ -154,14 +166,14 @@ func wordsAround(literals []literal) (words []namePattern) {
 		for start, end := range indexer.Words([]byte(l.text)) {
 			word := l.text[start:min(end, start+store.MaxWord)]
 			if start > 0 || l.first {
-				words = append(words, namePattern{word, end < len(l.text) || l.last, func([]byte) bool { return true }})
+				words = append(words, namePattern{prefix: word, whole: end < len(l.text) || l.last, match: func([]byte) bool { return true }})
 			} else if len(word) > len(longestPart) {
 				longestPart = word
 			}
 		}
 	}
 	if len(words) == 0 && longestPart != "" { // only now is a scan of the whole dictionary worth it
-		return wordFinder(namePattern{match: containsAnyCase(longestPart)}).words
+		return wordFinder(namePattern{match: newLiteral(longestPart, true).mayBeIn}).words
 	}
 	return words
 }
