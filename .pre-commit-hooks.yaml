@@ -4,4 +4,5 @@
   entry: litscope audit
   language: golang
   types: [text]
+  exclude: (^|/)(README|lit\.)[^/]*$|\.(md|rst|html|cfg|expected|patch|diff)$ # their RUN lines are only quoted
   require_serial: true
