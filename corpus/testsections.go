@@ -49,11 +49,13 @@ func (t *Test) startSection(at int) {
 }
 
 func (t *Test) findBlocks() {
+	line := 0 // of the last label; with lone carriage returns, all are on one
 	for i := range t.Directives {
 		d := &t.Directives[i]
-		if d.Kind != check.Label {
+		if d.Kind != check.Label || d.Line == line {
 			continue
 		}
+		line = d.Line
 		section := t.Sections[t.SectionAt(d.Prefix.Start)]
 		start := max(t.blockStart(d), section.Start)
 		if n := len(t.Blocks); n > 0 && t.Blocks[n-1].End > start {

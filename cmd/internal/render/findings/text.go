@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
 
@@ -62,11 +63,16 @@ func (p *Printer) fix(fix *audit.Fix) {
 	p.note(render.Cyan, label, fix.Title)
 	number := p.lines.Position(fix.Edits[0].Span.Start).Line
 	line := p.lines.Span(number)
+	// Of a long line, only what lies around the edit is shown.
+	const reach = 2 * utf8.UTFMax * render.PageWidth
+	first := fix.Edits[0].Span
+	line.Start, line.End = max(line.Start, first.Start-reach), min(line.End, first.End+reach)
 	var edits []audit.Edit
 	for _, edit := range fix.Edits {
-		if edit.Span.End <= line.End {
-			edits = append(edits, audit.Edit{Span: source.Span{Start: edit.Span.Start - line.Start, End: edit.Span.End - line.Start}, Text: edit.Text})
+		if edit.Span.End > line.End {
+			break
 		}
+		edits = append(edits, audit.Edit{Span: source.Span{Start: edit.Span.Start - line.Start, End: edit.Span.End - line.Start}, Text: edit.Text})
 	}
 	if len(edits) > 0 {
 		start := edits[0].Span.Start
