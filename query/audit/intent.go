@@ -133,6 +133,8 @@ func (p *pass) meansDirective(l *lookalike, beside bool) bool {
 		return false
 	case l.end == noColon && l.head.End == l.rest.Start && !hasBlock(rest[:min(2, len(rest))]) && p.Text[l.head.End-1] != ';':
 		return false // CHECK(x), ARM/Thumb
+	case l.end == noColon && !beside && isAside(rest):
+		return false // a heading: CHECK-DAG (in any order)
 	case l.suffix != "":
 		return l.end != noColon || beside || !readsAsProse(rest, false)
 	case l.end == noColon && !beside && !hasBlock(rest) && bytes.HasPrefix(rest, []byte("= ")):
@@ -160,6 +162,11 @@ func (p *pass) meansDirective(l *lookalike, beside bool) bool {
 func (p *pass) mayBeProse(l *lookalike) bool {
 	rest := l.rest.In(p.Text)
 	return l.end == noColon && l.suffix == "" && (bytes.HasPrefix(rest, []byte("= ")) || !quotesDiagnostic(rest) && readsAsProse(rest, false))
+}
+
+// isAside reports whether text is words in brackets.
+func isAside(text []byte) bool {
+	return len(text) > 2 && text[0] == '(' && isLetter(text[1]) && text[len(text)-1] == ')' && !hasBlock(text) && !bytes.ContainsAny(text, "%$@")
 }
 
 func quotesDiagnostic(text []byte) bool {

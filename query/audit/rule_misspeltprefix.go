@@ -7,9 +7,12 @@ var misspeltPrefix = Rule{
 
     // CHEKC: return
 
-Prefixes that differ in a digit, as GFX8 and GFX9 do, are siblings and fall under unnamed-prefix. Lines that were disabled on purpose, such as XCHECK, CHECKx, C_HECK and FIXME-CHECK, are left alone. The fix is not certain where the slip might be on purpose too, as in HECK and C-HECK, or under a FIXME or a TODO.`,
+Prefixes that differ in a digit, as GFX8 and GFX9 do, are siblings and fall under unnamed-prefix. Lines that were disabled on purpose, such as XCHECK, CHECKx, C_HECK and FIXME-CHECK, are left alone, and so are slips that start under a FIXME or a TODO. The fix is not certain where the slip might be on purpose too, as in HECK and C-HECK.`,
 	check: func(p *pass) {
 		for _, lines := range p.misspellings(badPrefix) {
+			if p.excused(lines[0].head) {
+				continue
+			}
 			stem, _ := cutSuffix(lines[0].word)
 			p.reportLines(lines, stem+" looks like a slip for "+lines[0].prefix+ignored(len(lines)), p.revive(lines...))
 		}
