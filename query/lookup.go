@@ -61,7 +61,7 @@ const maxPostings = 6 << 20
 
 // postings gathers those of the terms that a pattern picks. If given, keep may change or refuse each.
 func (l *lookup) postings(kind store.Kind, pattern namePattern, keep func(term []byte, p *store.Posting) bool) (n narrowing, err error) {
-	room := maxPostings - l.held
+	room := max(maxPostings-l.held, 0) // a leaf of several look-ups can take more than was left
 	err = l.terms(kind, pattern, func(term *store.Term) bool {
 		if !l.affords(term) {
 			return false

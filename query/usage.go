@@ -19,7 +19,7 @@ type Usage struct {
 	Name  string
 	Place corpus.Place // with UsageRequest.ByPlace
 	Count int
-	// Files numbers the files that have it, in order. The numbers mean the same for all calls on one selection.
+	// Files numbers the files that have it, in order. The numbers hold within one call of Usages.
 	Files []int
 }
 
