@@ -36,7 +36,7 @@ func newEvaluator(q *Query) *evaluator {
 func (e *evaluator) evaluate(c *candidate) *File {
 	if possible, certain := e.foresee(c); !possible {
 		return nil
-	} else if certain && (e.AnyLine || !e.findsLines) && !e.Tests {
+	} else if certain && (e.PathsOnly || !e.findsLines) && !e.Tests {
 		return e.result(c, nil)
 	}
 	matched, err := e.match(c)
@@ -87,7 +87,7 @@ func (e *evaluator) match(c *candidate) (bool, error) {
 		err := e.readWhole()
 		return err == nil && e.decide(), err
 	}
-	if all := e.narrowings; e.AnyLine && len(all) == 1 && len(all[0].postings) > 1 && e.root.op == opLeaf {
+	if all := e.narrowings; e.PathsOnly && len(all) == 1 && len(all[0].postings) > 1 && e.root.op == opLeaf {
 		postings := all[0].postings
 		all[0].postings = postings[:1]
 		if err := e.readBlocks(all, e.cursors); err != nil || e.decide() {

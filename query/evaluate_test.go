@@ -225,7 +225,7 @@ func TestQueriesAgreeWithAPlainEvaluator(t *testing.T) {
 			if diff := cmp.Diff(evaluatePlainly(tests, plain, scope), got); err != nil || diff != "" {
 				t.Fatalf("%s in each %s: %v (-plain +index):\n%s", text, query.ScopeNames()[scope], err, diff)
 			}
-			paths, err := search(t, root, query.Request{Query: node, Scope: scope, AnyLine: true}, indexer.Options{})
+			paths, err := search(t, root, query.Request{Query: node, Scope: scope, PathsOnly: true}, indexer.Options{})
 			if diff := cmp.Diff(pathsOf(got), pathsOf(paths)); err != nil || diff != "" {
 				t.Fatalf("%s in each %s: %v (-lines +paths):\n%s", text, query.ScopeNames()[scope], err, diff)
 			}

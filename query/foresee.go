@@ -21,5 +21,5 @@ func (e *evaluator) foresee(c *candidate) (possible, certain bool) {
 // beyond ASCII could join the word to another, which the index does not see.
 func (c *candidate) provesWord(l *leaf) bool {
 	text, isText := l.finder.(*textFinder)
-	return isText && text.isIndexWord && l.places == anyPlace && c.from.beyondASCII != nil && !c.from.beyondASCII.Has(c.ID)
+	return isText && text.isIndexWord && l.places == anyPlace && c.from.nonASCII != nil && !c.from.nonASCII.Has(c.ID)
 }

@@ -14,7 +14,7 @@ type lookup struct {
 	ctx     context.Context
 	index   *store.Index
 	scope   store.Scope
-	trimmed store.Scope // the same, for postings
+	trimmed store.Scope // the same memory, less its empty end
 	weight  int64       // of the scope's files
 
 	patience int64 // what is left to spend

@@ -30,10 +30,10 @@ type targetPlan struct {
 	leaves    []narrowing
 	readers   *indexer.Readers
 	generated store.Scope
-	// beyondASCII is looked up only where it spares the reading of files.
-	beyondASCII store.Scope
-	statuses    map[string]string
-	ranking     *Ranking
+	// nonASCII is looked up only where it spares the reading of files.
+	nonASCII store.Scope
+	statuses map[string]string
+	ranking  *Ranking
 }
 
 // Plan looks a query up in a selection that was made with its Options.
@@ -144,20 +144,20 @@ func (q *Query) indexedCandidates(ctx context.Context, g viewGroup) (each [][]ca
 			l.held += len(leaves[i].postings)
 		}
 	}
-	var generated, beyondASCII store.Scope
+	var generated, nonASCII store.Scope
 	if q.usesGenerated {
 		if generated, err = g.Marked(indexer.MarkGenerated, l.scope); err != nil {
 			return nil, err
 		}
 	}
-	if q.AnyLine || len(q.leaves) > 1 {
-		if beyondASCII, err = g.Marked(indexer.MarkNonASCII, l.scope); err != nil {
+	if q.PathsOnly || len(q.leaves) > 1 {
+		if nonASCII, err = g.Marked(indexer.MarkNonASCII, l.scope); err != nil {
 			return nil, err
 		}
 	}
 	possible := l.possibleFiles(&q.root, leaves)
 	for i, t := range g.targets {
-		t.leaves, t.generated, t.beyondASCII = leaves, generated, beyondASCII
+		t.leaves, t.generated, t.nonASCII = leaves, generated, nonASCII
 		files := scopes[i]
 		unusable, err := t.Unusable(files, t.readers)
 		if err != nil {

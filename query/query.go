@@ -46,7 +46,7 @@ type Request struct {
 	Globs      corpus.Globs
 
 	Before, After int  // lines of context
-	AnyLine       bool // the paths are enough, so a file may have only some of its lines, or none
+	PathsOnly     bool // the paths are enough, so a file may have only some of its lines, or none
 	Describe      bool // give each hit of a word its place, and its kind if it is a symbol too
 	Tests         bool // set File.Test
 

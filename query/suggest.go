@@ -14,8 +14,8 @@ import (
 	"litscope/store"
 )
 
-// countWords returns the selection's words that a pattern picks, each with a measure of
-// how common it is. It serves hints, so it reads only so much of what is not indexed.
+// countWords returns the selection's words that some patterns pick, which differ only in where they look
+// in the index. It serves hints: the counts are rough, and it reads only so much of what is not indexed.
 func countWords(ctx context.Context, selection *indexer.Selection, patterns ...namePattern) (map[string]int, error) {
 	counts, budget := map[string]int{}, 4<<20
 	for _, g := range groupByView(selection) {
@@ -35,14 +35,12 @@ func countWords(ctx context.Context, selection *indexer.Selection, patterns ...n
 					return true
 				}))
 			}
-			unindexed = nil
-			for i, t := range g.targets {
-				if !l.gaveUp() {
-					scopes[i] = nil
-				}
-				candidates, failure := t.toRead(scopes[i])
-				unindexed, err = append(unindexed, candidates...), cmp.Or(err, failure)
+			if err != nil {
+				return err
+			} else if !l.gaveUp() {
+				clear(scopes)
 			}
+			unindexed, err = g.toRead(scopes)
 			return err
 		})
 		if err != nil {
@@ -63,9 +61,9 @@ func countWords(ctx context.Context, selection *indexer.Selection, patterns ...n
 	return counts, nil
 }
 
-// SuggestIn returns a few names near one that has no match in a field. Each of them has one.
+// Suggest returns a few names near one that has no match in a field. Each of them has one.
 // The selection must suit that field.
-func SuggestIn(ctx context.Context, selection *indexer.Selection, field, name string, globs corpus.Globs) (names []string, err error) {
+func Suggest(ctx context.Context, selection *indexer.Selection, field, name string, globs corpus.Globs) (names []string, err error) {
 	const wanted, mostTries, mostWords = 3, 10, 4
 	type guess struct {
 		name             string
@@ -93,7 +91,7 @@ func SuggestIn(ctx context.Context, selection *indexer.Selection, field, name st
 		return cmp.Or(a.distance-b.distance, b.weight-a.weight, strings.Compare(a.name, b.name))
 	})
 	for _, g := range guesses[:min(len(guesses), mostTries)] {
-		found, err := exists(ctx, selection, Request{Query: &syntax.Term{Field: field, Text: g.name}, Globs: globs, AnyLine: true})
+		found, err := exists(ctx, selection, Request{Query: &syntax.Term{Field: field, Text: g.name}, Globs: globs, PathsOnly: true})
 		if found {
 			names = append(names, g.name)
 		}

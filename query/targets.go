@@ -47,9 +47,11 @@ func (g viewGroup) lookup(ctx context.Context) (l *lookup, scopes []store.Scope,
 	return l, scopes, nil
 }
 
-// toRead returns the target's changed files and some indexed ones, to be read with no help from the index.
-func (t *targetPlan) toRead(indexed store.Scope) ([]candidate, error) {
-	candidates := t.changed()
-	err := t.View.Index.Files(indexed.IDs(), func(file store.File) { candidates = append(candidates, t.unindexed(file.File)) })
+// toRead returns the files to read with no help from the index: the changed ones, and of each target's indexed ones those given.
+func (g viewGroup) toRead(indexed []store.Scope) (candidates []candidate, err error) {
+	for i, t := range g.targets {
+		candidates = append(candidates, t.changed()...)
+		err = cmp.Or(err, g.Index.Files(indexed[i].IDs(), func(file store.File) { candidates = append(candidates, t.unindexed(file.File)) }))
+	}
 	return candidates, err
 }

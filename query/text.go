@@ -199,6 +199,7 @@ func (f *textFinder) narrow(l *lookup) (narrowing, error) {
 	n, err := l.blocksWithAll(f.words, f.cost)
 	if err == nil && f.beyondASCII && !n.everywhere {
 		var beyond narrowing
+		l.begin(f.cost)
 		beyond, err = l.postings(store.Mark, exactName(indexer.MarkNonASCII, false), nil)
 		n = n.union(beyond)
 	}

@@ -130,7 +130,7 @@ func (c *counter) count(ctx context.Context, selection *indexer.Selection, g vie
 	}
 	plan := &Plan{Query: &Query{Request: Request{Tests: true}}}
 	err = g.Use(ctx, func() error {
-		found, plan.candidates = tally{}, nil
+		found = tally{}
 		l, scopes, err := g.lookup(ctx)
 		if err != nil {
 			return err
@@ -142,13 +142,12 @@ func (c *counter) count(ctx context.Context, selection *indexer.Selection, g vie
 			}
 			l.scope.Subtract(unusable[i])
 		}
-		if err = c.countIndexed(found, l, first); l.gaveUp() {
+		if err := c.countIndexed(found, l, first); err != nil {
+			return err
+		} else if l.gaveUp() {
 			found, unusable = tally{}, scopes
 		}
-		for i, t := range g.targets {
-			candidates, failure := t.toRead(unusable[i])
-			plan.candidates, err = append(plan.candidates, candidates...), cmp.Or(err, failure)
-		}
+		plan.candidates, err = g.toRead(unusable)
 		return err
 	})
 	if err != nil {

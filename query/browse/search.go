@@ -145,7 +145,7 @@ func (p *Page) keep(file *query.File) *Match {
 
 // CountFiles returns the number of files that Matches would yield over all pages.
 func (v *Visit) CountFiles(ctx context.Context, search Search) (total int, err error) {
-	plan, err := v.plan(ctx, search, func(request *query.Request) { request.AnyLine = !search.sifts() })
+	plan, err := v.plan(ctx, search, func(request *query.Request) { request.PathsOnly = !search.sifts() })
 	if err != nil {
 		return 0, err
 	}
@@ -182,7 +182,7 @@ func (v *Visit) Near(ctx context.Context, search Search) (queries []string, err 
 	} else if compiled, err := query.Compile(query.Request{Query: term}); err != nil || !compiled.FindsNames() {
 		return nil, nil // only a name can be misspelt
 	}
-	names, err := query.SuggestIn(ctx, v.narrowed(folder), term.Field, term.Text, corpus.Globs{})
+	names, err := query.Suggest(ctx, v.narrowed(folder), term.Field, term.Text, corpus.Globs{})
 	for _, name := range names {
 		queries = append(queries, term.Field+":"+syntax.Quote(name))
 	}

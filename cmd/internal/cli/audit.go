@@ -118,7 +118,7 @@ func (a *auditRun) run(paths []string) error {
 	if err = cmp.Or(err, a.readFlags()); err != nil {
 		return err
 	}
-	if a.selection, err = selectTests(a.command, paths); err != nil {
+	if a.selection, err = lookup.SelectTests(a.command, paths); err != nil {
 		return err
 	}
 	defer a.selection.Close()

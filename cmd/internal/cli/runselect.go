@@ -66,7 +66,7 @@ func matching(command *cobra.Command, c *corpus.Corpus, text string, paths []str
 	if request.Query, err = syntax.Parse(text); err != nil {
 		return nil, err
 	}
-	request.AnyLine = true
+	request.PathsOnly = true
 	q, err := lookup.Compile(request, text)
 	if err != nil {
 		return nil, err

@@ -63,5 +63,3 @@ func symbolsCommand() *cobra.Command {
 	}
 	return command
 }
-
-var selectTests = lookup.SelectTests

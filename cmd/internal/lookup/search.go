@@ -55,7 +55,7 @@ func (s *Search) Run(node syntax.Node, text string, paths []string) (err error) 
 	if s.Globs, err = corpus.ParseGlobs(s.globs); err != nil {
 		return err
 	}
-	s.Query, s.AnyLine = node, s.pathsOnly
+	s.Query, s.PathsOnly = node, s.pathsOnly
 	s.Describe = s.Describe && s.format == render.JSON && !s.pathsOnly && !s.counts
 	q, err := Compile(s.Request, text)
 	if err != nil {
@@ -81,7 +81,7 @@ func (s *Search) Run(node syntax.Node, text string, paths []string) (err error) 
 		return err
 	}
 	if term, ok := node.(*syntax.Term); ok && term.Form == syntax.Literal && q.FindsNames() {
-		near, _ := query.SuggestIn(s.command.Context(), selection, term.Field, term.Text, s.Globs) // a failure only costs the hint
+		near, _ := query.Suggest(s.command.Context(), selection, term.Field, term.Text, s.Globs) // a failure only costs the hint
 		missing := term.Text
 		if term.Field != "refs" && term.Field != syntax.DefaultField {
 			missing = term.Field + ":" + missing
