@@ -2,6 +2,7 @@ package indexer
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"litscope/corpus"
@@ -56,42 +57,37 @@ func newWalker(c *corpus.Corpus) *corpus.Walker {
 func sweep(walker *corpus.Walker, ix *store.Index, paths []string) (*Changes, error) {
 	changes := &Changes{}
 	for _, path := range outermost(paths) {
-		listed := make(chan corpus.Listing)
-		go func() { listed <- walker.Find(path) }()
-		known, err := ix.Under(path)
-		if byPath := func(a, b store.File) int { return strings.Compare(a.Path, b.Path) }; !slices.IsSortedFunc(known, byPath) {
-			slices.SortStableFunc(known, byPath) // quick on a few sorted runs
-		}
-		found := <-listed
-		if err != nil {
+		if err := changes.compare(walker.Find(path), ix, path); err != nil {
 			return nil, err
 		}
-		changes.compare(found, known)
 	}
 	slices.SortFunc(changes.Files, func(a, b corpus.File) int { return strings.Compare(a.Path, b.Path) })
 	return changes, nil
 }
 
-func (c *Changes) compare(found corpus.Listing, known []store.File) {
+func (c *Changes) compare(found corpus.Listing, ix *store.Index, path string) error {
 	c.Skipped = append(c.Skipped, found.Skipped...)
 	c.Problems = append(c.Problems, found.Problems...)
-	for _, file := range found.Files {
+	files, unchanged, at := found.Files, make([]bool, len(found.Files)), -1
+	err := ix.Under(path, func(known store.Entry) {
+		if at++; at >= len(files) || files[at].Path != string(known.Path) { // mostly the two lists keep in step
+			at = sort.Search(len(files), func(i int) bool { return files[i].Path >= string(known.Path) })
+		}
+		if at < len(files) && files[at].Path == string(known.Path) && files[at].Stamp.Same(known.Stamp) {
+			unchanged[at] = true
+		} else {
+			c.Stale = append(c.Stale, known.ID)
+		}
+	})
+	for i, file := range files {
 		if file.Linked {
 			c.linked = append(c.linked, file.Path)
 		}
-		unchanged := false
-		for ; len(known) > 0 && known[0].Path <= file.Path; known = known[1:] {
-			if unchanged = known[0].Path == file.Path && known[0].Stamp.Same(file.Stamp); !unchanged {
-				c.Stale = append(c.Stale, known[0].ID)
-			}
-		}
-		if !unchanged {
+		if !unchanged[i] {
 			c.Files = append(c.Files, file)
 		}
 	}
-	for _, file := range known {
-		c.Stale = append(c.Stale, file.ID)
-	}
+	return err
 }
 
 // outermost returns the paths that lie within no other, once each.

@@ -114,12 +114,13 @@ func (t *Target) Unusable(scope store.Scope, readers *Readers) (store.Scope, err
 	}
 	paths := slices.DeleteFunc(slices.Sorted(maps.Keys(readers.tests)), func(path string) bool { return !corpus.Within(path, t.Path) })
 	for _, path := range paths {
-		found, err := t.View.Index.Under(path)
+		err := t.View.Index.Under(path, func(file store.Entry) {
+			if string(file.Path) == path && scope.Has(file.ID) {
+				files.Add(file.ID)
+			}
+		})
 		if err != nil {
 			return nil, err
-		}
-		if len(found) == 1 && scope.Has(found[0].ID) {
-			files.Add(found[0].ID)
 		}
 	}
 	return files, nil

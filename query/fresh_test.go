@@ -237,13 +237,10 @@ func TestAnIndexCutShortWhileOpenGivesNoWrongLine(t *testing.T) {
 	must(t, err)
 	must(t, os.Truncate(filepath.Join(cache, "index-"+store.Format+"-0.files"), 0))
 	view := selection.Targets[0].View
-	var files []store.File
-	must(t, view.Use(t.Context(), func() (err error) {
-		files, err = view.Index.Under("")
-		return err
-	}))
-	if len(files) != 30 {
-		t.Errorf("the index lists %d files", len(files))
+	files := 0
+	must(t, view.Use(t.Context(), func() error { return view.Index.Under("", func(store.Entry) { files++ }) }))
+	if files != 30 {
+		t.Errorf("the index lists %d files", files)
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"iter"
-	"slices"
 
 	"litscope/corpus"
 )
@@ -53,15 +52,31 @@ func (f *File) append(record []byte, weight int64) []byte {
 // record returns what the layer's table has on a file, starting with its path.
 func (l *layer) record(id FileID) decoder { return l.table.record(1 + int(id-l.first)) }
 
-func (l *layer) file(id FileID, withBlocks bool) File {
-	d, file := l.record(id), File{ID: id}
-	file.Path = string(d.text())
-	d.large()
-	file.Stamp = corpus.Stamp(binary.LittleEndian.Uint64(d.take(8)))
-	if file.Size = int64(d.large()); withBlocks {
-		file.Blocks = bytes.Clone(d)
-	}
-	return file
+// Entry is a file as the table has it. It is valid during the call that receives it.
+type Entry struct {
+	ID    FileID
+	Path  []byte
+	Stamp corpus.Stamp
+	rest  decoder
+}
+
+func (l *layer) entry(id FileID) Entry {
+	d := l.record(id)
+	path := d.text()
+	d.large() // the weight
+	stamp := binary.LittleEndian.Uint64(d.take(8))
+	return Entry{id, path, corpus.Stamp(stamp), d}
+}
+
+// File copies the entry, without its blocks.
+func (e Entry) File() File {
+	size, _ := numberAt(e.rest, 0)
+	return File{File: corpus.File{Path: string(e.Path), Size: int64(size), Stamp: e.Stamp}, ID: e.ID}
+}
+
+func (e Entry) blocks() Blocks {
+	_, start := numberAt(e.rest, 0)
+	return Blocks(bytes.Clone(e.rest[start:]))
 }
 
 func (l *layer) weightBefore(id FileID) int64 {
@@ -106,23 +121,21 @@ func (ix *Index) Weight(folder string) (weight int64, err error) {
 	return weight, err
 }
 
-// Under returns the live files at or below a path, without their blocks, by layer and then by path.
-func (ix *Index) Under(path string) (files []File, err error) {
-	err = readingTables(func() {
+// Under calls visit with the live files at or below a path, by layer and then by path.
+func (ix *Index) Under(path string, visit func(Entry)) error {
+	return readingTables(func() {
 		for _, l := range ix.layers {
-			add := func(start, end FileID) {
-				files = slices.Grow(files, int(end-start))
+			each := func(start, end FileID) {
 				for id := start; id < end; id++ {
 					if !ix.isDead(id) {
-						files = append(files, l.file(id, false))
+						visit(l.entry(id))
 					}
 				}
 			}
-			add(l.firstFrom(path), l.firstFrom(path+"\x00"))
-			add(l.inside(path))
+			each(l.firstFrom(path), l.firstFrom(path+"\x00"))
+			each(l.inside(path))
 		}
 	})
-	return files, err
 }
 
 // Files calls visit with the file of each id, in turn. The ids must ascend.
@@ -133,7 +146,10 @@ func (ix *Index) Files(ids []FileID, visit func(File)) error {
 			for id >= layers[0].end() {
 				layers = layers[1:]
 			}
-			visit(layers[0].file(id, true))
+			entry := layers[0].entry(id)
+			file := entry.File()
+			file.Blocks = entry.blocks()
+			visit(file)
 		}
 	})
 }

@@ -96,7 +96,7 @@ func (w *Writer) takeIn(l *layer) error {
 	return readingTables(func() {
 		for id := l.first; id < l.end(); id++ {
 			if _, isDead := slices.BinarySearch(dead, id); !isDead {
-				file := l.file(id, false)
+				file := l.entry(id).File()
 				w.Files, w.weight = append(w.Files, file), w.weight+Weight(file.File)
 			}
 		}

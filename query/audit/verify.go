@@ -173,7 +173,7 @@ func (b *bench) try(findings, watched []*Finding) Verdict {
 			if result.Calls[j].File != b.test.Path {
 				continue
 			}
-			call, err := explain.MatchShared(b.ctx, &result.Calls[j], checks)
+			call, err := explain.Match(b.ctx, &result.Calls[j], checks)
 			if err != nil {
 				return unverified(err.Error())
 			} else if call.Holds == call.Negated {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"litscope/corpus"
+	"litscope/store"
 )
 
 // A Listing is the files at or below a path.
@@ -28,15 +29,13 @@ func (v *Visit) List(ctx context.Context, path string) (*Listing, error) {
 	}
 	view, listing := v.target.View, &Listing{Path: path}
 	err = view.Use(ctx, func() error {
-		indexed, err := view.Index.Under(path)
 		stale := slices.Sorted(slices.Values(view.Stale))
-		listing.Files = make([]corpus.File, 0, len(indexed))
-		for _, file := range indexed {
-			if _, isStale := slices.BinarySearch(stale, file.ID); !isStale {
-				listing.Files = append(listing.Files, file.File)
+		listing.Files = nil
+		return view.Index.Under(path, func(entry store.Entry) {
+			if _, isStale := slices.BinarySearch(stale, entry.ID); !isStale {
+				listing.Files = append(listing.Files, entry.File().File)
 			}
-		}
-		return err
+		})
 	})
 	if err != nil {
 		return nil, err

@@ -29,13 +29,8 @@ type Rejection struct {
 	Message string
 }
 
-// Match explains a call against a text of its check file, saved or not. It starts no tool.
-func Match(ctx context.Context, ran *run.Call, text []byte) (*Call, error) {
-	return MatchShared(ctx, ran, run.NewCheckFile(text))
-}
-
-// MatchShared is Match for each of many calls that read one text.
-func MatchShared(ctx context.Context, ran *run.Call, checks *run.CheckFile) (*Call, error) {
+// Match explains a call against a text of its check file, saved or not, which many calls may share. It starts no tool.
+func Match(ctx context.Context, ran *run.Call, checks *run.CheckFile) (*Call, error) {
 	if ran.Dropped {
 		return nil, run.ErrDropped
 	} else if ran.File == "" {

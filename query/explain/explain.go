@@ -115,7 +115,7 @@ func (r *Report) Call(ctx context.Context, i int) (*Call, error) {
 		}
 		r.checks[ran.File] = checks
 	}
-	return MatchShared(ctx, ran, r.checks[ran.File])
+	return Match(ctx, ran, r.checks[ran.File])
 }
 
 // Saved explains one call against its check file as it is saved.
@@ -124,7 +124,7 @@ func Saved(ctx context.Context, c *corpus.Corpus, call *run.Call) (*Call, error)
 	if err != nil {
 		return nil, err
 	}
-	return MatchShared(ctx, call, checks)
+	return Match(ctx, call, checks)
 }
 
 // readChecks returns nil for a call that holds its checks itself.

@@ -14,7 +14,7 @@ import (
 
 func match(t testing.TB, checks, output string) *explain.Call {
 	t.Helper()
-	call, err := explain.Match(t.Context(), &run.Call{Args: []string{"a"}, File: "a", Input: []byte(output)}, []byte(checks))
+	call, err := explain.Match(t.Context(), &run.Call{Args: []string{"a"}, File: "a", Input: []byte(output)}, run.NewCheckFile([]byte(checks)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -112,7 +112,7 @@ func TestRejections(t *testing.T) {
 func FuzzWhy(f *testing.F) {
 	f.Add("CHECK: a [[X:.*]] b\nCHECK-NEXT: [[X]] {{c+}} d\nCHECK-LABEL: e\nCHECK-DAG: f\nCHECK-NOT: g\nCHECK-EMPTY:", "a 1, 2 b\n1 c d\ne\ng f\n")
 	f.Fuzz(func(t *testing.T, checks, output string) {
-		call, err := explain.Match(t.Context(), &run.Call{Args: []string{"a", "--strict-whitespace"}, File: "a", Input: []byte(output)}, []byte(checks))
+		call, err := explain.Match(t.Context(), &run.Call{Args: []string{"a", "--strict-whitespace"}, File: "a", Input: []byte(output)}, run.NewCheckFile([]byte(checks)))
 		if err != nil {
 			return
 		}

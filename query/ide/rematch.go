@@ -76,7 +76,7 @@ func (m *rematch) get(ctx context.Context) *explain.Call {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	if !m.done && ctx.Err() == nil {
-		m.call, _ = explain.MatchShared(ctx, m.Call, m.checks)
+		m.call, _ = explain.Match(ctx, m.Call, m.checks)
 		m.done = m.call != nil || ctx.Err() == nil
 	}
 	return m.call

@@ -69,7 +69,7 @@ func TestEditedChecksMatchAgainstKeptOutput(t *testing.T) {
 	if kept.State != verdict.Outdated || !kept.OnlyChecksChanged(edited) {
 		t.Errorf("after a new check the state is %s", kept.State)
 	}
-	if match, err := explain.Match(t.Context(), &kept.Result.Calls[0], edited.Text); err != nil || match.Holds {
+	if match, err := explain.Match(t.Context(), &kept.Result.Calls[0], run.NewCheckFile(edited.Text)); err != nil || match.Holds {
 		t.Errorf("the new check should fail: %v", err)
 	}
 	if kept.OnlyChecksChanged(c.NewTest("a.ll", []byte(strings.Replace(text, "input", "other", 1)), nil)) {
