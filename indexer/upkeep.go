@@ -93,6 +93,7 @@ func (w *watcher) patrol(ctx context.Context, least time.Duration) {
 			w.tracker.noticed = found
 			w.mutex.Unlock()
 		}
+		debug.FreeOSMemory()
 		pause = max(least, 100*time.Since(started))
 	}
 }
