@@ -7,14 +7,13 @@ import (
 	"fmt"
 	"io"
 	"net/textproto"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
-
-	"go.lsp.dev/uri"
 
 	"litscope/corpus/source"
 )
@@ -23,7 +22,7 @@ import (
 type editor struct {
 	in             io.Writer
 	messages       chan []byte
-	test           uri.URI
+	test           string
 	calls, version int
 }
 
@@ -94,14 +93,14 @@ func (b *bench) lsp() {
 	s.time("start", func() {
 		must(0, server.Start())
 		e.ask("initialize", fmt.Sprintf(`{"rootUri":%q,"capabilities":{"general":{"positionEncodings":["utf-8"]},`+
-			`"workspace":{"codeLens":{"refreshSupport":true}}}}`, uri.File(root)))
+			`"workspace":{"codeLens":{"refreshSupport":true}}}}`, fileURI(root)))
 	})
 	defer server.Wait()
 	defer in.Close()
 	for i, test := range tests {
 		text := must(os.ReadFile(filepath.Join(root, test)))
 		quoted := must(json.Marshal(string(text)))
-		e.test, e.version = uri.File(filepath.Join(root, test)), e.version+1
+		e.test, e.version = fileURI(filepath.Join(root, test)), e.version+1
 		s.time("open, to diagnostics", func() {
 			e.send(`"method":"textDocument/didOpen","params":{"textDocument":{"uri":%q,"languageId":"","version":%d,"text":%s}}`, e.test, e.version, quoted)
 			e.awaitDiagnostics()
@@ -157,4 +156,8 @@ func (b *bench) timeTest(e *editor, s *samples, text []byte, rounds int) {
 		s.time("workspace/symbol", func() { e.ask("workspace/symbol", fmt.Sprintf(`{"query":%q}`, word)) })
 		s.add("  rg -ni for it", b.time(1, "rg", "-ni", `@\w*`+word, "."))
 	}
+}
+
+func fileURI(abs string) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(abs), "/")}).String()
 }
