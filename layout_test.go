@@ -22,12 +22,59 @@ func packages(t *testing.T, field, pattern string) map[string][]string {
 	return all
 }
 
+// order lists every package after all that it may import.
+var order = strings.Fields(`
+	internal/testenv
+	internal/version
+	internal/source
+
+	filecheck/ere
+	filecheck/syntax
+	filecheck
+
+	corpus/ir
+	corpus/lit
+	corpus
+	corpus/tablegen
+	corpus/git
+	corpus/symbol
+
+	store
+	store/prose
+	store/results
+
+	indexer/watch
+	indexer
+
+	query/syntax
+	query
+	query/rank
+
+	validate/execute
+	validate/suite
+	validate/explain
+	validate/trial
+	validate/audit
+
+	cmd/internal/ide
+	cmd/internal/browse
+	cmd/internal/render
+	cmd/internal/render/testrun
+	cmd/internal/render/findings
+	cmd/internal/lsp
+	cmd/internal/web
+	cmd/internal/lookup
+	cmd/internal/cli
+	cmd/internal/manual
+	cmd/filecheck
+	cmd/refs
+	cmd/litscope
+
+	bench
+`)
+
 func TestImportsPointDown(t *testing.T) {
-	levels := []string{"corpus", "store", "indexer", "query", "cmd", "bench"}
-	level := func(path string) int {
-		top, _, _ := strings.Cut(strings.TrimPrefix(path, "litscope/"), "/")
-		return slices.Index(levels, top)
-	}
+	level := func(path string) int { return slices.Index(order, strings.TrimPrefix(path, "litscope/")) }
 	onlyFor := map[string]string{
 		"modernc.org/sqlite":     "litscope/store",
 		"database/sql":           "litscope/store",
@@ -36,6 +83,9 @@ func TestImportsPointDown(t *testing.T) {
 		"go.lsp.dev":             "litscope/cmd/internal/lsp",
 	}
 	for path, imports := range packages(t, "Imports", "./...") {
+		if path != "litscope" && level(path) < 0 {
+			t.Errorf("%s has no place in the order", path)
+		}
 		for _, imported := range imports {
 			if strings.HasPrefix(imported, "litscope/") && level(imported) > level(path) {
 				t.Errorf("%s imports %s, which is above it", path, imported)
@@ -51,8 +101,8 @@ func TestImportsPointDown(t *testing.T) {
 
 func TestSmallProgramsStaySmall(t *testing.T) {
 	for program, unwanted := range map[string][]string{
-		"litscope/cmd/refs":      {"github.com/blevesearch", "net/http", "litscope/corpus/run", "litscope/query/audit"},
-		"litscope/cmd/filecheck": {"github.com/blevesearch", "modernc.org", "github.com/spf13", "net"},
+		"litscope/cmd/refs":      {"github.com/blevesearch", "net/http", "litscope/validate"},
+		"litscope/cmd/filecheck": {"github.com/blevesearch", "modernc.org", "github.com/spf13", "net", "litscope/corpus"},
 	} {
 		for _, linked := range packages(t, "Deps", program)[program] {
 			if slices.ContainsFunc(unwanted, func(prefix string) bool { return strings.HasPrefix(linked, prefix) }) {

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"litscope/corpus/check"
+	"litscope/filecheck/syntax"
 )
 
 var fileCheck = flag.String("filecheck", "FileCheck", `for "check": the FileCheck to compare with`)
@@ -26,7 +26,7 @@ func (b *bench) check() {
 	var times []callTimes
 	for _, summary := range must(kept.Summaries("")) {
 		for _, call := range must(kept.Get(summary.Path)).Result.Calls {
-			options, err := check.ParseOptions(call.Options, call.Args)
+			options, err := syntax.ParseOptions(call.Options, call.Args)
 			if err != nil || !call.Passed || call.Dropped || options.InputFile != nil || options.CheckFile.Value != c.Abs(call.File) {
 				continue // its files were temporary
 			}

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"litscope/corpus/source"
+	"litscope/internal/source"
 )
 
 // An editor has one test open in a process of litscope lsp.

@@ -8,12 +8,12 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// A Verdict is what a list of patterns says of a path.
-type Verdict int8
+// An Inclusion is what a list of patterns says of a path.
+type Inclusion int8
 
-// The verdicts. Of several matching patterns the last one decides.
+// The inclusions. Of several matching patterns the last one decides.
 const (
-	Unmatched Verdict = iota
+	Unmatched Inclusion = iota
 	Excluded
 	Included
 )
@@ -65,7 +65,7 @@ func parsePatterns(text []byte) patterns {
 }
 
 // judge matches a slash-separated path, relative to the patterns' folder.
-func (all patterns) judge(path string, isFolder bool) Verdict {
+func (all patterns) judge(path string, isFolder bool) Inclusion {
 	name := path[strings.LastIndexByte(path, '/')+1:]
 	for i := len(all) - 1; i >= 0; i-- {
 		p, subject := &all[i], name
@@ -112,7 +112,7 @@ func (g Globs) Empty() bool { return len(g.patterns) == 0 }
 func (g Globs) Includes() bool { return g.includes }
 
 // Judge says what the globs make of one slash-separated path, leaving the folders above it aside.
-func (g Globs) Judge(path string, isFolder bool) Verdict {
+func (g Globs) Judge(path string, isFolder bool) Inclusion {
 	verdict := g.patterns.judge(path, isFolder)
 	if verdict == Unmatched && g.includes && !isFolder {
 		return Excluded

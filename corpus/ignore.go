@@ -39,7 +39,7 @@ type ignoreRules struct {
 }
 
 // judge takes an absolute, slash-separated path.
-func (r *ignoreRules) judge(path string, isFolder bool) Verdict {
+func (r *ignoreRules) judge(path string, isFolder bool) Inclusion {
 	for _, file := range r.chains {
 		for ; file != nil; file = file.above {
 			if verdict := file.patterns.judge(path[len(file.folder):], isFolder); verdict != Unmatched {

@@ -14,7 +14,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/pelletier/go-toml/v2"
 
-	"litscope/corpus/check"
+	"litscope/filecheck/syntax"
 )
 
 // SettingsFile is the name of the optional settings file at a corpus's root.
@@ -136,7 +136,7 @@ func (s *Settings) validate() error {
 			key, options string
 			args         []string
 		}{{"filecheck-options", table.FileCheckOptions, args[:1]}, {"prefixes", "", args}} {
-			if _, err := check.ParseOptions(try.options, try.args); err != nil {
+			if _, err := syntax.ParseOptions(try.options, try.args); err != nil {
 				return fmt.Errorf("FileCheck would refuse the value of %s: %w", try.key, err)
 			}
 		}

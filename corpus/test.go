@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"bytes"
+	"slices"
 
 	"litscope/corpus/lit"
 )
@@ -37,6 +38,16 @@ func (c *Corpus) NewTest(path string, text []byte, foreign []Call) *Test {
 	return t
 }
 
+// WithText returns a test as it would be with another text, still read by the same other tests.
+func (c *Corpus) WithText(t *Test, text []byte) *Test {
+	return c.NewTest(t.Path, text, t.ForeignCalls())
+}
+
+// ForeignCalls returns the calls by which other tests read t.
+func (t *Test) ForeignCalls() []Call {
+	return slices.DeleteFunc(slices.Clone(t.Calls), func(call Call) bool { return call.Test == t.Path })
+}
+
 // Load makes t what NewTest would return. It reuses the memory of t's
 // Directives, Regions, Sections and Blocks; all else stays valid.
 func (t *Test) Load(c *Corpus, path string, text []byte, foreign []Call) {
@@ -60,6 +71,15 @@ func (t *Test) Load(c *Corpus, path string, text []byte, foreign []Call) {
 	t.findDirectives()
 	t.findRegionsAndSections(parts)
 	t.findBlocks()
+}
+
+// Clone returns a copy that outlives the next Load, and the memory of the text.
+func (t *Test) Clone() *Test {
+	clone := *t
+	clone.Text = bytes.Clone(t.Text)
+	clone.Directives, clone.Regions = slices.Clone(t.Directives), slices.Clone(t.Regions)
+	clone.Sections, clone.Blocks = slices.Clone(t.Sections), slices.Clone(t.Blocks)
+	return &clone
 }
 
 // isGenerated looks for the note that LLVM's update scripts leave at the top, or just below a licence.

@@ -14,8 +14,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"litscope/corpus"
-	"litscope/corpus/source"
-	"litscope/corpus/testenv"
+	"litscope/internal/source"
+	"litscope/internal/testenv"
 )
 
 // Each line of these tests starts with its expected place and a bar.

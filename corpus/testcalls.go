@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"litscope/corpus/check"
 	"litscope/corpus/lit"
+	"litscope/filecheck/syntax"
 )
 
 // A Call is one use of FileCheck.
@@ -16,7 +16,7 @@ type Call struct {
 	Command int    // its index in that test's Commands, unless Line is 0
 	Program lit.Word
 	Args    []lit.Word // what Options was read from; see Word
-	Options check.Options
+	Options syntax.Options
 	Err     error // why FileCheck would refuse the flags
 	Negated bool  // the test expects it to fail
 	// Examined says that FileCheck itself is under test: its messages are piped on, or a wrapper takes its status.
@@ -34,7 +34,7 @@ type Call struct {
 
 // Word returns the place of a flag's value in the test that makes the call,
 // unless it came from FILECHECK_OPTS or a harness.
-func (c *Call) Word(value check.Argument) (word lit.Word, written bool) {
+func (c *Call) Word(value syntax.Argument) (word lit.Word, written bool) {
 	if value.Index < 0 || value.Index >= len(c.Args) {
 		return lit.Word{}, false
 	}
@@ -103,7 +103,7 @@ func (t *Test) findCalls(settings *TestSettings) (split bool) {
 	}
 	if len(settings.Prefixes) > 0 {
 		call := Call{Test: t.Path, File: t.Path, PrefixesKnown: true}
-		call.Options, call.Err = check.ParseOptions(settings.FileCheckOptions,
+		call.Options, call.Err = syntax.ParseOptions(settings.FileCheckOptions,
 			[]string{"--allow-unused-prefixes", "--check-prefixes=" + strings.Join(slices.Compact(slices.Sorted(slices.Values(settings.Prefixes))), ",")})
 		t.Calls = append(t.Calls, call)
 	}
@@ -178,7 +178,7 @@ func (f *callFinder) add(command int, program lit.Program, at int, direct bool) 
 	if at > 0 && strings.HasSuffix(program.Args[at-1].Text, "-test") || strings.HasPrefix(call.Program.Text, "--test=") {
 		call.Args, call.Negated = reducerArgs(program.Args), false
 	}
-	call.Options, call.Err = check.ParseOptions(changedOptions(f.options, program.Env), lit.Texts(call.Args))
+	call.Options, call.Err = syntax.ParseOptions(changedOptions(f.options, program.Env), lit.Texts(call.Args))
 	name := call.Options.CheckFile.Value
 	for _, arg := range call.Args {
 		if arg.Unknown && arg.Text[0] == '%' || strings.HasPrefix(arg.Text, "$") || strings.HasPrefix(arg.Text, "@%") {

@@ -7,16 +7,16 @@ import (
 	"strings"
 	"sync"
 
-	"litscope/corpus/check"
 	"litscope/corpus/lit"
-	"litscope/corpus/source"
+	"litscope/filecheck/syntax"
+	"litscope/internal/source"
 )
 
 // A Directive is a CHECK line that some call reads. Its spans and line count in
 // the whole file, even in a split-file part, and its PrefixIndex means nothing.
 // It can lie in the pattern of the one before it, which other calls read.
 type Directive struct {
-	check.Directive
+	syntax.Directive
 	// Readers stands for the calls that read it: see Test.Readers. It is small,
 	// and in one test the same number means the same calls.
 	Readers int
@@ -102,7 +102,7 @@ func (t *Test) prefixSet() map[string]bool {
 // prefix that fits, so a call that names both CHECK and CHECK-NO never sees a CHECK-NOT.
 func Shadowed(prefix string) (stem string, found bool) {
 	dash := strings.LastIndexByte(prefix, '-')
-	for kind := check.Next; dash > 0 && kind.Valid(); kind++ {
+	for kind := syntax.Next; dash > 0 && kind.Valid(); kind++ {
 		if strings.HasPrefix(kind.Suffix(), prefix[dash+1:]) {
 			return prefix[:dash], true
 		}
@@ -126,7 +126,7 @@ func (t *Test) appendDirectives(calls []int, keepBlanks bool) {
 		}
 	}
 	first := &t.Calls[calls[0]]
-	finder := check.NewFinder(prefixes, first.Options.CommentNames())
+	finder := syntax.NewFinder(prefixes, first.Options.CommentNames())
 	finder.KeepBlanks = keepBlanks
 	scope, linesBefore := t.Scope(first), t.scopes[first.Part].linesBefore
 	for d := range finder.All(scope.In(t.Text)) {
@@ -153,7 +153,7 @@ func (d *Directive) move(offset, lines int) {
 }
 
 // appendNested adds the directives in a pattern, as in "A-NOT: B: x", for the calls that read none before them on the line.
-func (t *Test) appendNested(finder *check.Finder, base int, outer Directive) {
+func (t *Test) appendNested(finder *syntax.Finder, base int, outer Directive) {
 	const deepest = 16
 	var taken []int // the readers of the directives so far
 	for rest := outer.Pattern; len(taken) < deepest; {

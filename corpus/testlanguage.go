@@ -19,41 +19,41 @@ const (
 	Text     Language = "text" // anything else
 )
 
-// syntax is how a language marks comments.
-type syntax struct {
+// commentSyntax is how a language marks comments.
+type commentSyntax struct {
 	trailing string // starts a comment anywhere outside a string
 	leading  string // each of these bytes starts one at the start of a line
 	blocks   bool   // has /* */
 }
 
 type languageEntry struct {
-	name       Language
-	extensions string // each between blanks
-	syntax     syntax
+	name          Language
+	extensions    string // each between blanks
+	commentSyntax commentSyntax
 }
 
 var languages = [...]languageEntry{
-	{LLVM, " ll ", syntax{trailing: ";"}},
-	{Assembly, " s asm ", syntax{trailing: "//", leading: "#;@!", blocks: true}},
-	{"c", " c h i ", syntax{trailing: "//", blocks: true}},
-	{"c++", " cpp cc cxx cppm hpp hh ii ", syntax{trailing: "//", blocks: true}},
-	{MIR, " mir ", syntax{trailing: ";", leading: "#"}},
-	{MLIR, " mlir fir ", syntax{trailing: "//"}},
-	{Fortran, " f90 f f77 f95 f03 f08 for cuf ", syntax{trailing: "!"}},
-	{"objective-c", " m ", syntax{trailing: "//", blocks: true}},
-	{"objective-c++", " mm ", syntax{trailing: "//", blocks: true}},
-	{TableGen, " td ", syntax{trailing: "//", blocks: true}},
-	{"opencl", " cl clcpp ", syntax{trailing: "//", blocks: true}},
-	{"cuda", " cu cuh ", syntax{trailing: "//", blocks: true}},
-	{"hip", " hip ", syntax{trailing: "//", blocks: true}},
-	{"hlsl", " hlsl ", syntax{trailing: "//", blocks: true}},
-	{"pdll", " pdll ", syntax{trailing: "//"}},
-	{"rust", " rs ", syntax{trailing: "//", blocks: true}},
-	{"swift", " swift sil ", syntax{trailing: "//", blocks: true}},
-	{"verilog", " v sv ", syntax{trailing: "//", blocks: true}},
-	{"python", " py ", syntax{trailing: "#"}},
-	{"yaml", " yaml yml ", syntax{leading: "#"}},
-	{Text, "", syntax{leading: "#;/"}},
+	{LLVM, " ll ", commentSyntax{trailing: ";"}},
+	{Assembly, " s asm ", commentSyntax{trailing: "//", leading: "#;@!", blocks: true}},
+	{"c", " c h i ", commentSyntax{trailing: "//", blocks: true}},
+	{"c++", " cpp cc cxx cppm hpp hh ii ", commentSyntax{trailing: "//", blocks: true}},
+	{MIR, " mir ", commentSyntax{trailing: ";", leading: "#"}},
+	{MLIR, " mlir fir ", commentSyntax{trailing: "//"}},
+	{Fortran, " f90 f f77 f95 f03 f08 for cuf ", commentSyntax{trailing: "!"}},
+	{"objective-c", " m ", commentSyntax{trailing: "//", blocks: true}},
+	{"objective-c++", " mm ", commentSyntax{trailing: "//", blocks: true}},
+	{TableGen, " td ", commentSyntax{trailing: "//", blocks: true}},
+	{"opencl", " cl clcpp ", commentSyntax{trailing: "//", blocks: true}},
+	{"cuda", " cu cuh ", commentSyntax{trailing: "//", blocks: true}},
+	{"hip", " hip ", commentSyntax{trailing: "//", blocks: true}},
+	{"hlsl", " hlsl ", commentSyntax{trailing: "//", blocks: true}},
+	{"pdll", " pdll ", commentSyntax{trailing: "//"}},
+	{"rust", " rs ", commentSyntax{trailing: "//", blocks: true}},
+	{"swift", " swift sil ", commentSyntax{trailing: "//", blocks: true}},
+	{"verilog", " v sv ", commentSyntax{trailing: "//", blocks: true}},
+	{"python", " py ", commentSyntax{trailing: "#"}},
+	{"yaml", " yaml yml ", commentSyntax{leading: "#"}},
+	{Text, "", commentSyntax{leading: "#;/"}},
 }
 
 // Languages lists the names that LanguageOf can return.

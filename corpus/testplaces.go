@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"litscope/corpus/lit"
-	"litscope/corpus/source"
+	"litscope/internal/source"
 )
 
 // Place is the role that a piece of a test's text plays.
@@ -72,7 +72,7 @@ func skipBlanks(text []byte, at, end int) int {
 // A placer goes through a test line by line.
 type placer struct {
 	*Test
-	syntax
+	commentSyntax
 	inBlock            bool // inside /* */
 	mayBeDead          bool
 	directive, litLine int // the first of each that is not behind us
@@ -93,7 +93,7 @@ func (t *Test) findRegionsAndSections(parts []lit.Part) {
 
 // placeLines places a split-file part with its marker, or what precedes the first.
 func (p *placer) placeLines(span source.Span, part string, language *languageEntry) {
-	p.syntax, p.inBlock = language.syntax, false
+	p.commentSyntax, p.inBlock = language.commentSyntax, false
 	p.Sections = append(p.Sections, Section{span, part, language.name})
 	text := p.Text[:span.End]
 	for start, next := span.Start, 0; start < len(text); start = next {

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"sort"
 
-	"litscope/corpus/check"
-	"litscope/corpus/source"
+	"litscope/filecheck/syntax"
+	"litscope/internal/source"
 )
 
 // sectionMarker ends a line at which --split-input-file cuts its input.
@@ -52,7 +52,7 @@ func (t *Test) findBlocks() {
 	line := 0 // of the last label; with lone carriage returns, all are on one
 	for i := range t.Directives {
 		d := &t.Directives[i]
-		if d.Kind != check.Label || d.Line == line {
+		if d.Kind != syntax.Label || d.Line == line {
 			continue
 		}
 		line = d.Line

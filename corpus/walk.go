@@ -47,7 +47,7 @@ type Listing struct {
 type Walker struct {
 	Corpus *Corpus
 	// Override, if set, overrules every other rule unless it returns Unmatched.
-	Override func(path string, isFolder bool) Verdict
+	Override func(path string, isFolder bool) Inclusion
 	// Limit, if positive, ends the walk once it has found more files than that.
 	Limit int
 	// OnFolder hears of each folder before it is read, and OnConsult of each

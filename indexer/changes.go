@@ -43,7 +43,7 @@ func newWalker(c *corpus.Corpus) *corpus.Walker {
 	walker := &corpus.Walker{Corpus: c}
 	folder, _ := store.Folder(c.Root)
 	if cache, inside := c.Rel(folder); inside {
-		walker.Override = func(path string, _ bool) corpus.Verdict {
+		walker.Override = func(path string, _ bool) corpus.Inclusion {
 			if path == cache {
 				return corpus.Excluded
 			}

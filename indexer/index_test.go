@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"litscope/corpus"
-	"litscope/corpus/testenv"
+	"litscope/internal/testenv"
 )
 
 func TestWordsAreThoseOfARegex(t *testing.T) {

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"litscope/corpus"
-	"litscope/corpus/source"
 	"litscope/corpus/symbol"
 	"litscope/indexer"
+	"litscope/internal/source"
 )
 
 // ReadTest reads the file that a target names as a test, with the calls of the other

@@ -8,8 +8,8 @@ import (
 	"sort"
 
 	"litscope/corpus"
-	"litscope/corpus/source"
 	"litscope/corpus/symbol"
+	"litscope/internal/source"
 )
 
 // An evaluator decides one candidate after another, on one goroutine.

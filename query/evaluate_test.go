@@ -15,9 +15,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"litscope/corpus"
-	"litscope/corpus/source"
 	"litscope/corpus/symbol"
 	"litscope/indexer"
+	"litscope/internal/source"
 	"litscope/query"
 	"litscope/query/syntax"
 )

@@ -10,7 +10,7 @@ import (
 // applyGlobs drops the candidates that the globs exclude, and adds the
 // hidden and ignored files that they name. Globs see paths as they are shown.
 func applyGlobs(globs corpus.Globs, t *targetPlan, candidates []candidate) []candidate {
-	judge := func(path string, isFolder bool) corpus.Verdict { return globs.Judge(t.Show(path), isFolder) }
+	judge := func(path string, isFolder bool) corpus.Inclusion { return globs.Judge(t.Show(path), isFolder) }
 	open := map[string]bool{t.Path: true}
 	var isOpen func(folder string) bool
 	isOpen = func(folder string) bool {

@@ -3,7 +3,7 @@ package query
 import (
 	"bytes"
 
-	"litscope/corpus/source"
+	"litscope/internal/source"
 )
 
 // LinesOf returns the lines of a text that have hits, with context. The hits

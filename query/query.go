@@ -10,9 +10,9 @@ import (
 	"slices"
 
 	"litscope/corpus"
-	"litscope/corpus/source"
 	"litscope/corpus/symbol"
 	"litscope/indexer"
+	"litscope/internal/source"
 	"litscope/query/syntax"
 )
 

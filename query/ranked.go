@@ -1,12 +1,13 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"litscope/corpus"
-	"litscope/corpus/source"
 	"litscope/indexer"
+	"litscope/internal/source"
 )
 
 // A Ranker ranks up to limit of the selected tests for a text.
@@ -80,8 +81,5 @@ func streamRanked[Batch any](ctx context.Context, plan *Plan, add func(*Batch, *
 			found++
 		}
 	}
-	if err := flush(&batch); err != nil && err != Stop {
-		return err
-	}
-	return context.Cause(ctx)
+	return cmp.Or(flush(&batch), context.Cause(ctx))
 }

@@ -1,18 +1,16 @@
 package query
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"runtime"
 	"runtime/debug"
 	"sync"
 )
 
-// Stop, returned by Stream's flush, ends the stream without an error.
-var Stop = errors.New("stop") //lint:ignore ST1012 like fs.SkipAll, it is no failure
-
-// Stream evaluates a plan on all processors, a batch of files at a time.
+// Stream evaluates a plan on all processors, a batch of files at a time. It copies nothing,
+// for printing and counting many files; Search and Collect are simpler.
 //
 // It calls add, concurrently, with each file of a batch that matches or cannot be
 // read. The file is valid only during that call. It calls flush with each batch in
@@ -47,12 +45,8 @@ func Stream[Batch any](ctx context.Context, plan *Plan, add func(*Batch, *File),
 	others.Wait()
 	if order.fault != nil {
 		panic(order.fault) // here a server can recover from it
-	} else if order.err == Stop {
-		return nil
-	} else if order.err != nil {
-		return order.err
 	}
-	return context.Cause(ctx)
+	return cmp.Or(order.err, context.Cause(ctx))
 }
 
 // divide cuts the candidates into batches that are worth a hand-over and keep their output in the processor's cache.

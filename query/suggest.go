@@ -131,20 +131,11 @@ func distance(a, b string) int {
 	return edits
 }
 
-func exists(ctx context.Context, selection *indexer.Selection, request Request) (found bool, err error) {
-	q, err := Compile(request)
-	if err != nil {
-		return false, err
-	}
-	plan, err := q.Plan(ctx, selection)
-	if err != nil {
-		return false, err
-	}
-	err = Stream(ctx, plan, func(matched *bool, file *File) { *matched = *matched || file.Err == nil }, func(matched *bool) error {
-		if found = *matched; found {
-			return Stop
+func exists(ctx context.Context, selection *indexer.Selection, request Request) (bool, error) {
+	for file, err := range Search(ctx, selection, request) {
+		if err != nil || file.Err == nil {
+			return err == nil, err
 		}
-		return nil
-	})
-	return found, err
+	}
+	return false, nil
 }

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"litscope/corpus"
-	"litscope/corpus/source"
 	"litscope/corpus/symbol"
 	"litscope/indexer"
+	"litscope/internal/source"
 	"litscope/query/syntax"
 	"litscope/store"
 )

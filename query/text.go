@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"litscope/corpus/source"
 	"litscope/indexer"
+	"litscope/internal/source"
 	"litscope/query/syntax"
 	"litscope/store"
 )

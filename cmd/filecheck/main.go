@@ -5,7 +5,7 @@ import (
 	"context"
 	"os"
 
-	"litscope/corpus/filecheck"
+	"litscope/filecheck"
 )
 
 func main() {

@@ -11,8 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"litscope/corpus"
-	"litscope/corpus/testenv"
-	"litscope/query/audit"
+	"litscope/internal/testenv"
+	"litscope/validate/audit"
 )
 
 const checkout = "../.."

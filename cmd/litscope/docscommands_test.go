@@ -16,8 +16,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"litscope/cmd/internal/cli"
-	"litscope/corpus/check"
 	"litscope/corpus/lit"
+	"litscope/filecheck/syntax"
 )
 
 // TestTheManualsCommands tries every command that the manual or --help shows outside a console block.
@@ -139,7 +139,7 @@ func (s sandbox) tryLitscope(args []string) error {
 	if command == nil {
 		return errors.New("there is no such command")
 	} else if command.DisableFlagParsing {
-		_, err := check.ParseOptions("", args[1:])
+		_, err := syntax.ParseOptions("", args[1:])
 		return err
 	}
 	if synopsis := regexp.MustCompile(`(^| )(\[|[A-Z]+\b)`); synopsis.MatchString(strings.Join(args, " ")) {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"litscope/corpus/testenv"
+	"litscope/internal/testenv"
 )
 
 // TestEditors drives each real editor, headless and with the configuration that we

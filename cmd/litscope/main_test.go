@@ -11,8 +11,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"litscope/cmd/internal/lookup"
-	"litscope/corpus/testenv"
 	"litscope/indexer"
+	"litscope/internal/testenv"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in the scripts")

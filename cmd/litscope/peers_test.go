@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"litscope/corpus/testenv"
+	"litscope/internal/testenv"
 )
 
 func TestLinesAreThoseOfRipgrep(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"litscope/corpus/source"
+	"litscope/internal/source"
 )
 
 // Whole files, with the tokens expected beside them, are in ../symbol/testdata.

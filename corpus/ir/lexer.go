@@ -6,7 +6,7 @@ package ir
 import (
 	"bytes"
 
-	"litscope/corpus/source"
+	"litscope/internal/source"
 )
 
 // Language is a kind of IR.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"litscope/corpus/source"
+	"litscope/internal/source"
 )
 
 // Env is what lit's configuration gives a test.

@@ -3,7 +3,7 @@ package lit
 import (
 	"bytes"
 
-	"litscope/corpus/source"
+	"litscope/internal/source"
 )
 
 // A Part is one of the files that split-file makes from a text.

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"litscope/corpus/source"
+	"litscope/internal/source"
 )
 
 // A Keyword starts a line that lit reads. It counts anywhere in a line, even

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"litscope/corpus/source"
+	"litscope/internal/source"
 )
 
 // A Word is a piece of a command, without its quotes, and its place in the

@@ -4,7 +4,7 @@ import (
 	"sort"
 	"strings"
 
-	"litscope/corpus/source"
+	"litscope/internal/source"
 )
 
 // traced is a string that remembers where in the test each of its bytes came

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"litscope/corpus"
-	"litscope/corpus/source"
+	"litscope/internal/source"
 )
 
 // bindings sorts the symbols of one kind into groups, each of which is one binding.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"litscope/corpus"
-	"litscope/corpus/check"
 	"litscope/corpus/lit"
+	"litscope/filecheck/syntax"
 )
 
 // Undefined stands for the definition of a use that has none.
@@ -61,7 +61,7 @@ func (f *File) findCaptures() *captures {
 }
 
 // definedName returns the name in -DNAME=value or -D#%x,NAME=value, and whether the call's RUN line writes it.
-func definedName(call *corpus.Call, define check.Argument) (name lit.Word, t trait, written bool) {
+func definedName(call *corpus.Call, define syntax.Argument) (name lit.Word, t trait, written bool) {
 	head, _, _ := strings.Cut(define.Value, "=")
 	start := 0
 	if strings.HasPrefix(head, "#") {
@@ -115,7 +115,7 @@ func (f *File) replay(call int, scoped bool, yield func(use, definition int32)) 
 		}
 		nots = nots[:0]
 	}
-	previous, readers, reads := check.Plain, -1, false
+	previous, readers, reads := syntax.Plain, -1, false
 	for _, pattern := range c.patterns {
 		d := pattern.directive
 		if d.Readers != readers {
@@ -125,20 +125,20 @@ func (f *File) replay(call int, scoped bool, yield func(use, definition int32)) 
 		if !reads {
 			continue
 		}
-		if previous == check.DAG && d.Kind != check.DAG {
+		if previous == syntax.DAG && d.Kind != syntax.DAG {
 			tryNots()
 		}
-		if previous = d.Kind; d.Kind == check.Not {
+		if previous = d.Kind; d.Kind == syntax.Not {
 			nots = append(nots, pattern)
 			continue
 		}
 		for range min(d.Times, 2) {
 			r.match(pattern)
 		}
-		if d.Kind != check.DAG {
+		if d.Kind != syntax.DAG {
 			tryNots()
 		}
-		if d.Kind == check.Label && scoped {
+		if d.Kind == syntax.Label && scoped {
 			for _, variable := range r.locals {
 				r.values[variable] = Undefined
 			}
@@ -198,7 +198,7 @@ func (r *replay) match(pattern capturesIn) {
 			}
 		}
 	}
-	if pattern.directive.Kind == check.Not { // it must not match, so it defines nothing
+	if pattern.directive.Kind == syntax.Not { // it must not match, so it defines nothing
 		for _, was := range slices.Backward(r.undo) {
 			r.values[was[0]] = was[1]
 		}

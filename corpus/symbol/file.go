@@ -8,7 +8,7 @@ import (
 
 	"litscope/corpus"
 	"litscope/corpus/ir"
-	"litscope/corpus/source"
+	"litscope/internal/source"
 )
 
 // File is every symbol of a test, numbered from 0 in order of their starts: what

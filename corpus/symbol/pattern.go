@@ -4,13 +4,13 @@ import (
 	"bytes"
 
 	"litscope/corpus"
-	"litscope/corpus/check"
 	"litscope/corpus/ir"
-	"litscope/corpus/source"
+	"litscope/filecheck/syntax"
+	"litscope/internal/source"
 )
 
 // scanPattern emits a directive's captures, and the IR around them.
-func (s *Scanner) scanPattern(d *check.Directive, language ir.Language, place corpus.Place) {
+func (s *Scanner) scanPattern(d *syntax.Directive, language ir.Language, place corpus.Place) {
 	const longest = 1 << 20 // parsing takes many times a pattern's size in memory, so a longer one is read in pieces
 	piece := *d
 	for piece.Pattern.Len() > longest {
@@ -25,7 +25,7 @@ func (s *Scanner) scanPattern(d *check.Directive, language ir.Language, place co
 	s.scanPiece(&piece, language, place)
 }
 
-func (s *Scanner) scanPiece(d *check.Directive, language ir.Language, place corpus.Place) {
+func (s *Scanner) scanPiece(d *syntax.Directive, language ir.Language, place corpus.Place) {
 	text := s.test.Text
 	pattern := d.Pattern.In(text)
 	if !d.Kind.Valid() {
@@ -69,7 +69,7 @@ func (s *Scanner) scanDead(comment source.Span, language corpus.Language) {
 		return
 	}
 	pattern := bytes.TrimLeft(text[prefix+length:], ": \t")
-	d := check.Directive{
+	d := syntax.Directive{
 		Pattern: source.Span{Start: comment.End - len(pattern), End: comment.End},
 		Literal: bytes.Contains(text[prefix:prefix+length], []byte("{LITERAL}")),
 	}
@@ -80,14 +80,14 @@ func (s *Scanner) queueCaptures() {
 	s.captures.clear()
 	for i := range s.pattern.Parts {
 		switch part := &s.pattern.Parts[i]; part.Kind {
-		case check.Definition:
+		case syntax.Definition:
 			s.queueCapture(part.Name, Definition, 0)
-		case check.Use:
+		case syntax.Use:
 			s.queueCapture(part.Name, Use, 0)
-		case check.Numeric:
+		case syntax.Numeric:
 			s.queueCapture(part.Name, Definition, numeric)
 			for _, term := range part.Terms {
-				if term.Kind == check.Variable {
+				if term.Kind == syntax.Variable {
 					s.queueCapture(term.Span, Use, numeric)
 				}
 			}
@@ -108,11 +108,11 @@ func (s *Scanner) mask(pattern source.Span) []byte {
 	s.masked = append(s.masked[:0], pattern.In(text)...)
 	for i := range s.pattern.Parts {
 		part := &s.pattern.Parts[i]
-		if part.Kind == check.Text {
+		if part.Kind == syntax.Text {
 			continue
 		}
 		block, filler := s.masked[part.Span.Start-pattern.Start:][:part.Span.Len()], byte(ir.Hole)
-		if part.Kind == check.Regex {
+		if part.Kind == syntax.Regex {
 			regex := part.Body.In(text)
 			if onlyEscapes(regex) {
 				copy(block, "  ")

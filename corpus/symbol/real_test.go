@@ -15,10 +15,10 @@ import (
 	"time"
 
 	"litscope/corpus"
-	"litscope/corpus/check"
-	"litscope/corpus/filecheck"
 	"litscope/corpus/symbol"
-	"litscope/corpus/testenv"
+	"litscope/filecheck"
+	"litscope/filecheck/syntax"
+	"litscope/internal/testenv"
 )
 
 var every = flag.Int("every", 20, "take one in so many of the real tests")
@@ -114,13 +114,13 @@ func TestCapturesAgreeWithTheMatcher(t *testing.T) {
 			if err := json.Unmarshal(line, &c); err != nil {
 				t.Fatal(err)
 			}
-			options, err := check.ParseOptions(c.Options, append(c.Flags, "checks"))
+			options, err := syntax.ParseOptions(c.Options, append(c.Flags, "checks"))
 			if seen++; seen%*every != 0 || err != nil {
 				continue
 			}
 			files := filepath.Join(filepath.Dir(list), "files")
 			text := read(t, filepath.Join(files, c.Check))
-			result, err := filecheck.Match(t.Context(), check.Parse(text, &options), read(t, filepath.Join(files, c.Input)))
+			result, err := filecheck.Match(t.Context(), syntax.Parse(text, &options), read(t, filepath.Join(files, c.Input)))
 			if err != nil {
 				continue // FileCheck rejects it, and uses nothing
 			}

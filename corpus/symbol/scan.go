@@ -7,9 +7,9 @@ package symbol
 
 import (
 	"litscope/corpus"
-	"litscope/corpus/check"
 	"litscope/corpus/ir"
-	"litscope/corpus/source"
+	"litscope/filecheck/syntax"
+	"litscope/internal/source"
 )
 
 // Symbol is one occurrence of a name.
@@ -42,7 +42,7 @@ type Scanner struct {
 
 	input, output ir.Lexer
 	outputs       []ir.Language // what each call reads
-	pattern       check.Pattern
+	pattern       syntax.Pattern
 	masked        []byte
 
 	// Symbols found ahead of the lexers wait here, so that all come out in order.

@@ -14,8 +14,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"litscope/corpus"
-	"litscope/corpus/source"
 	"litscope/corpus/symbol"
+	"litscope/internal/source"
 )
 
 var update = flag.Bool("update", false, "rewrite the expectations in testdata")

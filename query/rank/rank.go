@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync"
 
 	"litscope/corpus"
 	"litscope/corpus/symbol"
@@ -108,26 +109,30 @@ func documentsOf(ctx context.Context, selection *indexer.Selection, progress ind
 func write(ctx context.Context, selection *indexer.Selection, plan *query.Plan, index *prose.Index, progress indexer.Progress) error {
 	done, total := int64(0), int64(plan.Len())+1
 	defer progress(total, total)
-	type batch struct {
-		scanner   symbol.Scanner
-		documents [][2]string
-		problems  []corpus.Problem
+	type document struct {
+		path, words string
+		problem     *corpus.Problem
 	}
-	return query.Stream(ctx, plan, func(b *batch, file *query.File) {
+	scanners := sync.Pool{New: func() any { return new(symbol.Scanner) }}
+	read := func(file *query.File) (document, bool) {
 		if file.Err != nil {
-			b.problems = append(b.problems, corpus.NewProblem(file.Shown, file.Err))
-		} else if len(file.Test.Text) > 0 {
-			b.documents = append(b.documents, [2]string{file.Target.View.Corpus.Abs(file.Path), wordsOf(file.Test, &b.scanner)})
+			return document{problem: new(corpus.NewProblem(file.Shown, file.Err))}, true
 		}
-	}, func(b *batch) error {
-		for _, document := range b.documents {
-			if err := index.Put(document[0], document[1]); err != nil {
-				return err
-			}
+		scanner := scanners.Get().(*symbol.Scanner)
+		defer scanners.Put(scanner)
+		return document{path: file.Target.View.Corpus.Abs(file.Path), words: wordsOf(file.Test, scanner)}, len(file.Test.Text) > 0
+	}
+	for d, err := range query.Collect(ctx, plan, read) {
+		if d.problem != nil {
+			selection.Problems = append(selection.Problems, *d.problem)
+		} else if err == nil {
+			err = index.Put(d.path, d.words)
 		}
-		done, b.documents = done+int64(len(b.documents)), nil
-		selection.Problems, b.problems = append(selection.Problems, b.problems...), nil
+		if err != nil {
+			return err
+		}
+		done++
 		progress(done, total)
-		return nil
-	})
+	}
+	return nil
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"litscope/corpus"
-	"litscope/corpus/source"
 	"litscope/corpus/symbol"
+	"litscope/internal/source"
 	"litscope/store/prose"
 )
 

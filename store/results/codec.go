@@ -12,7 +12,6 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"litscope/corpus"
-	"litscope/corpus/run"
 )
 
 // Packed is a record made ready for Put.
@@ -80,7 +79,7 @@ var encoders = sync.Pool{New: func() any {
 }}
 
 // packOutputs compresses a test's outputs together, since they resemble each other.
-func packOutputs(calls []run.Call) []byte {
+func packOutputs(calls []Call) []byte {
 	var joined []byte
 	for _, call := range calls {
 		for _, text := range [][]byte{call.Input, call.Checks} {
@@ -93,8 +92,8 @@ func packOutputs(calls []run.Call) []byte {
 }
 
 // unpackOutputs takes what is damaged for dropped, which makes the test run again.
-func unpackOutputs(packed []byte, calls []run.Call) {
-	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(2*run.MaxInput))
+func unpackOutputs(packed []byte, calls []Call) {
+	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(2*MaxInput))
 	defer decoder.Close()
 	joined, err := decoder.DecodeAll(packed, nil)
 	for i := range calls {
@@ -112,19 +111,19 @@ func unpackOutputs(packed []byte, calls []run.Call) {
 
 // Dependencies are fields that end in a NUL, as no path holds one. JSON would
 // be slow to list, and would mangle a name that is not UTF-8.
-func encodeDependencies(dependencies []run.Dependency) (encoded []byte) {
+func encodeDependencies(dependencies []Dependency) (encoded []byte) {
 	for _, d := range dependencies {
 		encoded = fmt.Appendf(encoded, "%s\x00%t\x00%s\x00%x\x00%x\x00", d.Path, d.Tool, d.Search, d.State.Stamp, d.State.Content)
 	}
 	return encoded
 }
 
-func decodeDependencies(encoded string) (dependencies []run.Dependency) {
+func decodeDependencies(encoded string) (dependencies []Dependency) {
 	for fields := strings.Split(encoded, "\x00"); len(fields) > 5; fields = fields[5:] {
 		stamp, _ := strconv.ParseUint(fields[3], 16, 64) // a damaged one just differs from the file's
 		content, _ := strconv.ParseUint(fields[4], 16, 64)
-		state := run.State{Stamp: corpus.Stamp(stamp), Content: content}
-		dependencies = append(dependencies, run.Dependency{Path: fields[0], Tool: fields[1] == "true", Search: fields[2], State: state})
+		state := State{Stamp: corpus.Stamp(stamp), Content: content}
+		dependencies = append(dependencies, Dependency{Path: fields[0], Tool: fields[1] == "true", Search: fields[2], State: state})
 	}
 	return dependencies
 }

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"litscope/corpus"
-	"litscope/corpus/run"
 	"litscope/store"
 )
 
@@ -32,16 +31,16 @@ const DefaultBudget = 256 << 20
 
 // Conditions are digests of what a test was run under.
 type Conditions struct {
-	Config   uint64 // its run.Config
+	Config   uint64 // its execute.Config
 	Settings uint64 // what the corpus's settings say of it
 }
 
 // A Summary is the part of a record that is cheap to list.
 type Summary struct {
 	Path         string
-	Status       run.Status
+	Status       Status
 	Duration     time.Duration
-	Dependencies []run.Dependency
+	Dependencies []Dependency
 	Conditions
 }
 
@@ -50,8 +49,8 @@ type Record struct {
 	Path       string `json:"-"`
 	Conditions `json:"-"`
 	Root       string // of the corpus when the test ran
-	Setup      run.Setup
-	Result     *run.Result
+	Setup      Setup
+	Result     *Result
 }
 
 // DB is the results of one corpus, for one goroutine at a time. Any number of processes may have it open.
@@ -111,7 +110,7 @@ func (d *DB) Get(path string) (*Record, error) {
 	} else if err != nil {
 		return nil, d.explain(err)
 	}
-	record := &Record{Path: path, Conditions: Conditions{uint64(config), uint64(settings)}, Result: &run.Result{}}
+	record := &Record{Path: path, Conditions: Conditions{uint64(config), uint64(settings)}, Result: &Result{}}
 	if err := decodeDetails(details, record); err != nil {
 		return nil, nil // damaged; the test runs again
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"litscope/corpus"
-	"litscope/corpus/run"
 	"litscope/store/results"
 )
 
@@ -30,11 +29,11 @@ func create(t *testing.T) *results.DB {
 
 func put(t *testing.T, db *results.DB, path string, output []byte) *results.Record {
 	record := &results.Record{
-		Path: path, Root: tests.Root, Conditions: results.Conditions{Config: 1 << 63, Settings: 2}, Setup: run.Setup{Bin: []string{"/bin"}},
-		Result: &run.Result{
-			Status: run.Fail, Shape: 1<<64 - 1, Failure: &run.Failure{Cause: run.CheckFailed},
-			Calls:        []run.Call{{Line: 1, Args: []string{"-DX=\xe9"}, File: path, Input: output, Checks: []byte("CHECK: x")}},
-			Dependencies: []run.Dependency{{Path: "op\xfft", Tool: true, Search: "/bin", State: run.State{Stamp: 1 << 63, Content: 3}}},
+		Path: path, Root: tests.Root, Conditions: results.Conditions{Config: 1 << 63, Settings: 2}, Setup: results.Setup{Bin: []string{"/bin"}},
+		Result: &results.Result{
+			Status: results.Fail, Shape: 1<<64 - 1, Failure: &results.Failure{Cause: results.CheckFailed},
+			Calls:        []results.Call{{Line: 1, Args: []string{"-DX=\xe9"}, File: path, Input: output, Checks: []byte("CHECK: x")}},
+			Dependencies: []results.Dependency{{Path: "op\xfft", Tool: true, Search: "/bin", State: results.State{Stamp: 1 << 63, Content: 3}}},
 		},
 	}
 	if err := db.Put(results.Pack(record)); err != nil {

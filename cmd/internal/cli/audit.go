@@ -16,9 +16,10 @@ import (
 	"litscope/cmd/internal/render"
 	"litscope/cmd/internal/render/findings"
 	"litscope/corpus"
-	"litscope/corpus/version"
 	"litscope/indexer"
-	"litscope/query/audit"
+	"litscope/internal/version"
+	"litscope/validate/audit"
+	"litscope/validate/trial"
 )
 
 func init() { register(auditCommand) }
@@ -104,7 +105,7 @@ func (a *auditRun) readFlags() (err error) {
 		return lookup.Usage(a.command, "the flags that say how to run tests need --verify")
 	}
 	if a.request.Index, a.request.Repair = lookup.Options(a.command), a.fix || a.diff; a.verify {
-		a.request.Verify = &audit.Verifier{Timeout: time.Duration(a.timeout)}
+		a.request.Verify = &trial.Tools{Timeout: time.Duration(a.timeout)}
 		a.request.Verify.Setup, err = a.setup()
 	}
 	if err == nil && a.baseline != "" {
@@ -155,14 +156,14 @@ func (a *auditRun) report(ctx context.Context) error {
 	var later []placed // under --verify, all but those that fail
 	err := audit.Stream(ctx, a.selection, a.request, func(report *audit.Report) error {
 		if len(report.Fixed) > 0 {
-			if err := report.Save(); err != nil {
+			if err := report.Change().Save(); err != nil {
 				a.refuse(report, err)
 				return nil
 			}
 		}
 		a.tally.Add(report)
 		for i := range report.Findings {
-			if finding := &report.Findings[i]; a.verify && finding.Verdict.Outcome != audit.Fails {
+			if finding := &report.Findings[i]; a.verify && finding.Tried.Verdict != trial.Fails {
 				later = append(later, placed{report, finding})
 			} else {
 				a.printer.Print(report, finding)
@@ -173,7 +174,7 @@ func (a *auditRun) report(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	slices.SortStableFunc(later, func(a, b placed) int { return cmp.Compare(a.finding.Verdict.Outcome, b.finding.Verdict.Outcome) })
+	slices.SortStableFunc(later, func(a, b placed) int { return cmp.Compare(a.finding.Tried.Verdict, b.finding.Tried.Verdict) })
 	for _, p := range later {
 		a.printer.Print(p.report, p.finding)
 	}
@@ -191,7 +192,7 @@ func (a *auditRun) printDiff(report *audit.Report) error {
 	if a.tally.Findings += len(report.Findings) + len(report.Fixed); len(report.Fixed) == 0 {
 		return nil
 	}
-	if before, after, err := report.Bytes(); err != nil {
+	if before, after, err := report.Change().Bytes(); err != nil {
 		a.refuse(report, err)
 	} else {
 		a.printer.Patch(report.Shown, before, after)

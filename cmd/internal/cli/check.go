@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"litscope/cmd/internal/lookup"
-	"litscope/corpus/filecheck"
+	"litscope/filecheck"
 )
 
 func init() { register(checkCommand) }

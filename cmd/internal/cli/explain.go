@@ -12,7 +12,7 @@ import (
 	"litscope/cmd/internal/render"
 	"litscope/cmd/internal/render/testrun"
 	"litscope/indexer"
-	"litscope/query/explain"
+	"litscope/validate/explain"
 )
 
 func init() { register(explainCommand) }

@@ -8,7 +8,7 @@ import (
 
 	"litscope/cmd/internal/lookup"
 	"litscope/cmd/internal/lsp"
-	"litscope/corpus/version"
+	"litscope/internal/version"
 )
 
 func init() { register(lspCommand) }

@@ -16,18 +16,17 @@ import (
 	"litscope/cmd/internal/render"
 	"litscope/cmd/internal/render/testrun"
 	"litscope/corpus"
-	"litscope/corpus/run"
-	"litscope/query/explain"
-	"litscope/query/verdict"
 	"litscope/store/results"
+	"litscope/validate/explain"
+	"litscope/validate/suite"
 )
 
 func init() { register(runCommand) }
 
 type testRun struct {
 	*runFlags
-	selection                          verdict.Selection
-	options                            verdict.Options
+	selection                          suite.Selection
+	options                            suite.Options
 	query, shard, format, color, junit string
 	verbose, list                      bool
 }
@@ -86,15 +85,23 @@ func (r *testRun) run(paths []string) error {
 		return err
 	}
 	c, targets, err := locateAll(dir, paths)
-	if r.selection.Targets = targets; err == nil && r.command.Flags().Changed("query") {
-		r.selection.Admits, err = matching(r.command, c, r.query, paths)
-	}
 	if err != nil {
 		return err
 	}
+	r.selection.Targets = targets
+	if r.command.Flags().Changed("query") {
+		choice, err := compileChoice(r.query)
+		if err != nil {
+			return err
+		}
+		r.selection.Admits, err = suite.Matching(r.command.Context(), c, choice, dir, paths, lookup.Options(r.command))
+		if err != nil {
+			return err
+		}
+	}
 	ctx, stop := untilSignal(r.command)
 	defer stop()
-	plan, err := verdict.Select(ctx, c, r.selection)
+	plan, err := suite.Select(ctx, c, r.selection)
 	if ctx.Err() != nil {
 		return interrupted
 	} else if err != nil {
@@ -158,7 +165,7 @@ func (r *testRun) warn(messages ...string) {
 	}
 }
 
-func (r *testRun) runPlan(ctx context.Context, plan *verdict.Plan, printer *testrun.Printer, tally *testrun.Tally) error {
+func (r *testRun) runPlan(ctx context.Context, plan *suite.Plan, printer *testrun.Printer, tally *testrun.Tally) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	progress, total := render.Progress(r.command.ErrOrStderr(), "Testing"), int64(len(plan.Tests))
@@ -176,7 +183,7 @@ func (r *testRun) runPlan(ctx context.Context, plan *verdict.Plan, printer *test
 			printer.JSON(path, result, failed())
 		} else if r.verbose || r.options.KeepTemp || result.Status.Failed() && !testrun.Lacks(result.Failure) {
 			progress(total, total)
-			if printer.Verdict(path, result); result.Status != run.XFail {
+			if printer.Status(path, result); result.Status != results.XFail {
 				describe(printer, record, failed())
 			}
 		}
@@ -200,8 +207,8 @@ func describe(printer *testrun.Printer, record *results.Record, failed *explain.
 }
 
 // failedCall explains the call whose check failed. It is nil if there is none, or its texts are gone.
-func failedCall(ctx context.Context, plan *verdict.Plan, result *run.Result) *explain.Call {
-	if result.Failure == nil || result.Failure.Cause != run.CheckFailed {
+func failedCall(ctx context.Context, plan *suite.Plan, result *results.Result) *explain.Call {
+	if result.Failure == nil || result.Failure.Cause != results.CheckFailed {
 		return nil
 	}
 	call, _ := explain.Saved(ctx, plan.Corpus, &result.Calls[result.Failure.Call])

@@ -5,8 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/spf13/cobra"
-
 	"litscope/cmd/internal/lookup"
 	"litscope/corpus"
 	"litscope/indexer"
@@ -59,37 +57,13 @@ func corpusAbove(dir string, roots []string) (*corpus.Corpus, error) {
 	return nil, fmt.Errorf("the paths lie on several drives; run those on %s by themselves", filepath.VolumeName(roots[0]))
 }
 
-// matching returns a test for whether a file of a corpus is one that a query finds under paths.
-func matching(command *cobra.Command, c *corpus.Corpus, text string, paths []string) (func(string) bool, error) {
+// compileChoice compiles the query that chooses tests.
+func compileChoice(text string) (*query.Query, error) {
+	node, err := syntax.Parse(text)
+	if err != nil {
+		return nil, err
+	}
 	request := fullRequest()
-	var err error
-	if request.Query, err = syntax.Parse(text); err != nil {
-		return nil, err
-	}
-	request.PathsOnly = true
-	q, err := lookup.Compile(request, text)
-	if err != nil {
-		return nil, err
-	}
-	selection, err := lookup.Select(command, paths, q.Options(lookup.Options(command)))
-	if err != nil {
-		return nil, err
-	}
-	defer selection.Close()
-	plan, err := q.Plan(command.Context(), selection)
-	if err != nil {
-		return nil, err
-	}
-	found := map[string]bool{}
-	add := func(batch *[]string, file *query.File) {
-		*batch = append(*batch, file.Target.View.Corpus.Abs(file.Path))
-	}
-	err = query.Stream(command.Context(), plan, add, func(batch *[]string) error {
-		for _, abs := range *batch {
-			found[abs] = true
-		}
-		*batch = nil
-		return nil
-	})
-	return func(path string) bool { return found[c.Abs(path)] }, err
+	request.Query, request.PathsOnly = node, true
+	return lookup.Compile(request, text)
 }

@@ -16,20 +16,20 @@ import (
 
 	"litscope/cmd/internal/lookup"
 	"litscope/corpus"
-	"litscope/corpus/run"
-	"litscope/query/verdict"
+	"litscope/store/results"
+	"litscope/validate/suite"
 )
 
 // runFlags are the flags of every command that runs tests.
 type runFlags struct {
 	command       *cobra.Command
-	given         run.Setup
+	given         results.Setup
 	substitutions []string
 	timeout       duration
 }
 
 func addRunFlags(command *cobra.Command) *runFlags {
-	f := &runFlags{command: command, timeout: duration(verdict.DefaultTimeout)}
+	f := &runFlags{command: command, timeout: duration(suite.DefaultTimeout)}
 	flags := command.Flags()
 	flags.StringArrayVar(&f.given.Bin, "bin", nil, "look for tools in `DIR` before PATH (repeatable)")
 	flags.StringSliceVar(&f.given.Features, "feature", nil, "make a `FEATURE` available to REQUIRES and its kin (repeatable)")
@@ -44,10 +44,10 @@ func addRunFlags(command *cobra.Command) *runFlags {
 }
 
 // any reports whether the user said how to run tests.
-func (f *runFlags) any() bool { return len(f.substitutions) > 0 || !f.given.Equal(&run.Setup{}) }
+func (f *runFlags) any() bool { return len(f.substitutions) > 0 || !f.given.Equal(&results.Setup{}) }
 
 // setup checks the flags, and makes their paths absolute.
-func (f *runFlags) setup() (setup run.Setup, err error) {
+func (f *runFlags) setup() (setup results.Setup, err error) {
 	absolute := func(flag, path string, isFolder bool) string {
 		if path == "" {
 			return ""

@@ -14,7 +14,7 @@ import (
 	"litscope/query"
 	"litscope/query/rank"
 	"litscope/query/syntax"
-	"litscope/query/verdict"
+	"litscope/validate/suite"
 )
 
 func init() { register(searchCommand) }
@@ -25,7 +25,7 @@ func fullRequest() query.Request {
 }
 
 func statuses(c *corpus.Corpus) (map[string]string, error) {
-	states, err := verdict.States(c, "")
+	states, err := suite.States(c, "")
 	names := make(map[string]string, len(states))
 	for path, state := range states {
 		names[path] = string(state)

@@ -12,10 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"litscope/cmd/internal/browse"
 	"litscope/cmd/internal/lookup"
 	"litscope/cmd/internal/web"
 	"litscope/indexer"
-	"litscope/query/browse"
 )
 
 func init() { register(serveCommand) }

@@ -10,8 +10,8 @@ import (
 
 	"litscope/cmd/internal/render"
 	"litscope/corpus"
-	"litscope/corpus/source"
 	"litscope/indexer"
+	"litscope/internal/source"
 	"litscope/query"
 )
 

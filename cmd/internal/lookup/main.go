@@ -19,8 +19,8 @@ import (
 
 	"litscope/cmd/internal/render"
 	"litscope/corpus"
-	"litscope/corpus/version"
 	"litscope/indexer"
+	"litscope/internal/version"
 	"litscope/query/syntax"
 )
 

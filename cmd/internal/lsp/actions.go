@@ -3,10 +3,10 @@ package lsp
 import (
 	"slices"
 
+	"litscope/internal/source"
+
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
-
-	"litscope/query/audit"
 )
 
 // codeActions offers the fixes and, for editors that show no code lens, a run.
@@ -28,7 +28,7 @@ func codeActions(v *view, params *protocol.CodeActionParams) (any, error) {
 	return actions, nil
 }
 
-func (v *view) workspaceEdit(edits []audit.Edit) *protocol.WorkspaceEdit {
+func (v *view) workspaceEdit(edits []source.Edit) *protocol.WorkspaceEdit {
 	converted := make([]protocol.TextEdit, len(edits))
 	for i, edit := range edits {
 		converted[i] = protocol.TextEdit{Range: v.rangeOf(edit.Span), NewText: edit.Text}

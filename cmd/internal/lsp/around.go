@@ -6,7 +6,7 @@ import (
 
 	"go.lsp.dev/uri"
 
-	"litscope/query/ide"
+	"litscope/cmd/internal/ide"
 )
 
 // lookAroundEvery is how often, while the user works in a file, the server looks

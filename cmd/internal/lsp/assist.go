@@ -6,7 +6,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"litscope/query/ide"
+	"litscope/cmd/internal/ide"
 )
 
 func hover(v *view, params *protocol.HoverParams) (any, error) {

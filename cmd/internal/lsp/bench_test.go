@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"litscope/corpus/run"
-	"litscope/corpus/testenv"
+	"litscope/internal/testenv"
+	"litscope/store/results"
 )
 
 // BenchmarkMemory reports what 10,000 edits add to the live heap, in a test of 2,659 lines whose output is kept.
@@ -15,7 +15,7 @@ func BenchmarkMemory(b *testing.B) {
 	const name = "vector-to-llvm.mlir"
 	text, err := os.ReadFile(filepath.Join(testenv.Data(b, "llvm-19"), "mlir/test/Conversion/VectorToLLVM", name))
 	for b.Loop() {
-		e := connect(b, newServer(Options{Setup: &run.Setup{Bin: []string{testenv.LLVM(b, "19")}}}), name, string(text))
+		e := connect(b, newServer(Options{Setup: &results.Setup{Bin: []string{testenv.LLVM(b, "19")}}}), name, string(text))
 		e.must(err)
 		e.initialize(`"workspace":{"codeLens":{"refreshSupport":true}}`)
 		e.open(name, string(text))

@@ -7,7 +7,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"litscope/query/audit"
+	"litscope/validate/audit"
 )
 
 // patience is how long the audit's findings wait for the match against the last

@@ -12,8 +12,8 @@ import (
 	"go.lsp.dev/uri"
 	"golang.org/x/sync/semaphore"
 
-	"litscope/corpus/source"
-	"litscope/query/ide"
+	"litscope/cmd/internal/ide"
+	"litscope/internal/source"
 )
 
 // A file is open in the editor.

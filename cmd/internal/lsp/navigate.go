@@ -8,8 +8,8 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"litscope/cmd/internal/ide"
 	"litscope/corpus/symbol"
-	"litscope/query/ide"
 )
 
 func definition(v *view, params *protocol.DefinitionParams) (any, error) {

@@ -5,8 +5,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"litscope/corpus/source"
-	"litscope/query/audit"
+	"litscope/internal/source"
 )
 
 // A converter is the one place where byte offsets and the protocol's positions meet.
@@ -90,10 +89,10 @@ func (c *converter) span(r protocol.Range) source.Span {
 // apply makes the text what some changes, each made after the one before, leave of it. Editors
 // send a rename's thousands from the last to the first, and such a run costs one copy.
 func (c *converter) apply(changes []protocol.TextDocumentContentChangeEvent) {
-	var backwards []audit.Edit
+	var backwards []source.Edit
 	flush := func() {
 		slices.Reverse(backwards)
-		c.text, backwards = audit.Apply(c.text, backwards), backwards[:0]
+		c.text, backwards = source.Apply(c.text, backwards), backwards[:0]
 		c.lines, c.lineEnd = source.NewLines(c.text), -1
 	}
 	for _, change := range changes {
@@ -102,9 +101,9 @@ func (c *converter) apply(changes []protocol.TextDocumentContentChangeEvent) {
 			if len(backwards) > 0 && c.span(change.Range).End >= backwards[len(backwards)-1].Span.Start {
 				flush()
 			}
-			backwards = append(backwards, audit.Edit{Span: c.span(change.Range), Text: change.Text})
+			backwards = append(backwards, source.Edit{Span: c.span(change.Range), Text: change.Text})
 		case *protocol.TextDocumentContentChangeWholeDocument:
-			backwards = append(backwards[:0], audit.Edit{Span: source.Span{End: len(c.text)}, Text: change.Text})
+			backwards = append(backwards[:0], source.Edit{Span: source.Span{End: len(c.text)}, Text: change.Text})
 		}
 	}
 	flush()

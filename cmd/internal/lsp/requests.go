@@ -8,7 +8,7 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
-	"litscope/query/ide"
+	"litscope/cmd/internal/ide"
 )
 
 // A handler is called in the order of the messages. The work that it returns is not.

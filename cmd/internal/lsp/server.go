@@ -18,18 +18,18 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"litscope/corpus/run"
+	"litscope/cmd/internal/ide"
 	"litscope/indexer"
-	"litscope/query/ide"
+	"litscope/store/results"
 )
 
 // Options configure a server.
 type Options struct {
 	Version string
 	Index   indexer.Options
-	NoRun   bool          // never execute a test, even if asked
-	Setup   *run.Setup    // nil to run each test the way it last ran
-	Timeout time.Duration // of a run
+	NoRun   bool           // never execute a test, even if asked
+	Setup   *results.Setup // nil to run each test the way it last ran
+	Timeout time.Duration  // of a run
 }
 
 // ErrNoShutdown says that the editor sent "exit" without "shutdown", which the protocol wants reported.

@@ -17,9 +17,9 @@ import (
 	"pgregory.net/rapid"
 
 	"litscope/corpus"
-	"litscope/corpus/run"
-	"litscope/corpus/source"
-	"litscope/query/verdict"
+	"litscope/internal/source"
+	"litscope/store/results"
+	"litscope/validate/suite"
 )
 
 const sample = `// RUN: cat %S/output | FileCheck %s
@@ -182,7 +182,7 @@ func TestTheFirstRequestAfterAPauseSeesARunMadeElsewhere(t *testing.T) {
 	e.initialize(`"workspace":{"codeLens":{"refreshSupport":true}}`)
 	e.open("a.mlir", sample)
 	e.hear("workspace/codeLens/refresh", "") // the survey is over, and starts no more looks
-	_, err := verdict.Rerun(t.Context(), &corpus.Corpus{Root: e.root}, "a.mlir", run.Setup{}, time.Minute)
+	_, err := suite.Rerun(t.Context(), &corpus.Corpus{Root: e.root}, "a.mlir", results.Setup{}, time.Minute)
 	e.must(err)
 	e.want(e.askAt("hover", "a.mlir", 2, 20), "%7")
 }

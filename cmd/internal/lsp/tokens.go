@@ -3,10 +3,10 @@ package lsp
 import (
 	"go.lsp.dev/protocol"
 
+	"litscope/cmd/internal/ide"
 	"litscope/corpus"
-	"litscope/corpus/source"
 	"litscope/corpus/symbol"
-	"litscope/query/ide"
+	"litscope/internal/source"
 )
 
 // The types and modifiers of tokens are the protocol's own, so that every theme has colours for them.

@@ -19,7 +19,7 @@ import (
 
 	"litscope/cmd/internal/cli"
 	"litscope/cmd/internal/lookup"
-	"litscope/corpus/filecheck"
+	"litscope/filecheck"
 )
 
 func main() {

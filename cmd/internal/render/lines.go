@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"litscope/corpus"
-	"litscope/corpus/source"
+	"litscope/internal/source"
 	"litscope/query"
 )
 

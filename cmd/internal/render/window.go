@@ -3,8 +3,8 @@ package render
 import (
 	"unicode/utf8"
 
-	"litscope/corpus/source"
 	"litscope/indexer"
+	"litscope/internal/source"
 )
 
 // PageWidth is the number of characters of a line that a page shows.

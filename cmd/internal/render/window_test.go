@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"litscope/corpus/source"
+	"litscope/internal/source"
 )
 
 func TestAWindowFillsTheWidthAndHoldsTheMatch(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"litscope/query"
-	"litscope/query/audit"
 	"litscope/query/syntax"
+	"litscope/validate/audit"
 )
 
 //go:embed templates static

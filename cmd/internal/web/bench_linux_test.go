@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"litscope/corpus/testenv"
+	"litscope/internal/testenv"
 )
 
 var (

@@ -10,7 +10,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"litscope/corpus/testenv"
+	"litscope/internal/testenv"
 )
 
 // A tab is a real browser on a site.

@@ -6,14 +6,14 @@ import (
 	"html/template"
 
 	"litscope/cmd/internal/render"
-	"litscope/corpus/check"
+	"litscope/filecheck/syntax"
 
+	"litscope/cmd/internal/browse"
+	"litscope/cmd/internal/ide"
 	"litscope/corpus"
-	"litscope/corpus/source"
 	"litscope/corpus/symbol"
-	"litscope/query/browse"
-	"litscope/query/explain"
-	"litscope/query/ide"
+	"litscope/internal/source"
+	"litscope/validate/explain"
 )
 
 // richLines writes one chunk of a file. A template would take far longer over its thousands of pieces.
@@ -30,11 +30,11 @@ func (s *server) richLines(r *request, file *browse.File, first int) (template.H
 		for j := range line.Pieces {
 			out = s.appendPiece(out, &line.Pieces[j], line.Place)
 		}
-		if out = append(out, "</code>"...); line.Outcome != nil {
-			out = appendOutcome(out, line.Outcome)
+		if out = append(out, "</code>"...); line.Check != nil {
+			out = appendCheck(out, line.Check)
 		}
 		page.Write(append(out, "</div>"...))
-		if len(line.Findings) > 0 || line.Outcome != nil && line.Outcome.Why != nil {
+		if len(line.Findings) > 0 || line.Check != nil && line.Check.Why != nil {
 			if err := s.templates.ExecuteTemplate(&page, "notes", line); err != nil {
 				return "", err
 			}
@@ -68,21 +68,21 @@ func (s *server) appendPiece(out []byte, piece *browse.Piece, linePlace corpus.P
 	return append(appendText(out, piece.Text), end...)
 }
 
-// appendOutcome sets beside a directive the output that it matched, and the values of its captures.
-func appendOutcome(out []byte, outcome *browse.Outcome) []byte {
-	class := map[explain.Outcome]string{explain.Matched: "matched", explain.Failed: "failed"}[outcome.Outcome]
-	out = fmt.Appendf(out, `<samp class="%s" title="%s in the output of line %d">`, class, outcome.Outcome, outcome.CallLine)
-	if outcome.OutputLine == 0 {
-		out = fmt.Appendf(out, "<i></i>%s", outcome.Outcome)
+// appendCheck sets beside a directive the output that it matched, and the values of its captures.
+func appendCheck(out []byte, check *browse.Check) []byte {
+	class := map[explain.Outcome]string{explain.Matched: "matched", explain.Failed: "failed"}[check.Outcome]
+	out = fmt.Appendf(out, `<samp class="%s" title="%s in the output of line %d">`, class, check.Outcome, check.CallLine)
+	if check.OutputLine == 0 {
+		out = fmt.Appendf(out, "<i></i>%s", check.Outcome)
 	} else {
-		out = appendMatch(fmt.Appendf(out, "<i>%d</i>", outcome.OutputLine), outcome)
+		out = appendMatch(fmt.Appendf(out, "<i>%d</i>", check.OutputLine), check)
 	}
-	if more := len(outcome.Matches) - 1; more > 0 {
+	if more := len(check.Matches) - 1; more > 0 {
 		out = fmt.Appendf(out, " <var>and %d more</var>", more)
 	}
 	shown := map[string]bool{}
-	for _, capture := range outcome.Captures {
-		if pair := capture.Name + "=" + capture.Value; capture.Bound && !shown[pair] && (capture.Defines || outcome.Outcome == explain.Failed) {
+	for _, capture := range check.Captures {
+		if pair := capture.Name + "=" + capture.Value; capture.Bound && !shown[pair] && (capture.Defines || check.Outcome == explain.Failed) {
 			out, shown[pair] = append(appendWindow(append(out, " <var>"...), []byte(pair), nil, outputWidth, ""), "</var>"...), true
 		}
 	}
@@ -90,10 +90,10 @@ func appendOutcome(out []byte, outcome *browse.Outcome) []byte {
 }
 
 // appendMatch shows the line of output less its indent or, for a -SAME, whose line is shown above, just the match.
-func appendMatch(out []byte, outcome *browse.Outcome) []byte {
-	line, match := outcome.Output, outcome.Match
+func appendMatch(out []byte, check *browse.Check) []byte {
+	line, match := check.Output, check.Match
 	shown := source.Span{Start: min(match.Start, len(line)-len(bytes.TrimLeft(line, " \t"))), End: len(line)}
-	if outcome.Kind == check.Same && outcome.Outcome == explain.Matched {
+	if check.Kind == syntax.Same && check.Outcome == explain.Matched {
 		out, shown = append(out, render.Ellipsis...), match
 	}
 	match = source.Span{Start: match.Start - shown.Start, End: match.End - shown.Start}

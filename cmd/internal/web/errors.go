@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"strings"
 
-	"litscope/query/browse"
+	"litscope/cmd/internal/browse"
 	"litscope/query/syntax"
 )
 

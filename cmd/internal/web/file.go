@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"litscope/cmd/internal/browse"
+	"litscope/cmd/internal/ide"
 	"litscope/corpus"
-	"litscope/query/browse"
-	"litscope/query/ide"
 )
 
 // A page holds all of a file's text, so that the browser's own search finds it. Only its

@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"slices"
 
-	"litscope/query/browse"
+	"litscope/cmd/internal/browse"
 )
 
 // patience is the parameter that asks for a page's slow parts too. The script sends it

@@ -11,11 +11,11 @@ import (
 	"testing"
 	"time"
 
+	"litscope/cmd/internal/browse"
 	"litscope/cmd/internal/web"
 	"litscope/corpus"
 	"litscope/indexer"
 	"litscope/query"
-	"litscope/query/browse"
 	"litscope/query/syntax"
 )
 

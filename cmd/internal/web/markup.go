@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"litscope/cmd/internal/render"
-	"litscope/corpus/source"
+	"litscope/internal/source"
 	"litscope/query"
 )
 

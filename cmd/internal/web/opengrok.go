@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
+	"litscope/cmd/internal/browse"
 	"litscope/corpus/symbol"
 	"litscope/query"
-	"litscope/query/browse"
 	"litscope/query/syntax"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"time"
 
-	"litscope/query/browse"
+	"litscope/cmd/internal/browse"
 )
 
 // A lane bounds the requests that work at once, and with that their memory. Others wait their turn.
@@ -55,7 +55,7 @@ func (s *server) work(w http.ResponseWriter, r *http.Request, in *lane, do actio
 		return nil, browse.Refusal("the address is malformed: " + err.Error())
 	}
 	if params.Has(patience) {
-		in = &s.surveys
+		in = &s.tables
 	} else if in == &s.pages && browse.IsWide(openGrokQuery(params)) {
 		in = &s.wide
 	}

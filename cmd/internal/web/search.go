@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"litscope/cmd/internal/browse"
 	"litscope/corpus"
 	"litscope/query"
-	"litscope/query/browse"
 	"litscope/query/syntax"
 )
 

@@ -1,5 +1,5 @@
 // Package web is the server behind litscope serve: its routes, guards and limits, and
-// the pages that it makes of query/browse's values. Nothing runs or changes through it.
+// the pages that it makes of browse's values. Nothing runs or changes through it.
 package web
 
 import (
@@ -14,7 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"litscope/query/browse"
+	"litscope/cmd/internal/browse"
 	"litscope/query/syntax"
 )
 
@@ -39,7 +39,7 @@ type server struct {
 	assets    string // changes with the static files, which can then be cached for good
 
 	// Slow work has lanes of its own, so that it never holds up a plain page.
-	pages, wide, counts, surveys lane
+	pages, wide, counts, tables lane
 
 	lastShown atomic.Pointer[shown]
 }
@@ -47,11 +47,11 @@ type server struct {
 // New returns the whole site.
 func New(config Config) http.Handler {
 	s := &server{
-		Config:  config,
-		pages:   lane{make(chan struct{}, 4), config.Timeout},
-		wide:    lane{make(chan struct{}, 3), config.Timeout},
-		counts:  lane{make(chan struct{}, 2), config.Timeout},
-		surveys: lane{make(chan struct{}, 1), 10 * config.Timeout},
+		Config: config,
+		pages:  lane{make(chan struct{}, 4), config.Timeout},
+		wide:   lane{make(chan struct{}, 3), config.Timeout},
+		counts: lane{make(chan struct{}, 2), config.Timeout},
+		tables: lane{make(chan struct{}, 1), 10 * config.Timeout},
 	}
 	if config.Public != nil {
 		s.base = strings.TrimSuffix(config.Public.EscapedPath(), "/")
@@ -72,7 +72,7 @@ func New(config Config) http.Handler {
 	route("/part/lines/{path...}", &s.pages, s.lines)
 	route("/part/binding/{path...}", &s.pages, s.binding)
 	route("/part/counts", &s.counts, s.facets)
-	route("/part/ops/{path...}", &s.surveys, s.ops)
+	route("/part/ops/{path...}", &s.tables, s.ops)
 	route("/api/v1/search", &s.counts, s.apiSearch)
 	routes.HandleFunc("GET "+s.base+"/static/{name}", s.static)
 	routes.HandleFunc("GET "+s.base+"/", s.notFound)

@@ -6,8 +6,8 @@ import (
 	"net/url"
 	"weak"
 
+	"litscope/cmd/internal/browse"
 	"litscope/corpus"
-	"litscope/query/browse"
 )
 
 // A fileView is what a request asks to see in a file.

@@ -14,13 +14,13 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"litscope/cmd/internal/browse"
 	"litscope/cmd/internal/web"
 	"litscope/corpus"
 	"litscope/query"
-	"litscope/query/browse"
 	"litscope/query/rank"
-	"litscope/query/verdict"
 	"litscope/store/results"
+	"litscope/validate/suite"
 )
 
 // A site serves a copy of testdata/corpus.txtar.
@@ -66,9 +66,9 @@ func (s *site) write(path, text string) {
 func (s *site) runTests(paths ...string) {
 	c, err := corpus.Open(s.root)
 	check(s, err)
-	plan, err := verdict.Select(s.Context(), c, verdict.Selection{Targets: paths})
+	plan, err := suite.Select(s.Context(), c, suite.Selection{Targets: paths})
 	check(s, err)
-	check(s, plan.Run(s.Context(), verdict.Options{}, func(*results.Record) {}))
+	check(s, plan.Run(s.Context(), suite.Options{}, func(*results.Record) {}))
 }
 
 func fetch(request *http.Request) (*http.Response, string, error) {

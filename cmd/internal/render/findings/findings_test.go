@@ -14,7 +14,7 @@ import (
 	"github.com/xeipuuv/gojsonschema"
 
 	"litscope/corpus"
-	"litscope/query/audit"
+	"litscope/validate/audit"
 )
 
 var update = flag.Bool("update", false, "write docs/rules.md anew")

@@ -8,8 +8,9 @@ import (
 	"unicode/utf8"
 
 	"litscope/cmd/internal/render"
-	"litscope/corpus/source"
-	"litscope/query/audit"
+	"litscope/internal/source"
+	"litscope/validate/audit"
+	"litscope/validate/trial"
 )
 
 // The formats besides render.JSON.
@@ -75,14 +76,14 @@ func (p *Printer) place(offset int) (line, column int) {
 
 // message is a finding's, with its verdict if it has one.
 func message(finding *audit.Finding) string {
-	if finding.Verdict.Outcome == "" {
+	if finding.Tried.Verdict == "" {
 		return finding.Message
 	}
 	return finding.Message + " (" + verdict(finding) + ")"
 }
 
 func verdict(finding *audit.Finding) string {
-	return strings.TrimSuffix(string(finding.Verdict.Outcome)+": "+finding.Verdict.Reason, ": ")
+	return strings.TrimSuffix(string(finding.Tried.Verdict)+": "+finding.Tried.Reason, ": ")
 }
 
 type object struct {
@@ -94,7 +95,7 @@ type object struct {
 	Severity audit.Severity `json:"severity"`
 	Message  string         `json:"message"`
 	Fix      *fixObject     `json:"fix,omitempty"`
-	Verdict  audit.Outcome  `json:"verdict,omitempty"`
+	Verdict  trial.Verdict  `json:"verdict,omitempty"`
 	Reason   string         `json:"reason,omitempty"`
 }
 
@@ -114,7 +115,7 @@ type editObject struct {
 func (p *Printer) object(f *audit.Finding) object {
 	o := object{
 		Path: p.report.Shown, Line: f.Line, Column: p.lines.Position(f.Span.Start).Column, Lines: f.Lines,
-		Rule: f.Rule, Severity: f.Severity, Message: f.Message, Verdict: f.Verdict.Outcome, Reason: f.Verdict.Reason,
+		Rule: f.Rule, Severity: f.Severity, Message: f.Message, Verdict: f.Tried.Verdict, Reason: f.Tried.Reason,
 	}
 	if f.Fix != nil {
 		o.Fix = &fixObject{Title: f.Fix.Title, Certain: f.Fix.Certain}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"litscope/query/audit"
+	"litscope/validate/audit"
 )
 
 // Rule returns a rule's text, for --explain and for its section of the manual.

@@ -4,8 +4,8 @@ import (
 	"net/url"
 	"slices"
 
-	"litscope/corpus/source"
-	"litscope/query/audit"
+	"litscope/internal/source"
+	"litscope/validate/audit"
 )
 
 // SARIF is written without the library for it, which compiles regexes at start-up that every command would pay for.

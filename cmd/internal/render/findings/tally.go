@@ -8,7 +8,8 @@ import (
 	"strings"
 
 	"litscope/cmd/internal/render"
-	"litscope/query/audit"
+	"litscope/validate/audit"
+	"litscope/validate/trial"
 )
 
 // A Tally counts findings.
@@ -18,20 +19,20 @@ type Tally struct {
 
 	certain  int
 	rules    map[string]int
-	outcomes map[audit.Outcome]int
+	verdicts map[trial.Verdict]int
 }
 
 // Add counts a report.
 func (t *Tally) Add(report *audit.Report) {
 	if t.rules == nil {
-		t.rules, t.outcomes = map[string]int{}, map[audit.Outcome]int{}
+		t.rules, t.verdicts = map[string]int{}, map[trial.Verdict]int{}
 	}
 	t.Findings, t.Files = t.Findings+len(report.Findings), t.Files+min(len(report.Findings), 1)
 	t.Fixed, t.FixedFiles = t.Fixed+len(report.Fixed), t.FixedFiles+min(len(report.Fixed), 1)
 	for _, finding := range report.Findings {
 		t.rules[finding.Rule]++
-		t.outcomes[finding.Verdict.Outcome]++
-		if finding.Fix != nil && finding.Fix.Certain && (finding.Verdict.Outcome == "" || finding.Verdict.Outcome == audit.Holds) {
+		t.verdicts[finding.Tried.Verdict]++
+		if finding.Fix != nil && finding.Fix.Certain && (finding.Tried.Verdict == "" || finding.Tried.Verdict == trial.Holds) {
 			t.certain++
 		}
 	}
@@ -51,8 +52,8 @@ func (t *Tally) Summary() string {
 	}
 	fmt.Fprintf(&out, "%s in %s", render.Count(t.Findings, "finding"), render.Count(t.Files, "file"))
 	flags := "--fix"
-	if t.outcomes[""] == 0 {
-		fmt.Fprintf(&out, " (fails: %d, holds: %d, unverified: %d)", t.outcomes[audit.Fails], t.outcomes[audit.Holds], t.outcomes[audit.Unverified])
+	if t.verdicts[""] == 0 {
+		fmt.Fprintf(&out, " (fails: %d, holds: %d, unverified: %d)", t.verdicts[trial.Fails], t.verdicts[trial.Holds], t.verdicts[trial.Unverified])
 		flags = "--verify --fix"
 	}
 	if t.certain > 0 && t.Fixed == 0 {

@@ -10,8 +10,9 @@ import (
 
 	"litscope/cmd/internal/render"
 	"litscope/cmd/internal/render/testrun"
-	"litscope/corpus/source"
-	"litscope/query/audit"
+	"litscope/internal/source"
+	"litscope/validate/audit"
+	"litscope/validate/trial"
 )
 
 func (p *Printer) text(f *audit.Finding) {
@@ -30,12 +31,12 @@ func (p *Printer) text(f *audit.Finding) {
 	if f.Fix != nil {
 		p.fix(f.Fix)
 	}
-	switch v := f.Verdict; v.Outcome {
-	case audit.Holds:
+	switch v := f.Tried; v.Verdict {
+	case trial.Holds:
 		p.note(render.Green, "holds", "the test passes with this fix")
-	case audit.Unverified:
+	case trial.Unverified:
 		p.note(render.Faint, "unverified", v.Reason)
-	case audit.Fails:
+	case trial.Fails:
 		var explanation bytes.Buffer
 		printer := testrun.Printer{Style: p.Style, Out: &explanation, Show: p.Show(p.report)}
 		if v.Call == nil || !printer.Failures(v.Test, v.Call, 1) {
@@ -67,16 +68,16 @@ func (p *Printer) fix(fix *audit.Fix) {
 	const reach = 2 * utf8.UTFMax * render.PageWidth
 	first := fix.Edits[0].Span
 	line.Start, line.End = max(line.Start, first.Start-reach), min(line.End, first.End+reach)
-	var edits []audit.Edit
+	var edits []source.Edit
 	for _, edit := range fix.Edits {
 		if edit.Span.End > line.End {
 			break
 		}
-		edits = append(edits, audit.Edit{Span: source.Span{Start: edit.Span.Start - line.Start, End: edit.Span.End - line.Start}, Text: edit.Text})
+		edits = append(edits, source.Edit{Span: source.Span{Start: edit.Span.Start - line.Start, End: edit.Span.End - line.Start}, Text: edit.Text})
 	}
 	if len(edits) > 0 {
 		start := edits[0].Span.Start
-		p.sourceLine(number, audit.Apply(line.In(p.report.Text), edits), source.Span{Start: start, End: start + len(edits[0].Text)})
+		p.sourceLine(number, source.Apply(line.In(p.report.Text), edits), source.Span{Start: start, End: start + len(edits[0].Text)})
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"litscope/cmd/internal/render"
-	"litscope/query/explain"
+	"litscope/validate/explain"
 )
 
 // A margin is a directive that stands beside a line of the output.

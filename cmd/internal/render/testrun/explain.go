@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"litscope/cmd/internal/render"
-	"litscope/corpus/run"
-	"litscope/corpus/source"
-	"litscope/query/explain"
+	"litscope/internal/source"
+	"litscope/store/results"
+	"litscope/validate/explain"
 )
 
 // explained is how many failures of one call an explanation spells out.
@@ -55,7 +55,7 @@ func (p *Printer) test(ctx context.Context, report *explain.Report) {
 }
 
 func (p *Printer) conclude(report *explain.Report) {
-	if failure := report.Result.Failure; failure != nil && failure.Cause != run.CheckFailed {
+	if failure := report.Result.Failure; failure != nil && failure.Cause != results.CheckFailed {
 		p.Stop(report.Path, failure)
 	}
 	p.line("%s %s", p.status(report.Result.Status), p.Show(report.Path))

@@ -6,15 +6,15 @@ import (
 
 	"litscope/cmd/internal/render"
 	"litscope/corpus/lit"
-	"litscope/corpus/run"
-	"litscope/corpus/source"
-	"litscope/query/explain"
+	"litscope/internal/source"
+	"litscope/store/results"
+	"litscope/validate/explain"
 )
 
 // Stop prints what stopped a test, with the end of what the program at fault printed.
-func (p *Printer) Stop(path string, failure *run.Failure) {
+func (p *Printer) Stop(path string, failure *results.Failure) {
 	severity := p.paint(render.Red, "error:")
-	if failure.Cause == run.Features {
+	if failure.Cause == results.Features {
 		severity = p.paint(render.Cyan, "note:")
 	}
 	message := failure.Message
@@ -38,7 +38,7 @@ func (p *Printer) Stop(path string, failure *run.Failure) {
 }
 
 // Command prints the RUN line on which a check failed.
-func (p *Printer) Command(path string, failure *run.Failure) {
+func (p *Printer) Command(path string, failure *results.Failure) {
 	p.line("%s %s in this command", p.place(path, failure.Line), p.paint(render.Cyan, "note:"))
 	p.line("  $ %s", failure.Command)
 }

@@ -4,23 +4,23 @@ import (
 	"context"
 	"iter"
 
-	"litscope/corpus/run"
-	"litscope/query/explain"
+	"litscope/store/results"
+	"litscope/validate/explain"
 )
 
 type resultObject struct {
-	Type      string     `json:"type,omitempty"`
-	Path      string     `json:"path"`
-	Status    run.Status `json:"status"`
-	Seconds   float64    `json:"seconds"`
-	Cause     run.Cause  `json:"cause,omitempty"`
-	Line      int        `json:"line,omitempty"`
-	Message   string     `json:"message,omitempty"`
-	CheckPath string     `json:"check_path,omitempty"`
-	CheckLine int        `json:"check_line,omitempty"`
+	Type      string         `json:"type,omitempty"`
+	Path      string         `json:"path"`
+	Status    results.Status `json:"status"`
+	Seconds   float64        `json:"seconds"`
+	Cause     results.Cause  `json:"cause,omitempty"`
+	Line      int            `json:"line,omitempty"`
+	Message   string         `json:"message,omitempty"`
+	CheckPath string         `json:"check_path,omitempty"`
+	CheckLine int            `json:"check_line,omitempty"`
 }
 
-func (p *Printer) resultObject(path string, result *run.Result) resultObject {
+func (p *Printer) resultObject(path string, result *results.Result) resultObject {
 	object := resultObject{Path: p.Show(path), Status: result.Status, Seconds: float64(result.Duration.Microseconds()) / 1e6}
 	if failure := result.Failure; failure != nil {
 		object.Cause, object.Line, object.Message = failure.Cause, failure.Line, failure.Message
@@ -29,7 +29,7 @@ func (p *Printer) resultObject(path string, result *run.Result) resultObject {
 }
 
 // JSON prints a test's result as one object. failed is the call whose check failed, or nil.
-func (p *Printer) JSON(path string, result *run.Result, failed *explain.Call) {
+func (p *Printer) JSON(path string, result *results.Result, failed *explain.Call) {
 	object := p.resultObject(path, result)
 	if failed != nil {
 		for d := range failed.Failed {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"litscope/corpus/run"
+	"litscope/store/results"
 )
 
 type junitCase struct {
@@ -26,16 +26,16 @@ type junitNote struct {
 	Details string `xml:",chardata"`
 }
 
-func newCase(shown string, result *run.Result, details string) junitCase {
+func newCase(shown string, result *results.Result, details string) junitCase {
 	c := junitCase{Folder: path.Dir(shown), Name: path.Base(shown), File: shown, Seconds: fmt.Sprintf("%.3f", result.Duration.Seconds())}
 	note := &junitNote{string(result.Status), details}
 	if result.Failure != nil {
 		note.Message += ": " + result.Failure.Message
 	}
 	switch {
-	case result.Status == run.Unsupported:
+	case result.Status == results.Unsupported:
 		c.Skipped = note
-	case result.Status == run.Unresolved:
+	case result.Status == results.Unresolved:
 		c.Error = note
 	case result.Status.Failed():
 		c.Failure = note
@@ -55,10 +55,10 @@ func (t *Tally) JUnit(took time.Duration) []byte {
 		Cases    []junitCase `xml:"testcase"`
 	}
 	slices.SortFunc(t.cases, func(a, b junitCase) int { return strings.Compare(a.File, b.File) })
-	unresolved := t.statuses[run.Unresolved]
+	unresolved := t.statuses[results.Unresolved]
 	text, _ := xml.MarshalIndent(struct { // it holds nothing that XML can't
 		XMLName xml.Name `xml:"testsuites"`
 		Suite   suite    `xml:"testsuite"`
-	}{Suite: suite{"litscope", t.Ran, t.Failed - unresolved, unresolved, t.statuses[run.Unsupported], fmt.Sprintf("%.3f", took.Seconds()), t.cases}}, "", "  ")
+	}{Suite: suite{"litscope", t.Ran, t.Failed - unresolved, unresolved, t.statuses[results.Unsupported], fmt.Sprintf("%.3f", took.Seconds()), t.cases}}, "", "  ")
 	return append(append([]byte(xml.Header), text...), '\n')
 }

@@ -10,8 +10,8 @@ import (
 	"unicode/utf8"
 
 	"litscope/cmd/internal/render"
-	"litscope/corpus/run"
-	"litscope/corpus/source"
+	"litscope/internal/source"
+	"litscope/store/results"
 )
 
 // A Printer writes to a stream until that fails.
@@ -54,11 +54,11 @@ func (p *Printer) place(path string, line int) painted {
 	return p.paint(render.Bold, text+":")
 }
 
-func (p *Printer) status(status run.Status) painted {
+func (p *Printer) status(status results.Status) painted {
 	switch {
 	case status.Failed():
 		return p.paint(render.Red, string(status))
-	case status == run.Pass:
+	case status == results.Pass:
 		return p.paint(render.Green, string(status))
 	}
 	return p.paint(render.Yellow, string(status))

@@ -8,21 +8,21 @@ import (
 	"time"
 
 	"litscope/cmd/internal/render"
-	"litscope/corpus/run"
-	"litscope/query/verdict"
+	"litscope/store/results"
+	"litscope/validate/suite"
 )
 
 // List prints the paths of a plan's tests, sorted.
-func (p *Printer) List(plan *verdict.Plan) {
-	for _, test := range slices.SortedFunc(slices.Values(plan.Tests), func(a, b verdict.Planned) int { return strings.Compare(a.Path, b.Path) }) {
+func (p *Printer) List(plan *suite.Plan) {
+	for _, test := range slices.SortedFunc(slices.Values(plan.Tests), func(a, b suite.Planned) int { return strings.Compare(a.Path, b.Path) }) {
 		p.line("%s", p.Show(test.Path))
 	}
 }
 
-// Verdict prints a test's status and path.
-func (p *Printer) Verdict(path string, result *run.Result) {
+// Status prints a test's status and path.
+func (p *Printer) Status(path string, result *results.Result) {
 	note := ""
-	if result.Status == run.Pass && result.Attempts > 1 {
+	if result.Status == results.Pass && result.Attempts > 1 {
 		note = fmt.Sprintf("(at attempt %d)", result.Attempts)
 	}
 	p.line("%s %s %s", p.status(result.Status), p.Show(path), note)
@@ -34,26 +34,26 @@ func (p *Printer) Verdict(path string, result *run.Result) {
 // A Tally sums up a run.
 type Tally struct {
 	Ran, Failed int
-	statuses    map[run.Status]int
+	statuses    map[results.Status]int
 	lacking     map[lack][]string // the tests that each kept from running
 	cases       []junitCase
 }
 
 // A lack is a missing tool or an unknown substitution.
 type lack struct {
-	cause run.Cause
+	cause results.Cause
 	name  string
 }
 
 // Lacks reports whether a test stopped for want of set-up, which Lacking tells once for all tests.
-func Lacks(failure *run.Failure) bool {
-	return failure != nil && (failure.Cause == run.MissingTool || failure.Cause == run.UnknownSubstitution)
+func Lacks(failure *results.Failure) bool {
+	return failure != nil && (failure.Cause == results.MissingTool || failure.Cause == results.UnknownSubstitution)
 }
 
 // Add counts a test. Details are what a JUnit report says of its failure.
-func (t *Tally) Add(shown string, result *run.Result, details string) {
+func (t *Tally) Add(shown string, result *results.Result, details string) {
 	if t.Ran++; t.statuses == nil {
-		t.statuses, t.lacking = map[run.Status]int{}, map[lack][]string{}
+		t.statuses, t.lacking = map[results.Status]int{}, map[lack][]string{}
 	}
 	if t.statuses[result.Status]++; result.Status.Failed() {
 		t.Failed++
@@ -79,19 +79,19 @@ func (t *Tally) Lacking() (messages []string) {
 }
 
 func (l lack) message(where string) string {
-	if l.cause == run.MissingTool && strings.ContainsAny(l.name, `/\`) {
+	if l.cause == results.MissingTool && strings.ContainsAny(l.name, `/\`) {
 		return fmt.Sprintf("the tool %s is missing%s; build it", l.name, where)
-	} else if l.cause == run.MissingTool {
+	} else if l.cause == results.MissingTool {
 		return fmt.Sprintf("the tool %s is missing%s; name its folder with --bin DIR", l.name, where)
 	}
 	return fmt.Sprintf("the substitution %s is unknown%s; define it with --subst '%[1]s=VALUE', or in the configuration that --build loads", l.name, where)
 }
 
 // Summary prints the counts of a run.
-func (p *Printer) Summary(t *Tally, plan *verdict.Plan, took time.Duration) {
+func (p *Printer) Summary(t *Tally, plan *suite.Plan, took time.Duration) {
 	planned := len(plan.Tests)
 	var counts []string
-	for _, status := range []run.Status{run.Pass, run.XFail, run.Unsupported, run.Fail, run.XPass, run.Timeout, run.Unresolved} {
+	for _, status := range []results.Status{results.Pass, results.XFail, results.Unsupported, results.Fail, results.XPass, results.Timeout, results.Unresolved} {
 		if n := t.statuses[status]; n > 0 {
 			counts = append(counts, fmt.Sprint(n, " ", p.status(status)))
 		}
@@ -108,7 +108,7 @@ func (p *Printer) Summary(t *Tally, plan *verdict.Plan, took time.Duration) {
 	}
 }
 
-func whyIdle(plan *verdict.Plan) string {
+func whyIdle(plan *suite.Plan) string {
 	switch {
 	case plan.Found == 0:
 		return "the query finds no test"

@@ -1,0 +1,136 @@
+package browse
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"litscope/corpus"
+	"litscope/validate/audit"
+	"litscope/validate/suite"
+)
+
+// A Summary is the counts of a file or folder, or of a rule.
+type Summary struct {
+	Path, Name           string
+	IsFolder             bool
+	Size                 int64
+	Files, Tests         int
+	Errors, Warnings     int
+	Pass, Fail, Outdated int
+}
+
+// Findings is the number of errors and warnings.
+func (s Summary) Findings() int { return s.Errors + s.Warnings }
+
+// Verdicts is the number of tests that have one.
+func (s Summary) Verdicts() int { return s.Pass + s.Fail + s.Outdated }
+
+// A Folder is a summary and those of its entries.
+type Folder struct {
+	Summary
+	// Entries has folders first. One that holds only another is named down to that, as "llvm/test".
+	Entries []Summary
+	// Audited is false while the tests and findings are not counted.
+	Audited bool
+	Rules   []Summary // those with findings, most first
+	Found   []Finding
+	Unread  []corpus.Problem // the files that the audit could not read
+}
+
+// Folder sums up a listing, with the findings of one rule or, given "", of all.
+// Unless patient, it leaves out what would take long.
+func (v *Visit) Folder(ctx context.Context, listing *Listing, rule string, patient bool) (*Folder, error) {
+	if listing.IsFile() {
+		return nil, Refusal(listing.Path + " is a file; name a folder")
+	} else if rule != "" && audit.RuleNamed(rule) == nil {
+		return nil, Refusal("the audit has no rule " + rule)
+	}
+	audits, err := v.audits(ctx, listing, patient)
+	if err != nil {
+		return nil, err
+	}
+	states, err := suite.States(v.Corpus, listing.Path)
+	if err != nil {
+		return nil, err
+	}
+	folder := &Folder{Summary: Summary{Path: listing.Path, IsFolder: true}, Audited: audits != nil}
+	var child string
+	for i, file := range listing.Files {
+		if child == "" || !corpus.Within(file.Path, child) {
+			child = childOf(listing.Path, file.Path)
+			folder.Entries = append(folder.Entries, Summary{Path: file.Path, IsFolder: child != file.Path})
+		}
+		entry := &folder.Entries[len(folder.Entries)-1]
+		if entry.IsFolder {
+			entry.Path = commonFolder(entry.Path, corpus.Parent(file.Path))
+		}
+		var holds audited
+		if folder.Audited {
+			holds = *audits[i]
+		}
+		if holds.problem != "" {
+			folder.Unread = append(folder.Unread, corpus.Problem{Path: file.Path, Cause: holds.problem})
+		}
+		entry.addFile(file, holds.isTest, states[file.Path])
+		folder.addFile(file, holds.isTest, states[file.Path])
+		for _, finding := range holds.findings {
+			folder.rule(finding.Rule).addFinding(finding)
+			if rule == "" || finding.Rule == rule {
+				entry.addFinding(finding)
+				folder.addFinding(finding)
+				folder.Found = append(folder.Found, finding)
+			}
+		}
+	}
+	for i := range folder.Entries {
+		folder.Entries[i].Name = below(listing.Path, folder.Entries[i].Path)
+	}
+	folder.Entries = append(folder.Folders(), slices.DeleteFunc(folder.Entries, func(s Summary) bool { return s.IsFolder })...)
+	folder.Rules = Most(folder.Rules, Summary.Findings, len(folder.Rules))
+	return folder, nil
+}
+
+// Folders returns the entries that are folders.
+func (f *Folder) Folders() []Summary {
+	return slices.DeleteFunc(slices.Clone(f.Entries), func(s Summary) bool { return !s.IsFolder })
+}
+
+// Most returns up to limit of the summaries that have some of a measure, largest first.
+func Most(summaries []Summary, measure func(Summary) int, limit int) []Summary {
+	summaries = slices.DeleteFunc(slices.Clone(summaries), func(s Summary) bool { return measure(s) == 0 })
+	slices.SortFunc(summaries, func(a, b Summary) int { return cmp.Or(measure(b)-measure(a), strings.Compare(a.Name, b.Name)) })
+	return summaries[:min(limit, len(summaries))]
+}
+
+func (f *Folder) rule(name string) *Summary {
+	at := slices.IndexFunc(f.Rules, func(s Summary) bool { return s.Name == name })
+	if at < 0 {
+		at, f.Rules = len(f.Rules), append(f.Rules, Summary{Name: name})
+	}
+	return &f.Rules[at]
+}
+
+func (s *Summary) addFile(file corpus.File, isTest bool, state suite.State) {
+	s.Files, s.Size = s.Files+1, s.Size+file.Size
+	if isTest {
+		s.Tests++
+	}
+	switch state {
+	case suite.Pass:
+		s.Pass++
+	case suite.Fail:
+		s.Fail++
+	case suite.Outdated:
+		s.Outdated++
+	}
+}
+
+func (s *Summary) addFinding(finding Finding) {
+	if finding.Severity == audit.Error {
+		s.Errors++
+	} else {
+		s.Warnings++
+	}
+}

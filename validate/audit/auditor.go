@@ -1,0 +1,101 @@
+package audit
+
+import (
+	"bytes"
+	"context"
+
+	"litscope/corpus"
+	"litscope/corpus/git"
+	"litscope/internal/source"
+	"litscope/query"
+)
+
+// An auditor carries out a request in one corpus.
+type auditor struct {
+	*Request
+	corpus  *corpus.Corpus
+	options Options
+	history *git.History
+}
+
+func newAuditor(ctx context.Context, c *corpus.Corpus, request *Request) (a *auditor, err error) {
+	a = &auditor{Request: request, corpus: c, options: Options{Select: request.Select, Ignore: request.Ignore}}
+	if err = CheckSettings(c); err == nil && request.Since != "" {
+		a.history, err = git.Since(ctx, c, request.Since)
+	}
+	return a, err
+}
+
+// maxRounds stops possible fixes that undo each other.
+const maxRounds = 100
+
+// audit returns nil for a file with nothing to report.
+func (a *auditor) audit(ctx context.Context, file *query.File) (*Report, error) {
+	test := file.Test
+	if !file.Target.IsFile && corpus.IsAboutTests(test.Path) && len(test.ForeignCalls()) == 0 {
+		return nil, nil
+	}
+	findings := Test(a.corpus, test, a.options)
+	if len(findings) == 0 {
+		return nil, nil
+	}
+	// The stream lends its text, and stops it where a file looks binary.
+	text, err := a.corpus.Read(test.Path)
+	if err != nil {
+		return nil, err
+	} else if !bytes.Equal(text, test.Text) {
+		test = a.corpus.WithText(test, text)
+		findings = Test(a.corpus, test, a.options)
+	}
+	known, err := a.known(ctx, test)
+	if err != nil {
+		return nil, err
+	}
+	report := &Report{Corpus: a.corpus, Path: file.Path, Shown: file.Shown, Text: text, Saved: text}
+	for round := 0; ; round++ {
+		for _, accepted := range known {
+			findings = accepted.subtract(test.Text, findings)
+		}
+		edits, fixed, err := a.choose(ctx, test, findings)
+		if err != nil || len(findings)+len(report.Fixed) == 0 {
+			return nil, err
+		} else if report.Findings = findings; len(edits) == 0 || round == maxRounds {
+			return report, nil
+		}
+		// A repair can make another certain, as for a -NEXT under it, and a second --fix must find nothing to do.
+		report.Text, report.Fixed = source.Apply(test.Text, edits), append(report.Fixed, fixed...)
+		test = a.corpus.WithText(test, report.Text)
+		findings = Test(a.corpus, test, a.options)
+	}
+}
+
+// known returns the marks of the findings that are no news.
+func (a *auditor) known(ctx context.Context, test *corpus.Test) (known []marks, err error) {
+	if a.Baseline != nil {
+		known = append(known, a.Baseline.Files[a.Baseline.key(a.corpus.Abs(test.Path))])
+	}
+	if a.history != nil {
+		var text []byte
+		text, err = a.history.Text(ctx, test.Path)
+		known = append(known, marksOf(text, Test(a.corpus, a.corpus.WithText(test, text), a.options)))
+	}
+	return known, err
+}
+
+// choose verifies findings if that is asked for, and returns the fixes to make.
+func (a *auditor) choose(ctx context.Context, test *corpus.Test, findings []Finding) (edits []source.Edit, fixed []Finding, err error) {
+	var wanted []*Finding
+	for i := range findings {
+		if fix := findings[i].Fix; a.Repair && fix != nil && (fix.Certain || a.Possible) {
+			wanted = append(wanted, &findings[i])
+		}
+	}
+	if a.Verify != nil && len(findings) > 0 {
+		wanted, err = verify(ctx, a.Verify, a.corpus, test, findings, wanted)
+	}
+	edits, wanted = Merge(wanted)
+	for _, finding := range wanted {
+		fixed = append(fixed, *finding)
+	}
+	return edits, fixed, err
+}

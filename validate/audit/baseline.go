@@ -1,0 +1,123 @@
+package audit
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+
+	"litscope/corpus"
+	"litscope/indexer"
+)
+
+// baselineVersion is that of the format in docs/audit.md. Every later release must go on reading it.
+const baselineVersion = 1
+
+// A Baseline is the findings that a project has accepted for now.
+type Baseline struct {
+	Version int              `json:"version"`
+	Files   map[string]marks `json:"files"` // by the path from the baseline's folder
+
+	path string
+}
+
+// OpenBaseline reads a baseline. With create, one that does not exist is empty.
+func OpenBaseline(name string, create bool) (*Baseline, error) {
+	path, err := realPath(name)
+	var raw []byte
+	if err == nil {
+		raw, err = os.ReadFile(path)
+	}
+	b := &Baseline{path: path, Files: map[string]marks{}}
+	switch absent := path != "" && errors.Is(err, fs.ErrNotExist); {
+	case absent && create:
+		return b, nil
+	case absent:
+		return nil, fmt.Errorf("%s: there is no such baseline; --update-baseline writes one", name)
+	case err != nil:
+		return nil, fmt.Errorf("%s: %s", name, corpus.NewProblem(name, err).Cause)
+	}
+	err = json.Unmarshal(corpus.Decode(raw), b)
+	if b.Version > baselineVersion {
+		return nil, fmt.Errorf("%s: the baseline has version %d, which needs a later litscope", name, b.Version)
+	} else if err != nil {
+		return nil, fmt.Errorf("%s: not a baseline: %w; repair it, or remove it and record another", name, err)
+	} else if b.Version < 1 || b.Files == nil {
+		return nil, fmt.Errorf(`%s: not a baseline: it lacks "version" or "files"; name another file`, name)
+	}
+	return b, nil
+}
+
+// realPath resolves the links in the path of a file that need not exist.
+func realPath(name string) (string, error) {
+	abs, err := filepath.Abs(name)
+	if real, missing := filepath.EvalSymlinks(abs); err != nil || missing == nil {
+		return real, err
+	}
+	folder, err := filepath.EvalSymlinks(filepath.Dir(abs))
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(folder, filepath.Base(abs)), nil
+}
+
+func (b *Baseline) key(abs string) string {
+	if key, err := filepath.Rel(filepath.Dir(b.path), abs); err == nil {
+		abs = key
+	}
+	return string([]rune(filepath.ToSlash(abs))) // as JSON will spell bytes that are no UTF-8
+}
+
+// Forget drops what an audit of a selection would record again, and all of its files that are gone.
+func (b *Baseline) Forget(selection *indexer.Selection, request *Request) {
+	options := Options{Select: request.Select, Ignore: request.Ignore}
+	targets := map[string]*corpus.Corpus{}
+	for _, target := range selection.Targets {
+		targets[target.View.Corpus.Abs(target.Path)] = target.View.Corpus
+	}
+	for key, byRule := range b.Files {
+		abs := filepath.Join(filepath.Dir(b.path), filepath.FromSlash(key))
+		above := abs
+		for targets[above] == nil && filepath.Dir(above) != above {
+			above = filepath.Dir(above)
+		}
+		c := targets[above]
+		if c == nil {
+			continue
+		}
+		path, _ := c.Rel(abs)
+		inForce := options.inForce(c, path)
+		maps.DeleteFunc(byRule, func(name string, _ []string) bool {
+			rule := RuleNamed(name)
+			return rule != nil && inForce(rule)
+		})
+		if _, err := os.Lstat(abs); len(byRule) == 0 || corpus.Gone(err) {
+			delete(b.Files, key)
+		}
+	}
+}
+
+// Add records the findings of a report.
+func (b *Baseline) Add(report *Report) {
+	key := b.key(report.Corpus.Abs(report.Path))
+	all := marksOf(report.Text, report.Findings)
+	for rule, kept := range b.Files[key] {
+		if all[rule] == nil {
+			all[rule] = kept
+		}
+	}
+	b.Files[key] = all
+}
+
+// Save writes the baseline, all or nothing.
+func (b *Baseline) Save() error {
+	b.Version = baselineVersion
+	raw, err := json.MarshalIndent(b, "", " ")
+	if err != nil {
+		return err
+	}
+	return corpus.WriteFile(b.path, append(raw, '\n'))
+}

@@ -1,0 +1,214 @@
+package audit
+
+import (
+	"bytes"
+	"slices"
+	"sort"
+	"strings"
+
+	"litscope/corpus"
+	"litscope/internal/source"
+)
+
+// disabled reports whether a word was spoilt on purpose, as XCHECK, C_HECK and FIXME-CHECK are.
+func disabled(word, stem string, prefixes []string) bool {
+	upper := strings.ToUpper(word)
+	for mark := range strings.FieldsSeq("FIXME TODO DISABLE XFAIL BROKEN SKIP IGNORE DONT XXX WANT SHOULD FUTURE PENDING EXPECTED KCEHC") {
+		if strings.Contains(upper, mark) {
+			return true
+		}
+	}
+	for piece := range strings.SplitSeq(fold(word), "-") {
+		if piece == "COM" || piece == "RUN" || piece == "NOTE" {
+			return true
+		}
+	}
+	if before, _, found := strings.Cut(upper, "CHECK"); found && slices.Contains([]string{"NO", "NOT", "UN", "X", "OFF"}, strings.Trim(before, "-_")) {
+		return true
+	}
+	if trimmed := strings.TrimRight(word, "xX-_"); trimmed != word && strings.ContainsAny(word[len(trimmed):], "xX") {
+		if _, suffix := cutSuffix(trimmed); suffix != "" {
+			return true // CHECK-NEXTx
+		}
+	}
+	first, _, _ := strings.Cut(stem, "-")
+	return defaced(first, "CHECK") || slices.ContainsFunc(prefixes, func(prefix string) bool { return defaced(stem, prefix) })
+}
+
+// defaced reports whether a stem is a prefix with an x or an underscore put in, or CHECK with a letter crossed out.
+func defaced(stem, prefix string) bool {
+	extra := len(stem) - len(prefix)
+	if extra == 0 && prefix == "CHECK" {
+		return slipBetween(stem, prefix) == other && strings.ContainsAny(stem, "xX_")
+	}
+	for at := 0; at <= len(prefix) && (extra == 1 || extra == 2); at++ {
+		mark := stem[at : at+extra]
+		if stem[:at] == prefix[:at] && stem[at+extra:] == prefix[at:] && (strings.Trim(mark, "xX_") == "" || at == 0 && strings.Trim(mark, "xX-") == "") {
+			return true
+		}
+	}
+	return false
+}
+
+// hasBlock reports whether text holds FileCheck's own syntax.
+func hasBlock(text []byte) bool {
+	return bytes.Contains(text, []byte("{{")) || bytes.Contains(text, []byte("[["))
+}
+
+// readsAsProse reports whether text is more like a sentence than like a tool's output.
+// Less is needed for that where no directive is near.
+func readsAsProse(text []byte, alone bool) bool {
+	if hasBlock(text) {
+		return false
+	}
+	words, plain, glue := bytes.Fields(text), 0, 0
+	for _, word := range words {
+		word = bytes.ToLower(bytes.Trim(word, ".,()'"))
+		if len(word) > 0 && !slices.ContainsFunc(word, func(c byte) bool { return !isLetter(c) && c != '\'' && c != '-' }) {
+			plain++
+		}
+		if len(words) > 1 && strings.Contains(glueWords, " "+string(word)+" ") {
+			glue++
+		}
+	}
+	return 2*plain > len(words) && (glue > 0 || alone && plain > 2) || plain == len(words) && plain > 3
+}
+
+// glueWords are common in English and rare in IR.
+const glueWords = " the that this these those we it its is are was were be been has have does doesn't don't should must can can't cannot will would" +
+	" how whether when which because but only also of on an there here lines line above below "
+
+// findMeant judges the lookalikes. One that is surely a directive speaks for
+// its neighbours as a live one does, which it will be once it is fixed.
+func (p *pass) findMeant() {
+	all := p.dead
+	for i := range all {
+		l := &all[i]
+		l.meant = l.mayBeDirective() && p.meansDirective(l, p.besideDirective(l.head))
+	}
+	spread := func(from, to *lookalike, step int) {
+		speaks := from.meant && from.sure && !to.meant && !p.mayBeProse(from)
+		if speaks && to.mayBeDirective() && p.lineOf(to.head.Start) == p.lineOf(from.head.Start)+step {
+			to.meant = p.meansDirective(to, true)
+		}
+	}
+	for i := 1; i < len(all); i++ {
+		spread(&all[i-1], &all[i], 1)
+	}
+	for i := len(all) - 1; i > 0; i-- {
+		spread(&all[i], &all[i-1], -1)
+	}
+}
+
+// besideDirective reports whether the line above or below a span holds a live directive.
+func (p *pass) besideDirective(span source.Span) bool {
+	line := p.lineOf(span.Start)
+	next := sort.Search(len(p.Directives), func(i int) bool { return p.Directives[i].Line >= line-1 })
+	return next < len(p.Directives) && p.Directives[next].Line <= line+1
+}
+
+// mayBeDirective rules out a lookalike with a prefix of its own, and a spoilt word that lacks its colon too, as words in prose do.
+func (l *lookalike) mayBeDirective() bool {
+	switch l.flaw {
+	case badCase:
+		return l.end != noColon || l.suffix != ""
+	case badSuffix:
+		return l.end != noColon || l.sure
+	case badPrefix:
+		return l.end != noColon
+	}
+	return l.flaw == wellSpelt
+}
+
+// meansDirective reports whether a lookalike is a directive, rather than prose, a heading or a tool's input.
+func (p *pass) meansDirective(l *lookalike, beside bool) bool {
+	rest := l.rest.In(p.Text)
+	shouted := strings.Contains(l.word, "HEC") || strings.Contains(l.word, "CHE")
+	switch {
+	case l.flaw != wellSpelt && p.commentedOut(l):
+		return false
+	case l.suffix == "-EMPTY":
+		return len(rest) == 0
+	case len(rest) == 0:
+		return false
+	case l.end == noColon && l.head.End == l.rest.Start && !hasBlock(rest[:min(2, len(rest))]) && p.Text[l.head.End-1] != ';':
+		return false // CHECK(x), ARM/Thumb
+	case l.end == noColon && !beside && isAside(rest):
+		return false // a heading: CHECK-DAG (in any order)
+	case l.suffix != "":
+		return l.end != noColon || beside || !readsAsProse(rest, false)
+	case l.end == noColon && !beside && !hasBlock(rest) && bytes.HasPrefix(rest, []byte("= ")):
+		return false // a legend: FAST = -O2
+	case l.flaw == badCase && !shouted && !beside && p.PlaceAt(l.head.Start) == corpus.InInput:
+		return false // YAML's "Size: [[SIZE]]"
+	case l.flaw == badPrefix || l.flaw == badSuffix || hasBlock(rest):
+		return true
+	}
+	// A bare prefix such as ARM also opens headings, and Check opens sentences.
+	switch {
+	case l.end != noColon && (shouted || inCapitals(l.word) && l.word[0] > '9'), quotesDiagnostic(rest):
+		return true
+	case l.flaw == wellSpelt && len(p.Directives) == 0:
+		return true // or else FileCheck would find nothing to check
+	case readsAsProse(rest, !beside):
+		return false
+	case l.flaw == badCase && !shouted:
+		return beside && (looksLikeCode(rest) || l.word == "check") && !p.opensParagraph(l.head)
+	}
+	return shouted || l.end != noColon && beside || looksLikeCode(rest) && (beside || len(l.word) > len("ARM"))
+}
+
+// mayBeProse reports whether a line that is taken for a directive could yet be a sentence or a legend.
+func (p *pass) mayBeProse(l *lookalike) bool {
+	rest := l.rest.In(p.Text)
+	return l.end == noColon && l.suffix == "" && (bytes.HasPrefix(rest, []byte("= ")) || !quotesDiagnostic(rest) && readsAsProse(rest, false))
+}
+
+// isAside reports whether text is words in brackets.
+func isAside(text []byte) bool {
+	return len(text) > 2 && text[0] == '(' && isLetter(text[1]) && text[len(text)-1] == ')' && !hasBlock(text) && !bytes.ContainsAny(text, "%$@")
+}
+
+func quotesDiagnostic(text []byte) bool {
+	kind, _, found := bytes.Cut(text, []byte(": "))
+	return found && slices.Contains([]string{"error", "warning", "note", "remark"}, string(kind))
+}
+
+// commentedOut reports whether a line has a second comment marker, as in "; // CHE-CK:" and ";; check:".
+func (p *pass) commentedOut(l *lookalike) bool {
+	before := bytes.TrimSpace(p.Text[p.lineAt(l.head.Start).Start:l.head.Start])
+	if len(before) < 2 || slices.ContainsFunc(before, func(c byte) bool { return !isCommentMark(c) }) {
+		return false
+	}
+	return before[0] != '/' || bytes.ContainsAny(before, " \t")
+}
+
+// excused reports whether the few lines above a span, back to a blank one, say that something is off for now.
+func (p *pass) excused(span source.Span) bool {
+	start := p.lineAt(span.Start).Start
+	for lines := 0; lines < 3 && start > 0; lines++ {
+		above := p.lineAt(start - 1)
+		text := bytes.ToUpper(bytes.Trim(above.In(p.Text)[:min(above.Len(), longestInstruction)], commentMarks))
+		if len(text) == 0 || p.PlaceOfLine(above) == corpus.InRun {
+			break
+		} else if bytes.Contains(text, []byte("FIXME")) || bytes.Contains(text, []byte("TODO")) || bytes.Contains(text, []byte("DISABLED")) {
+			return true
+		}
+		start = above.Start
+	}
+	return false
+}
+
+func (p *pass) opensParagraph(span source.Span) bool {
+	start := p.lineAt(span.Start).Start
+	return start == 0 || len(bytes.TrimSpace(p.lineAt(start-1).In(p.Text))) == 0
+}
+
+func looksLikeCode(text []byte) bool {
+	return bytes.ContainsAny(text, `%@$#=[]{}<>"`) || bytes.Contains(text, []byte(", "))
+}
+
+// directiveAfter returns the index of the first directive that starts at or after an offset.
+func (p *pass) directiveAfter(offset int) int {
+	return sort.Search(len(p.Directives), func(i int) bool { return p.Directives[i].Prefix.Start >= offset })
+}

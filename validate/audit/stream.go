@@ -1,0 +1,117 @@
+package audit
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"litscope/corpus"
+	"litscope/indexer"
+	"litscope/query"
+	"litscope/store"
+	"litscope/validate/trial"
+)
+
+// A Request says how to audit a selection.
+type Request struct {
+	Select, Ignore []string // see Options
+	// Index says how to reach the index for corpus-wide facts.
+	Index indexer.Options
+
+	// Baseline drops the findings that it records, and Since those that a git commit had already.
+	Baseline *Baseline
+	Since    string
+	// Verify, if set, runs tests to give each finding a verdict.
+	Verify *trial.Tools
+	// Repair makes the fixes that are certain, and under Verify hold, in memory. Report.Change saves them.
+	Repair bool
+	// Possible lets Repair make the fixes that are not certain too.
+	Possible bool
+}
+
+// A Report is the findings in one file.
+type Report struct {
+	Corpus   *corpus.Corpus
+	Path     string // in the corpus
+	Shown    string // from the working folder
+	Text     []byte // in which the findings' spans count
+	Findings []Finding
+
+	// Under Request.Repair, Text is the repaired text, and these are the text as saved and the findings that went.
+	Saved []byte
+	Fixed []Finding
+}
+
+// Change is the repair, ready to be saved.
+func (r *Report) Change() corpus.Change {
+	return corpus.Change{Corpus: r.Corpus, Path: r.Path, Old: r.Saved, New: r.Text}
+}
+
+// Stream audits a selection that was made with indexer.Options.Symbols, on all
+// processors. It yields the files that have findings in order, never concurrently,
+// until yield returns an error. Reports stay valid.
+// Files that cannot be read are added to the selection's Problems.
+func Stream(ctx context.Context, selection *indexer.Selection, request Request, yield func(*Report) error) (err error) {
+	if err := CheckNames(slices.Concat(request.Select, request.Ignore)...); err != nil {
+		return err
+	}
+	auditors := map[*corpus.Corpus]*auditor{}
+	for i := range selection.Targets {
+		target := &selection.Targets[i]
+		c := target.View.Corpus
+		if auditors[c] == nil {
+			if auditors[c], err = newAuditor(ctx, c, &request); err != nil {
+				return err
+			}
+		}
+		if options := &auditors[c].options; options.Facts == nil {
+			if options.Facts = factsAround(ctx, target, request.Index); options.Facts != nil {
+				defer func() { err = errors.Join(err, options.Facts.Close()) }()
+			}
+		}
+	}
+	plan, err := query.NewPlan(ctx, selection, query.Request{Tests: true})
+	if err != nil {
+		return err
+	}
+	plan.Keep(func(target *indexer.Target, file corpus.File) bool {
+		return auditors[target.View.Corpus].history.Changed(file.Path)
+	})
+	type audited struct {
+		report  *Report
+		problem corpus.Problem
+	}
+	audit := func(file *query.File) (audited, bool) {
+		report, err := (*Report)(nil), file.Err
+		if err == nil {
+			report, err = auditors[file.Target.View.Corpus].audit(ctx, file)
+		}
+		if err != nil && ctx.Err() == nil {
+			return audited{problem: corpus.NewProblem(file.Shown, err)}, true
+		}
+		return audited{report: report}, report != nil
+	}
+	for file, err := range query.Collect(ctx, plan, audit) {
+		if file.report != nil {
+			err = yield(file.report)
+		} else if err == nil {
+			selection.Problems = append(selection.Problems, file.problem)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func factsAround(ctx context.Context, target *indexer.Target, options indexer.Options) *Facts {
+	// Naming one file must not set off the indexing of all that happens to lie around it.
+	if target.IsFile && !store.Indexed(target.View.Corpus.Root) {
+		return nil
+	}
+	facts := NewFacts(ctx, target.View.Corpus, options)
+	if target.View.Index.ID() != 0 { // the view then covers the corpus, which saves a second sweep
+		facts.whole = &indexer.Selection{Targets: []indexer.Target{{View: target.View}}}
+	}
+	return facts
+}

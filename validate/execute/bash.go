@@ -1,0 +1,175 @@
+package execute
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"litscope/corpus"
+	"litscope/corpus/lit"
+	"litscope/filecheck/syntax"
+	"litscope/store/results"
+)
+
+// recorder stands between a script and the suite's own FileCheck, and leaves in
+// a numbered folder what the call was given. The verbs are its name and the parent folder.
+const recorder = `function %[1]s {
+  local kept=1 status=0
+  until mkdir %[2]s/$kept 2>/dev/null; do kept=$((kept + 1)); [ $kept -lt 100000 ] || return 2; done
+  cat >%[2]s/$kept/input
+  command %[1]s "$@" <%[2]s/$kept/input || status=$?
+  printf '%%s\0' "$litscope_command" $status "$PWD" "$FILECHECK_OPTS" "$@" >%[2]s/$kept/call
+  return $status
+}
+`
+
+// needsBash is false for a command that only pipes tools together, as most do.
+// Both shells read that alike, and ours has FileCheck in process.
+func (sh *shell) needsBash(command lit.Command) bool {
+	if command.Malformed != "" || hasBashSyntax(command.Text) {
+		return true
+	}
+	for stage := range command.Stages {
+		args := lit.Unwrap(stage.Args).Args
+		if len(args) == 0 || slices.ContainsFunc(stage.Redirects, isRareRedirect) {
+			return true
+		}
+		// One shell or the other has its own version of these. Bash's keywords are on no PATH.
+		own := []string{"cat", "cd", "diff", "echo", "kill", "mkdir", "printf", "pwd", "rm", "test", "time"}
+		if name := args[0].Text; slices.Contains(own, name) || lookPath(name, sh.env["PATH"]) == "" {
+			return true
+		}
+	}
+	return slices.ContainsFunc(command.Pipelines, func(p lit.Pipeline) bool { return p.After == "&" })
+}
+
+func isRareRedirect(r lit.Redirect) bool {
+	return r.Descriptor > 2 || r.Descriptor == 0 || r.Operator == "<&" || r.Operator == ">&" && r.Target.Text != "1" ||
+		strings.HasPrefix(r.Target.Text, "/dev/") && r.Target.Text != "/dev/null"
+}
+
+func hasBashSyntax(text string) bool {
+	var quote rune
+	for _, c := range text {
+		switch {
+		case quote == 0 && (c == '"' || c == '\''):
+			quote = c
+		case c == quote:
+			quote = 0
+		case quote != '\'' && strings.ContainsRune("$`\\", c), quote == 0 && strings.ContainsRune("(){}[*?#~", c):
+			return true
+		}
+	}
+	return quote != 0
+}
+
+// runExternally gives all the commands to one bash, as lit does for a suite that asks for the external shell.
+func (sh *shell) runExternally(ctx context.Context, commands []lit.Command) *results.Failure {
+	notes, err := os.MkdirTemp(sh.scratch, "bash")
+	path := filepath.Join(notes, "script")
+	if err == nil {
+		err = os.WriteFile(path, []byte(sh.bashScript(commands, notes)), 0o666)
+	}
+	if err != nil {
+		return &results.Failure{Cause: results.CommandFailed, Message: err.Error()}
+	}
+	bash := lit.Pipeline{Stages: []lit.Stage{{Args: []lit.Word{{Text: "bash"}, {Text: path}}}}}
+	failure, _ := sh.runPipeline(ctx, 0, bash)
+	sh.collectCalls(commands, notes)
+	reached, _ := os.ReadFile(filepath.Join(notes, "reached"))
+	last, err := strconv.Atoi(strings.TrimSpace(string(reached)))
+	if failure == nil || err != nil || last >= len(commands) {
+		return failure
+	}
+	failure.Tool, failure.Message = "", strings.Replace(failure.Message, "bash exited", "the command exited", 1)
+	if n := len(sh.Calls) - 1; failure.Cause == results.CommandFailed {
+		if name := sh.missingFrom(failure.Output, path, &commands[last]); name != "" {
+			failure.Cause, failure.Name, failure.Message = results.MissingTool, name, name+": no such tool"
+		} else if n >= 0 && sh.Calls[n].Line == commands[last].Line && !sh.Calls[n].Passed && len(sh.Calls[n].Input) > 0 {
+			failure.Cause, failure.Message, failure.Call = results.CheckFailed, "a check failed", n
+		}
+	}
+	blame(failure, &commands[last])
+	return failure
+}
+
+// missingFrom finds a tool that is not there in bash's complaint, such as "SCRIPT: line 3: opt: command not found".
+func (sh *shell) missingFrom(output, script string, command *lit.Command) string {
+	for line := range strings.Lines(output) {
+		complaint, own := strings.CutPrefix(line, script+": line ")
+		fields := strings.Split(strings.TrimSpace(complaint), ": ")
+		if !own || len(fields) != 3 {
+			continue
+		} else if fields[2] == "command not found" {
+			return fields[1]
+		}
+		for stage := range command.Stages { // for one with a path, its words are those for any missing file
+			if args := lit.Unwrap(stage.Args).Args; len(args) > 0 && args[0].Text == fields[1] && !exists(sh.abs(fields[1])) {
+				return fields[1]
+			}
+		}
+	}
+	return ""
+}
+
+func (sh *shell) bashScript(commands []lit.Command, notes string) string {
+	notes = "'" + strings.ReplaceAll(notes, "'", `'\''`) + "'"
+	var script strings.Builder
+	if sh.Config.Pipefail {
+		script.WriteString("set -o pipefail\n")
+	}
+	for i, command := range commands {
+		// lit's parser understands enough of most bash to find the tools and the files.
+		for stage := range command.Stages {
+			if name := sh.dependOnStage(stage); corpus.IsFileCheck(name) && !strings.ContainsAny(name, " \t'\"\\$`(){}") {
+				fmt.Fprintf(&script, recorder, name, notes)
+			}
+		}
+		fmt.Fprintf(&script, "litscope_command=%d; echo %[1]d >%s/reached\n{ %s\n} || exit\n", i, notes, command.Quoted)
+	}
+	return script.String()
+}
+
+// dependOnStage returns the name of the stage's program.
+func (sh *shell) dependOnStage(stage lit.Stage) string {
+	args := lit.Texts(lit.Unwrap(stage.Args).Args)
+	for _, redirect := range stage.Redirects {
+		sh.dependOnArguments(sh.dir, []string{redirect.Target.Text})
+	}
+	if len(args) == 0 {
+		return ""
+	}
+	sh.findTool(args[0], sh.env)
+	sh.dependOnArguments(sh.dir, args[1:])
+	return args[0]
+}
+
+func (sh *shell) collectCalls(commands []lit.Command, notes string) {
+	for number := 1; ; number++ {
+		folder := filepath.Join(notes, strconv.Itoa(number))
+		record, err := os.ReadFile(filepath.Join(folder, "call"))
+		fields := strings.Split(string(record), "\x00")
+		command, _ := strconv.Atoi(fields[0])
+		if err != nil || len(fields) < 5 || command >= len(commands) {
+			return
+		}
+		sh.dir = fields[2]
+		call := results.Call{Line: commands[command].Line, Passed: fields[1] == "0", Options: fields[3], Args: fields[4 : len(fields)-1]}
+		options, err := syntax.ParseOptions(call.Options, call.Args)
+		checkFile, inputFile := filesOf(&options)
+		if inputFile == "-" {
+			inputFile = filepath.Join(folder, "input")
+		}
+		checks, checksErr := sh.readFile(sh.abs(checkFile))
+		if err == nil && checksErr == nil {
+			call.Input, err = sh.readFile(sh.abs(inputFile))
+			call.Dropped = err != nil
+			sh.placeChecks(&call, sh.abs(checkFile), corpus.Decode(checks))
+			sh.keep(call)
+		}
+	}
+}

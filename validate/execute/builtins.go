@@ -1,0 +1,130 @@
+package execute
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"litscope/corpus"
+	"litscope/corpus/lit"
+)
+
+func changesShell(name string) bool {
+	return slices.Contains([]string{"cd", "pushd", "popd", "export", "ulimit", "umask"}, name)
+}
+
+// builtin returns the stage's program if it runs in process: lit's own
+// commands, and the helpers from LLVM however their path is written.
+func (s *stage) builtin() program {
+	name, tool := s.args[0], lit.ToolName(s.args[0])
+	switch {
+	case slices.Contains(s.Config.Real, tool):
+		return nil
+	case corpus.IsFileCheck(name) && tool[0] == 'F': // "filecheck" is another program
+		return fileCheck
+	case tool == "count" || tool == "split-file":
+		name = tool
+	}
+	do := map[string]func(*stage, []string) error{
+		":": func(*stage, []string) error { return nil }, "cd": cd, "pushd": pushd, "popd": popd, "export": export, "env": printEnv,
+		"echo": echo, "mkdir": mkdir, "rm": rm, "cat": cat, "diff": diff, "count": count, "split-file": splitFile,
+		"ulimit": ulimit, "umask": umask,
+	}[name]
+	if do == nil {
+		return nil
+	}
+	return func(_ context.Context, s *stage) exit {
+		err := do(s, s.args[1:])
+		if err == nil {
+			return exit{}
+		} else if !errors.Is(err, errDifferent) {
+			fmt.Fprintf(s.stderr, "%s: error: %v\n", name, err)
+		}
+		return exit{code: 1}
+	}
+}
+
+func cd(s *stage, args []string) error {
+	if len(args) != 1 {
+		return errors.New("needs one folder")
+	}
+	if _, err := os.Stat(s.abs(args[0]) + "/."); err != nil {
+		return err
+	}
+	s.dir = s.abs(args[0])
+	return nil
+}
+
+func pushd(s *stage, args []string) error {
+	from := s.dir
+	err := cd(s, args)
+	if err == nil {
+		s.pushed = append(s.pushed, from)
+	}
+	return err
+}
+
+func popd(s *stage, _ []string) error {
+	if len(s.pushed) == 0 {
+		return errors.New("no folder was pushed")
+	}
+	s.dir, s.pushed = s.pushed[len(s.pushed)-1], s.pushed[:len(s.pushed)-1]
+	return nil
+}
+
+func export(s *stage, args []string) error {
+	var changes []lit.EnvChange
+	for _, arg := range args {
+		if name, value, assigns := strings.Cut(arg, "="); assigns {
+			changes = append(changes, lit.EnvChange{Name: name, Value: value})
+		}
+	}
+	s.shell.env = s.shell.env.with(changes)
+	return nil
+}
+
+func printEnv(s *stage, _ []string) error {
+	_, err := fmt.Fprintln(s.stdout, strings.Join(s.env.list(), "\n"))
+	return err
+}
+
+func echo(s *stage, args []string) error {
+	escapes, end := false, "\n"
+	for ; len(args) > 0 && slices.Contains([]string{"-e", "-n", "-en", "-ne"}, args[0]); args = args[1:] {
+		if escapes = escapes || strings.Contains(args[0], "e"); strings.Contains(args[0], "n") {
+			end = ""
+		}
+	}
+	text := strings.Join(args, " ")
+	if escapes {
+		text = unescape(text)
+	}
+	_, err := io.WriteString(s.stdout, text+end)
+	return err
+}
+
+// unescape reads C's escapes, and keeps a backslash that starts none.
+func unescape(text string) string {
+	var out []byte
+	for {
+		plain, rest, escaped := strings.Cut(text, `\`)
+		if out = append(out, plain...); !escaped {
+			return string(out)
+		}
+		digits := min(len(rest)-len(strings.TrimLeft(rest, "01234567")), 3)
+		if code, err := strconv.ParseUint(rest[:digits], 8, 8); err == nil {
+			out, text = append(out, byte(code)), rest[digits:]
+		} else if char, multibyte, tail, err := strconv.UnquoteChar(text[len(plain):], '"'); err != nil {
+			out, text = append(out, '\\'), rest
+		} else if text = tail; multibyte {
+			out = append(out, string(char)...)
+		} else {
+			out = append(out, byte(char))
+		}
+	}
+}

@@ -1,0 +1,111 @@
+package execute
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"litscope/corpus"
+	"litscope/corpus/lit"
+	"litscope/store/results"
+)
+
+func noScratch(err error) error {
+	return fmt.Errorf("can't make a temporary folder (%w); set TMPDIR", err)
+}
+
+// paths lays the temporary files out as lit does, below the test's last three folders, since tests match those names.
+func (r *runner) paths() *lit.Paths {
+	steps := strings.Split(strings.TrimPrefix(r.source, filepath.VolumeName(r.source)), string(filepath.Separator))
+	folder, name := filepath.Split(filepath.Join(r.scratch, filepath.Join(steps[max(len(steps)-4, 0):]...)))
+	if r.Unsaved {
+		r.source = folder + name
+	}
+	return &lit.Paths{Source: r.source, Folder: r.folder, Temp: filepath.Join(folder, "Output", name+".tmp"), Real: realPath}
+}
+
+// makeWorkingFolder spares the many tests that name no temporary file the making of those folders.
+func (r *runner) makeWorkingFolder(paths *lit.Paths, commands []lit.Command, raw []byte) (folder string, err error) {
+	if !slices.ContainsFunc(commands, func(c lit.Command) bool { return strings.Contains(c.Text, filepath.Base(r.scratch)) }) {
+		return r.scratch, nil
+	}
+	output := filepath.Dir(paths.Temp)
+	if err = os.MkdirAll(output, 0o777); err == nil && r.Unsaved {
+		err = os.WriteFile(r.source, raw, 0o666)
+	}
+	return filepath.Dir(output), err
+}
+
+// realPath resolves the links in a path, whose end need not exist yet.
+func realPath(path string) string {
+	path, _ = filepath.Abs(path)
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		return real
+	} else if filepath.Dir(path) == path {
+		return path
+	}
+	return filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path))
+}
+
+// corpusPath returns the path in the corpus of a file that a command names, or "".
+func (r *runner) corpusPath(abs string) string {
+	if abs == r.source {
+		return r.Path
+	} else if r.isTemporary(abs) {
+		return ""
+	}
+	path, _ := r.Corpus.Rel(abs)
+	return path
+}
+
+func (r *runner) isTemporary(abs string) bool {
+	return r.scratch != "" && corpus.Within(filepath.ToSlash(abs), filepath.ToSlash(r.scratch))
+}
+
+// readFile reads a file for the script or for a built-in program.
+func (r *runner) readFile(abs string) ([]byte, error) {
+	if text, replaced := r.Replaced[r.corpusPath(abs)]; replaced {
+		return text, nil
+	}
+	file, err := os.Open(abs)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return readBounded(file)
+}
+
+var errFlood = errors.New("its input is over the limit of 128 MB")
+
+func readBounded(r io.Reader) ([]byte, error) {
+	if r == nil {
+		return nil, nil
+	}
+	text, err := io.ReadAll(io.LimitReader(r, results.MaxInput+1))
+	if len(text) > results.MaxInput {
+		return nil, errFlood
+	}
+	return text, err
+}
+
+// read returns the content of the file with a name, where "-" is standard input.
+func (s *stage) read(name string) (text []byte, err error) {
+	if name == "-" || name == "/dev/stdin" { // not this process's own
+		text, err = readBounded(s.stdin)
+	} else {
+		text, err = s.readFile(s.abs(name))
+	}
+	if errors.Is(err, errFlood) {
+		s.fatal = err
+	}
+	return text, err
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

@@ -1,0 +1,180 @@
+// Package execute runs one test as lit would: its RUN lines through lit's internal
+// shell, with FileCheck and the small helpers of LLVM's tests in process.
+package execute
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"litscope/corpus"
+	"litscope/corpus/lit"
+	"litscope/internal/source"
+	"litscope/store/results"
+)
+
+// A Job is one test to run.
+type Job struct {
+	Corpus  *corpus.Corpus
+	Path    string
+	Config  *Config
+	Timeout time.Duration // for each attempt; 0 for none
+
+	// Replaced gives files of the corpus, by path, another text for this run. The
+	// script and all that runs in process read it. To add a FileCheck call, edit the RUN line.
+	// Under the external shell, a replaced test is always Unsaved, and bash sees no other replacement.
+	Replaced map[string][]byte
+	// Unsaved makes the tools too read the test's replaced text: %s is then a copy.
+	Unsaved bool
+	// KeepGoing goes on after a failing FileCheck call in process, so that later ones get their input.
+	KeepGoing bool
+	KeepTemp  bool
+	// Stamper, if set, records the result's Dependencies.
+	Stamper *Stamper
+}
+
+// Run runs a test in a temporary folder of its own. The error is the
+// context's, or says why that folder can't be made.
+func Run(ctx context.Context, job Job) (*results.Result, error) {
+	started := time.Now()
+	r := runner{Job: job, source: job.Corpus.Abs(job.Path), named: map[results.Dependency]bool{}}
+	r.folder = filepath.Dir(r.source)
+	r.Unsaved = r.Unsaved || job.Config.ExternalShell && job.Replaced[job.Path] != nil
+	r.dependOn(r.source)
+	for _, file := range job.Config.Files {
+		r.dependOn(file)
+	}
+	err := r.run(ctx)
+	r.Duration = time.Since(started)
+	return &r.Result, errors.Join(err, ctx.Err())
+}
+
+type runner struct {
+	Job
+	results.Result
+	source  string // %s
+	folder  string // %S
+	scratch string
+	named   map[results.Dependency]bool // the dependencies so far, less their State
+}
+
+func (r *runner) run(ctx context.Context) error {
+	raw, err := r.readFile(r.source)
+	if err != nil {
+		r.stop(results.Unresolved, results.Failure{Cause: results.BadScript, Message: err.Error()})
+		return nil
+	}
+	test := r.Corpus.NewTest(r.Path, corpus.Decode(raw), nil)
+	r.Shape = ShapeOf(test)
+	expectsFailure, runnable := r.admit(test)
+	if !runnable {
+		return nil
+	}
+	r.dependOnIncludes(r.source, test.Text)
+	if r.scratch, err = os.MkdirTemp(realPath(os.TempDir()), "litscope-"); err != nil {
+		return noScratch(err)
+	} else if r.KeepTemp {
+		r.Temp = r.scratch
+	} else {
+		defer removeAll(r.scratch)
+	}
+	paths := r.paths()
+	commands, problems := test.Script.Expand(lit.Env{
+		Paths: paths, Features: r.Config.Features, Substitutions: r.Config.Substitutions, Recursion: r.Config.Recursion,
+	})
+	for _, command := range commands {
+		if command.Malformed != "" && !r.Config.ExternalShell {
+			problems = append(problems, lit.Problem{Span: command.Span, Message: command.Malformed})
+		}
+	}
+	if len(problems) > 0 {
+		r.refuse(test, problems[0])
+		return nil
+	}
+	folder, err := r.makeWorkingFolder(paths, commands, raw)
+	if err != nil {
+		return noScratch(err)
+	}
+	for r.Attempts = 1; ; r.Attempts++ {
+		r.attempt(ctx, commands, folder)
+		if r.Status != results.Fail || r.Attempts > cmp.Or(test.Script.Retries, r.Config.Retries) || ctx.Err() != nil {
+			break
+		}
+	}
+	if expectsFailure && r.Status == results.Pass {
+		r.Status = results.XPass
+	} else if expectsFailure && r.Status == results.Fail {
+		r.Status = results.XFail
+	}
+	return nil
+}
+
+func (r *runner) stop(status results.Status, failure results.Failure) {
+	r.Status, r.Failure = status, &failure
+}
+
+func (r *runner) refuse(test *corpus.Test, problem lit.Problem) {
+	line := source.NewLines(test.Text).Position(problem.Span.Start).Line
+	r.stop(results.Unresolved, results.Failure{Cause: results.BadScript, Line: line, Message: problem.Message})
+}
+
+// admit gives a verdict at once to a test that is not to run.
+func (r *runner) admit(test *corpus.Test) (expectsFailure, runnable bool) {
+	script := test.Script
+	problems := slices.Clone(script.Problems)
+	those := func(conditions []lit.Condition, want bool) (texts []string) {
+		for _, condition := range conditions {
+			if holds, err := condition.Holds(r.Config.Features); err != nil {
+				problems = append(problems, lit.Problem{Span: condition.Span, Message: err.Error()})
+			} else if holds == want {
+				texts = append(texts, condition.Text)
+			}
+		}
+		return texts
+	}
+	lacking, excluding, failing := those(script.Requires, false), those(script.Unsupported, true), those(script.XFails, true)
+	switch {
+	case r.Config.Unsupported:
+		r.stop(results.Unsupported, results.Failure{Cause: results.Features, Message: "lit's configuration turns its folder off"})
+	case len(problems) > 0:
+		r.refuse(test, problems[0])
+	case !script.Runs():
+		r.stop(results.Unresolved, results.Failure{Cause: results.BadScript, Message: "the file has no RUN: line"})
+	case len(lacking) > 0:
+		r.stop(results.Unsupported, results.Failure{Cause: results.Features, Message: "requires " + strings.Join(lacking, ", ")})
+	case len(excluding) > 0:
+		r.stop(results.Unsupported, results.Failure{Cause: results.Features, Message: "is unsupported with " + strings.Join(excluding, ", ")})
+	}
+	return len(failing) > 0, r.Status == ""
+}
+
+func (r *runner) attempt(ctx context.Context, commands []lit.Command, folder string) {
+	if r.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, r.Timeout)
+		defer cancel()
+	}
+	r.Calls = nil
+	sh := shell{runner: r, dir: folder, env: r.Config.Env, parts: map[string]madePart{}}
+	defer sh.groups.kill()
+	if r.Config.ExternalShell && slices.ContainsFunc(commands, sh.needsBash) {
+		r.Failure = sh.runExternally(ctx, commands)
+	} else {
+		r.Failure = sh.runScript(ctx, commands)
+	}
+	switch {
+	case r.Failure == nil:
+		r.Status = results.Pass
+	case r.Failure.Cause == results.TimedOut:
+		r.Status = results.Timeout
+	case slices.Contains([]results.Cause{results.MissingTool, results.UnknownSubstitution, results.BadScript, results.GaveUp}, r.Failure.Cause):
+		r.Status = results.Unresolved
+	default:
+		r.Status = results.Fail
+	}
+}

@@ -1,0 +1,261 @@
+package execute_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"litscope/corpus"
+	"litscope/corpus/lit"
+	"litscope/filecheck"
+	"litscope/internal/testenv"
+	"litscope/store/results"
+	"litscope/validate/execute"
+)
+
+// corpusOf writes the files of a txtar archive. Those that start with "#!" can be run.
+func corpusOf(t *testing.T, name, archive string) *corpus.Corpus {
+	t.Helper()
+	testenv.Program(t, "sh")
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := &corpus.Corpus{Root: filepath.Join(root, name)}
+	for _, file := range txtar.Parse([]byte(archive)).Files {
+		write(t, c, file.Name, string(file.Data))
+	}
+	return c
+}
+
+func write(t *testing.T, c *corpus.Corpus, path, text string) {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(c.Abs(path)), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(c.Abs(path), []byte(text), 0o777); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func jobOf(c *corpus.Corpus, path string) execute.Job {
+	setup := results.Setup{Bin: []string{c.Abs("bin")}, Features: []string{"here"}, Substitutions: map[string]string{"%greet": "echo hello"}}
+	return execute.Job{Corpus: c, Path: path, Config: execute.Configure(&setup, corpus.TestSettings{})}
+}
+
+func mustRun(t *testing.T, job execute.Job) *results.Result {
+	t.Helper()
+	result, err := execute.Run(t.Context(), job)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func suite(t *testing.T) (archive string, tests []string) {
+	text, err := os.ReadFile("testdata/suite.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range txtar.Parse(text).Files {
+		if strings.HasSuffix(file.Name, ".test") {
+			tests = append(tests, file.Name)
+		}
+	}
+	return string(text), tests
+}
+
+func TestVerdicts(t *testing.T) {
+	archive, tests := suite(t)
+	c := corpusOf(t, "Zoë's tests", archive)
+	for _, path := range tests {
+		if result := mustRun(t, jobOf(c, path)); !strings.HasPrefix(path, string(result.Status)+"/") {
+			t.Errorf("%s: got %s: %+v", path, result.Status, result.Failure)
+		}
+	}
+}
+
+func TestLitAgrees(t *testing.T) {
+	bin := testenv.LLVM(t, "22")
+	archive, tests := suite(t)
+	c := corpusOf(t, "tests", archive)
+	write(t, c, "lit.cfg.py", fmt.Sprintf(`import lit.formats
+config.name, config.suffixes, config.test_format = "s", [".test"], lit.formats.ShTest()
+config.test_exec_root = %q
+config.available_features.add("here")
+config.substitutions.append(("%%greet", "echo hello"))
+`, t.TempDir()))
+	out, _ := exec.Command(testenv.Program(t, filepath.Join(bin, "lit")), "--path", bin, c.Root).Output() // some fail on purpose
+	said := strings.ReplaceAll(string(out), "FLAKYPASS", "PASS")
+	for _, path := range tests {
+		status, _, _ := strings.Cut(path, "/")
+		if !strings.Contains(path, "/ours/") && !strings.Contains(said, "\n"+status+": s :: "+path) {
+			t.Errorf("lit has another verdict on %s", path)
+		}
+	}
+}
+
+func TestTheFirstStageToFailIsBlamed(t *testing.T) {
+	c := corpusOf(t, "c", `
+-- a.test --
+RUN: true
+RUN: sh -c 'echo boom >&2; kill -SEGV $$' | FileCheck %s
+CHECK: x
+`)
+	failure := mustRun(t, jobOf(c, "a.test")).Failure
+	if failure.Cause != results.Crashed || failure.Line != 2 || failure.Output != "boom\n" {
+		t.Errorf("got %+v", failure)
+	}
+}
+
+func TestAComplaintThatWentToFileCheckIsShown(t *testing.T) {
+	c := corpusOf(t, "c", "-- a.test --\nRUN: sh -c 'echo no plugin >&2; exit 1' 2>&1 | FileCheck %s\nCHECK: x\n")
+	if failure := mustRun(t, jobOf(c, "a.test")).Failure; failure.Cause != results.CommandFailed || failure.Output != "no plugin\n" {
+		t.Errorf("got %+v", failure)
+	}
+}
+
+// This is not in the suite that lit runs too, since LLVM's FileCheck needs many minutes for it.
+func TestALimitOfFileCheckIsNoVerdictToNegate(t *testing.T) {
+	c := corpusOf(t, "c", "-- a.test --\nRUN: not FileCheck %s < %S/number\nCHECK: [[#N:]]\n")
+	write(t, c, "number", strings.Repeat("1", 100_001))
+	if result := mustRun(t, jobOf(c, "a.test")); result.Status != results.Unresolved || result.Failure.Cause != results.GaveUp {
+		t.Errorf("got %s: %+v", result.Status, result.Failure)
+	}
+}
+
+func TestReplacedText(t *testing.T) {
+	const saved = "RUN: sed -n 's/^say //p' %s | FileCheck %s\nsay old\nCHECK: old\n"
+	c := corpusOf(t, "c", "-- a.test --\n"+saved)
+	job := jobOf(c, "a.test")
+	job.Replaced = map[string][]byte{"a.test": []byte(strings.ReplaceAll(saved, "old", "new"))}
+	if result := mustRun(t, job); result.Status != results.Fail || string(result.Calls[0].Input) != "old\n" {
+		t.Errorf("the tool should read the saved text: got %+v", result)
+	}
+	job.Unsaved = true
+	if result := mustRun(t, job); result.Status != results.Pass || result.Calls[0].File != "a.test" {
+		t.Errorf("the tool should read the new text: got %+v", result)
+	}
+	if text, _ := c.Read("a.test"); string(text) != saved {
+		t.Error("the test was overwritten")
+	}
+}
+
+func TestCallsMatchAgainWithNoTool(t *testing.T) {
+	const text = "RUN: split-file %s %t\nRUN: echo one | FileCheck %s --check-prefix=A\nRUN: echo 1 | FileCheck %t/p\nA: two\n#--- p\nCHECK: [[@LINE]]\n"
+	job := jobOf(corpusOf(t, "c", "-- a.test --\n"+text), "a.test")
+	job.KeepGoing = true
+	result := mustRun(t, job)
+	if result.Status != results.Fail || len(result.Calls) != 2 || result.Calls[1].Part != "p" {
+		t.Fatalf("got %+v", result)
+	}
+	mended := execute.NewCheckFile([]byte(strings.Replace(text, "two", "one", 1)))
+	for _, call := range result.Calls {
+		file, err := mended.Parse(&call)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if match, err := filecheck.Match(t.Context(), file, call.Input); err != nil || !match.Passed {
+			t.Errorf("the call on line %d fails: %v", call.Line, err)
+		}
+	}
+}
+
+func TestShape(t *testing.T) {
+	shape := func(text string) uint64 {
+		return execute.ShapeOf(new(corpus.Corpus).NewTest("a.mlir", []byte("// RUN: x | FileCheck %s\n"+text), nil))
+	}
+	for _, test := range []struct {
+		before, after string
+		same          bool
+	}{
+		{"a // CHECK: x\nb\n", "// why\na\n// CHECK: y\n\n// CHEC\nb\n", true},
+		{"a\n", "b\n", false},
+		{"a\n", "a\n// RUN: y\n", false},
+		{"a\nb\n", "a\n// -----\nb\n", false},
+		{"a\n", "a // expected-error {{x}}\n", false},
+		{"// CHECK: [[@LINE+1]]\na\n", "// CHECK: [[@LINE+2]]\n\na\n", false},
+	} {
+		if same := shape(test.before) == shape(test.after); same != test.same {
+			t.Errorf("%q and %q: same shape is %t", test.before, test.after, same)
+		}
+	}
+}
+
+func TestDependencies(t *testing.T) {
+	for changed, want := range map[string]bool{
+		"t/a.test": true, "bin/tool": true, "t/Inputs/named": true, "t/Inputs/folder/new": true, "t/Inputs/absent": true,
+		"t/included.h": true, "t/nested.h": true, "t/Inputs/other": false, "t/b.test": false,
+		"../unbuilt.so": true, "lib/relative": true, "lib/other": false,
+	} {
+		c := corpusOf(t, "c", `
+-- t/a.test --
+RUN: tool --in=%S/Inputs/named -I%S/Inputs/folder %S/Inputs/absent > %t
+RUN: cd %S/Inputs/folder && tool ../../../lib/relative
+RUN: tool --plugin=%outside/unbuilt.so
+#include "included.h"
+-- lib/relative --
+-- t/included.h --
+#include "nested.h"
+-- t/nested.h --
+-- t/Inputs/named --
+-- t/Inputs/folder/old --
+-- bin/tool --
+#!/bin/sh
+`)
+		job := jobOf(c, "t/a.test")
+		job.Config.Substitutions = lit.Literal(map[string]string{"%outside": filepath.Dir(c.Root)})
+		job.Stamper = new(execute.Stamper)
+		result := mustRun(t, job)
+		write(t, c, "t/Inputs/named", "") // written again, but the same
+		write(t, c, changed, "#!/bin/sh\n# changed\n")
+		got, stamper := false, new(execute.Stamper)
+		for _, d := range result.Dependencies {
+			got = got || stamper.Changed(d)
+		}
+		if got != want {
+			t.Errorf("after a change to %s, outdated is %t", changed, got)
+		}
+	}
+}
+
+func TestTemporaryFilesAreRemoved(t *testing.T) {
+	c := corpusOf(t, "c", "-- a.test --\nRUN: mkdir -p %t/d && touch here %t/d/f && chmod 500 %t/d\n")
+	temp := t.TempDir()
+	t.Setenv("TMPDIR", temp)
+	if result := mustRun(t, jobOf(c, "a.test")); result.Status != results.Pass {
+		t.Fatal(result.Failure)
+	}
+	left, _ := os.ReadDir(temp)
+	inCorpus, _ := os.ReadDir(c.Root)
+	if len(left) != 0 || len(inCorpus) != 1 {
+		t.Errorf("left %v and %v", left, inCorpus)
+	}
+}
+
+func TestACancelledRunHasNoVerdict(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := execute.Run(ctx, jobOf(corpusOf(t, "c", "-- a.test --\nRUN: sleep 60\n"), "a.test")); err == nil {
+		t.Error("got no error")
+	}
+}
+
+func TestBashTakesAnOddPathWhole(t *testing.T) {
+	testenv.Program(t, "bash")
+	c := corpusOf(t, "it's $a (copy)", `
+-- a.test --
+RUN: for f in %s "%s" '%s' %S/*.test; do test -f "$f" || exit 1; done
+`)
+	job := jobOf(c, "a.test")
+	job.Config.ExternalShell = true
+	if result := mustRun(t, job); result.Status != results.Pass {
+		t.Errorf("got %s: %+v", result.Status, result.Failure)
+	}
+}

@@ -1,0 +1,147 @@
+package execute
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"sync"
+	"time"
+
+	"litscope/corpus/lit"
+	"litscope/store/results"
+)
+
+// A shell is the state that lasts from one RUN line to the next.
+type shell struct {
+	*runner
+	dir    string
+	pushed []string
+	env    Environment
+	limits limits
+	groups groups
+	parts  map[string]madePart // by the path that split-file gave each
+	held   int                 // bytes of input in Calls
+
+	ownChecks ownChecks
+}
+
+func (sh *shell) runScript(ctx context.Context, commands []lit.Command) (first *results.Failure) {
+	for i := range commands {
+		failure := sh.runCommand(ctx, &commands[i])
+		if failure == nil {
+			continue
+		}
+		blame(failure, &commands[i])
+		if first == nil || failure.Cause == results.TimedOut {
+			first = failure
+		}
+		if !sh.KeepGoing || failure.Cause != results.CheckFailed {
+			break
+		}
+	}
+	return first
+}
+
+func (sh *shell) runCommand(ctx context.Context, command *lit.Command) (failure *results.Failure) {
+	for _, pipeline := range command.Pipelines {
+		if pipeline.After == "&" {
+			return &results.Failure{Cause: results.BadScript, Message: "lit's internal shell can't run a command in the background with &; join the commands with && or ;"}
+		}
+		if pipeline.After == "&&" && failure != nil || pipeline.After == "||" && failure == nil {
+			continue
+		}
+		var fatal bool
+		if failure, fatal = sh.runPipeline(ctx, command.Line, pipeline); fatal {
+			break
+		}
+	}
+	return failure
+}
+
+// runPipeline returns nil for success. No "not", "||" or ";" gets past a fatal failure.
+func (sh *shell) runPipeline(ctx context.Context, line int, pipeline lit.Pipeline) (failure *results.Failure, fatal bool) {
+	var stages []*stage
+	defer func() {
+		for _, s := range stages {
+			s.closeOutputs()
+			s.closeInput()
+		}
+	}()
+	var pipe *os.File
+	for i := range pipeline.Stages {
+		s := &stage{shell: sh, line: line, upstream: pipe}
+		stages = append(stages, s)
+		if pipe, failure = s.prepare(pipeline.Stages[i], i == len(pipeline.Stages)-1, len(pipeline.Stages) == 1); failure != nil {
+			pipe.Close()
+			return failure, true
+		}
+	}
+	if !sh.await(ctx, stages) {
+		return sh.timedOut(stages), true
+	}
+	// The first stage to fail is at fault: FileCheck only complains of the output that a crash cut off.
+	for i, s := range stages {
+		if s.fatal != nil {
+			return &results.Failure{Cause: results.CommandFailed, Message: s.args[0] + ": " + s.fatal.Error()}, true
+		} else if s.gaveUp {
+			return &results.Failure{Cause: results.GaveUp, Message: "FileCheck gave up at a limit; --real FileCheck starts LLVM's", Output: s.output.String()}, true
+		}
+		maps.Copy(sh.parts, s.made)
+		if s.call != nil {
+			sh.keep(*s.call)
+		}
+		if failure == nil && (sh.Config.Pipefail || i == len(stages)-1) {
+			if failure = s.failure(); failure != nil && failure.Output == "" && s.stderr == s.stdout && i+1 < len(stages) {
+				failure.Output = stages[i+1].inputRead() // with 2>&1, its complaint went there
+			}
+		}
+	}
+	return failure, false
+}
+
+// await runs the stages side by side, and reports whether they ended in time.
+func (sh *shell) await(ctx context.Context, stages []*stage) bool {
+	var running sync.WaitGroup
+	for _, s := range stages {
+		running.Go(func() {
+			s.exit = s.program(ctx, s)
+			s.closeOutputs()
+			if s.upstream != nil && s.fatal == nil { // under lit, no SIGPIPE ends a program whose reader has left
+				_, _ = io.CopyN(io.Discard, s.upstream, results.MaxInput)
+			}
+			s.closeInput()
+		})
+	}
+	done := make(chan struct{})
+	go func() { running.Wait(); close(done) }()
+	select {
+	case <-done:
+	case <-ctx.Done():
+		sh.groups.kill()
+		select {
+		case <-done:
+		case <-time.After(time.Second): // something that left its group holds a pipe open
+		}
+	}
+	return ctx.Err() == nil
+}
+
+func (sh *shell) timedOut(stages []*stage) *results.Failure {
+	failure := &results.Failure{Cause: results.TimedOut, Message: fmt.Sprintf("still running after %v; --timeout allows more", sh.Timeout)}
+	for _, s := range stages {
+		failure.Output += s.output.String()
+	}
+	return failure
+}
+
+// keep adds a call to the result, without its texts once those of the test's calls fill results.MaxInput.
+func (sh *shell) keep(call results.Call) {
+	if size := len(call.Input) + len(call.Checks); sh.held+size > results.MaxInput {
+		call.Input, call.Checks, call.Dropped = nil, nil, true
+	} else {
+		sh.held += size
+	}
+	sh.Calls = append(sh.Calls, call)
+}

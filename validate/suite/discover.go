@@ -1,0 +1,100 @@
+package suite
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"litscope/corpus"
+	"litscope/corpus/lit"
+	"litscope/store/results"
+	"litscope/validate/execute"
+)
+
+// guessCost ranks a test that has never run by its size.
+func guessCost(size int64) time.Duration { return time.Duration(size) * time.Microsecond }
+
+func (s *Selection) admits(path string) bool { return s.Admits == nil || s.Admits(path) }
+
+// discover takes every file that is named, and in a folder those with a RUN line.
+func (p *Plan) discover(found map[string]Planned) {
+	add := func(file corpus.File) {
+		found[file.Path] = Planned{file.Path, execute.Configure(&p.Setup, p.Corpus.Settings.For(file.Path)), guessCost(file.Size)}
+	}
+	reader := corpus.Reader{Corpus: p.Corpus}
+	defer reader.Close()
+	for _, target := range p.Targets {
+		if file, err := p.Corpus.Stat(target); err == nil {
+			if p.admits(target) {
+				add(file)
+			}
+			continue
+		}
+		for _, file := range p.filesIn(target) {
+			if !mayBeTest(strings.TrimPrefix(file.Path, target)) || !p.admits(file.Path) {
+				continue
+			}
+			var text []byte
+			_, err := reader.Open(file.Path)
+			if err == nil {
+				text, _, err = reader.Text(file.Size < 1<<20) // a small test may hold a NUL on purpose
+			} else if corpus.Gone(err) && file.Size <= results.MaxInput { // a link, which the reader does not follow
+				text, err = os.ReadFile(p.Corpus.Abs(file.Path))
+			}
+			if err != nil {
+				p.Problems = append(p.Problems, corpus.NewProblem(file.Path, err))
+			} else if lit.Parse(text).Runs() {
+				add(file)
+			}
+		}
+	}
+}
+
+// filesIn lists a folder's files and, since lit runs those too, its symbolic links to files.
+func (p *Plan) filesIn(folder string) []corpus.File {
+	var mutex sync.Mutex
+	var links []string
+	listing := (&corpus.Walker{Corpus: p.Corpus, OnOther: func(path string) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		links = append(links, path)
+	}}).Walk(folder)
+	p.Problems = append(p.Problems, listing.Problems...)
+	slices.Sort(links)
+	for _, link := range links {
+		if file, err := p.Corpus.Stat(link); err == nil {
+			listing.Files = append(listing.Files, file)
+		} else if info, err := os.Stat(p.Corpus.Abs(link)); err == nil && info.IsDir() && mayBeTest(strings.TrimPrefix(link, folder)+"/a") {
+			p.Notes = append(p.Notes, "left out "+link+", a link to a folder; name it to run its tests")
+		}
+	}
+	return listing.Files
+}
+
+// mayBeTest rules out the files whose RUN lines no suite would run: data, lit's output, manuals, and editors' copies.
+func mayBeTest(below string) bool {
+	below = "/" + below
+	return !strings.Contains(below, "/Inputs/") && !strings.Contains(below, "/Output/") && !corpus.IsAboutTests(below)
+}
+
+func (p *Plan) discoverWithLit(ctx context.Context, found map[string]Planned) error {
+	var targets []string
+	for _, target := range p.Targets {
+		targets = append(targets, p.Corpus.Abs(target))
+	}
+	suites, err := execute.LoadSuites(ctx, &p.Setup, targets)
+	if err != nil {
+		return err
+	}
+	p.Notes = suites.Notes
+	for abs, config := range suites.Tests {
+		if path, inside := p.Corpus.Rel(abs); inside && p.admits(path) {
+			file, _ := p.Corpus.Stat(path) // the run reports a file that can't be read
+			found[path] = Planned{path, config, guessCost(file.Size)}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,26 @@
+package suite
+
+import (
+	"context"
+
+	"litscope/corpus"
+	"litscope/indexer"
+	"litscope/query"
+)
+
+// Matching returns a Selection.Admits that takes the files which a query finds under some paths, given from the folder dir.
+func Matching(ctx context.Context, c *corpus.Corpus, q *query.Query, dir string, paths []string, options indexer.Options) (func(string) bool, error) {
+	selection, err := indexer.Select(ctx, dir, paths, q.Options(options))
+	if err != nil {
+		return nil, err
+	}
+	defer selection.Close()
+	found := map[string]bool{}
+	for file, err := range query.Search(ctx, selection, q.Request) {
+		if err != nil {
+			return nil, err
+		}
+		found[file.Target.View.Corpus.Abs(file.Path)] = true
+	}
+	return func(path string) bool { return found[c.Abs(path)] }, nil
+}
