@@ -52,9 +52,11 @@ var order = strings.Fields(`
 
 	validate/execute
 	validate/suite
+	validate/align
 	validate/explain
 	validate/trial
 	validate/audit
+	validate/update/repair
 
 	cmd/internal/ide
 	cmd/internal/browse
