@@ -8,8 +8,8 @@ import (
 	"litscope/query"
 )
 
-// Matching returns a Selection.Admits that takes the files which a query finds under some paths, given from the folder dir.
-func Matching(ctx context.Context, c *corpus.Corpus, q *query.Query, dir string, paths []string, options indexer.Options) (func(string) bool, error) {
+// matching returns a Selection.Admits that takes the files which a query finds under some paths, given from the folder dir.
+func matching(ctx context.Context, c *corpus.Corpus, q *query.Query, dir string, paths []string, options indexer.Options) (func(string) bool, error) {
 	selection, err := indexer.Select(ctx, dir, paths, q.Options(options))
 	if err != nil {
 		return nil, err

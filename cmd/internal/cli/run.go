@@ -24,11 +24,10 @@ import (
 func init() { register(runCommand) }
 
 type testRun struct {
-	*runFlags
-	selection                          suite.Selection
-	options                            suite.Options
-	query, shard, format, color, junit string
-	verbose, list                      bool
+	*testChoice
+	options              suite.Options
+	format, color, junit string
+	verbose, list        bool
 }
 
 func runCommand() *cobra.Command {
@@ -42,14 +41,9 @@ command, so run only tests that you trust. The exit status is 1 if a test fails.
   litscope run --build build --changed mlir/test
   litscope run --bin build/bin --query 'op:scf.for pass:canonicalize'`,
 	}
-	r := &testRun{runFlags: addRunFlags(command)}
+	r := &testRun{testChoice: addTestChoice(command, "run")}
 	flags := command.Flags()
-	flags.StringVar(&r.query, "query", "", "run only the tests that match `QUERY`")
-	flags.BoolVar(&r.selection.Failed, "failed", false, "run only the tests that failed last time")
-	flags.BoolVar(&r.selection.Changed, "changed", false, "run only the tests that are new, or whose text, inputs or tools changed")
-	flags.StringVar(&r.shard, "shard", "", "run only the Ith of N even shares, as `I/N`")
 	flags.BoolVar(&r.list, "list", false, "print the paths of the tests, and run none")
-	flags.IntVarP(&r.options.Jobs, "jobs", "j", 0, "run `N` tests at once (default one for each CPU)")
 	flags.IntVar(&r.options.MaxFailures, "max-failures", 0, "stop after `N` failures")
 	flags.Int64Var(&r.options.Budget, "keep-mb", results.DefaultBudget>>20, "drop the oldest tool output when the results pass `N` megabytes")
 	flags.BoolVar(&r.options.KeepTemp, "keep-temp", false, "leave each test's temporary files, and say where")
@@ -61,66 +55,31 @@ command, so run only tests that you trust. The exit status is 1 if a test fails.
 	return command
 }
 
-func (r *testRun) readFlags() (err error) {
-	s := &r.selection
-	if r.shard != "" {
-		_, _ = fmt.Sscanf(r.shard, "%d/%d", &s.Shard, &s.Shards) // the comparison tells
-		if r.shard != fmt.Sprint(s.Shard, "/", s.Shards) || s.Shard < 1 || s.Shard > s.Shards {
-			return lookup.Usage(r.command, "--shard takes I/N with I from 1 to N, not %q", r.shard)
-		}
-	}
-	if r.options.Jobs < 0 || r.options.MaxFailures < 0 || r.options.Budget < 1 || r.options.Budget > 1<<30 {
-		return lookup.Usage(r.command, "--jobs, --max-failures and --keep-mb take a positive number")
+func (r *testRun) readFlags() error {
+	if r.options.MaxFailures < 0 || r.options.Budget < 1 || r.options.Budget > 1<<30 {
+		return lookup.Usage(r.command, "--max-failures and --keep-mb take a positive number")
 	}
 	r.options.Budget <<= 20
-	r.options.Timeout = time.Duration(r.timeout)
-	s.Setup, err = r.setup()
-	return err
+	shared := r.runOptions()
+	r.options.Jobs, r.options.Timeout = shared.Jobs, shared.Timeout
+	return nil
 }
 
 func (r *testRun) run(paths []string) error {
 	started := time.Now()
-	dir, err := lookup.WorkingFolder()
-	if err = cmp.Or(err, r.readFlags()); err != nil {
+	if err := r.readFlags(); err != nil {
 		return err
-	}
-	c, targets, err := locateAll(dir, paths)
-	if err != nil {
-		return err
-	}
-	r.selection.Targets = targets
-	if r.command.Flags().Changed("query") {
-		choice, err := compileChoice(r.query)
-		if err != nil {
-			return err
-		}
-		r.selection.Admits, err = suite.Matching(r.command.Context(), c, choice, dir, paths, lookup.Options(r.command))
-		if err != nil {
-			return err
-		}
 	}
 	ctx, stop := untilSignal(r.command)
 	defer stop()
-	plan, err := suite.Select(ctx, c, r.selection)
-	if ctx.Err() != nil {
-		return interrupted
-	} else if err != nil {
+	chosen, err := r.choose(ctx, paths)
+	if err != nil {
 		return err
 	}
-	printer := &testrun.Printer{Out: r.command.OutOrStdout(), Show: shower(c, dir)}
+	plan, unread := chosen.Plan, chosen.unread
+	printer := &testrun.Printer{Out: r.command.OutOrStdout(), Show: chosen.show}
 	printer.Style, _ = render.NewStyle(printer.Out, r.color) // the flag has checked its value
-	for i := range plan.Problems {
-		plan.Problems[i].Path = printer.Show(plan.Problems[i].Path)
-	}
-	unread := lookup.Report(r.command, plan.Problems)
-	r.warn(plan.Notes...)
-	if plan.Found == 0 && r.selection.Admits == nil {
-		advice := "a test is a file with a RUN: line"
-		if plan.Setup.Build != "" {
-			advice = "with --build, a PATH names the sources of one of its suites"
-		}
-		return fmt.Errorf("found no test in %s; %s", cmp.Or(strings.Join(paths, ", "), "this folder"), advice)
-	} else if r.list {
+	if r.list {
 		printer.List(plan)
 		return cmp.Or(printer.Err, unread)
 	}
@@ -157,12 +116,6 @@ func (r *testRun) writeJUnit(report []byte) error {
 		return fmt.Errorf("--junit %s: %s; name a file that can be written", r.junit, corpus.NewProblem(r.junit, err).Cause)
 	}
 	return nil
-}
-
-func (r *testRun) warn(messages ...string) {
-	for _, message := range messages {
-		lookup.Warn(r.command, errors.New(message))
-	}
 }
 
 func (r *testRun) runPlan(ctx context.Context, plan *suite.Plan, printer *testrun.Printer, tally *testrun.Tally) error {

@@ -1,16 +1,52 @@
-package cli
+package suite
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
-	"litscope/cmd/internal/lookup"
 	"litscope/corpus"
 	"litscope/indexer"
 	"litscope/query"
-	"litscope/query/syntax"
 )
+
+// A Request is a choice of tests as a user gives it.
+type Request struct {
+	Dir   string       // the absolute folder at which Paths start
+	Paths []string     // none for Dir itself
+	Query *query.Query // nil to take every test
+	Index indexer.Options
+	// Selection has the rest. Choose sets its Targets and Admits.
+	Selection
+}
+
+// Choose makes the plan for a request. Paths that hold no test at all are an error.
+// The plan is then returned too, since its Problems and Notes may tell why.
+func Choose(ctx context.Context, r Request) (*Plan, error) {
+	c, targets, err := locateAll(r.Dir, r.Paths)
+	if err != nil {
+		return nil, err
+	}
+	r.Targets = targets
+	if r.Query != nil {
+		r.Admits, err = matching(ctx, c, r.Query, r.Dir, r.Paths, r.Index)
+		if err != nil {
+			return nil, err
+		}
+	}
+	plan, err := Select(ctx, c, r.Selection)
+	if err != nil || plan.Found > 0 || r.Query != nil {
+		return plan, err
+	}
+	advice := "a test is a file with a RUN: line"
+	if plan.Setup.Build != "" {
+		advice = "with --build, a PATH names the sources of one of its suites"
+	}
+	return plan, fmt.Errorf("found no test in %s; %s", cmp.Or(strings.Join(r.Paths, ", "), "this folder"), advice)
+}
 
 // locateAll returns the one corpus that holds all the paths, and where they lie in it.
 func locateAll(dir string, paths []string) (c *corpus.Corpus, targets []string, err error) {
@@ -55,15 +91,4 @@ func corpusAbove(dir string, roots []string) (*corpus.Corpus, error) {
 		return c, err
 	}
 	return nil, fmt.Errorf("the paths lie on several drives; run those on %s by themselves", filepath.VolumeName(roots[0]))
-}
-
-// compileChoice compiles the query that chooses tests.
-func compileChoice(text string) (*query.Query, error) {
-	node, err := syntax.Parse(text)
-	if err != nil {
-		return nil, err
-	}
-	request := fullRequest()
-	request.Query, request.PathsOnly = node, true
-	return lookup.Compile(request, text)
 }

@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"litscope/cmd/internal/lookup"
+	"litscope/query"
+	"litscope/query/syntax"
+	"litscope/validate/suite"
+)
+
+// testChoice is the flags of a command that runs many tests: which ones, with what tools, and how many at once.
+type testChoice struct {
+	*runFlags
+	selection    suite.Selection
+	query, shard string
+	jobs         int
+}
+
+// addTestChoice gives a command the flags. Their help starts with verb, such as "run".
+func addTestChoice(command *cobra.Command, verb string) *testChoice {
+	t := &testChoice{runFlags: addRunFlags(command)}
+	flags := command.Flags()
+	flags.StringVar(&t.query, "query", "", verb+" only the tests that match `QUERY`")
+	flags.BoolVar(&t.selection.Failed, "failed", false, verb+" only the tests that failed last time")
+	flags.BoolVar(&t.selection.Changed, "changed", false, verb+" only the tests that are new, or whose text, inputs or tools changed")
+	flags.StringVar(&t.shard, "shard", "", verb+" only the Ith of N even shares, as `I/N`")
+	flags.IntVarP(&t.jobs, "jobs", "j", 0, "run `N` tests at once (default one for each CPU)")
+	return t
+}
+
+// runOptions returns what the flags say of how to run a plan.
+func (t *testChoice) runOptions() suite.Options {
+	return suite.Options{Jobs: t.jobs, Timeout: time.Duration(t.timeout)}
+}
+
+// request checks the flags, and returns what they ask for under some paths.
+func (t *testChoice) request(paths []string) (suite.Request, error) {
+	r := suite.Request{Paths: paths, Selection: t.selection, Index: lookup.Options(t.command)}
+	if t.jobs < 0 {
+		return r, lookup.Usage(t.command, "--jobs takes a positive number")
+	}
+	if t.shard != "" {
+		_, _ = fmt.Sscanf(t.shard, "%d/%d", &r.Shard, &r.Shards) // the comparison tells
+		if t.shard != fmt.Sprint(r.Shard, "/", r.Shards) || r.Shard < 1 || r.Shard > r.Shards {
+			return r, lookup.Usage(t.command, "--shard takes I/N with I from 1 to N, not %q", t.shard)
+		}
+	}
+	var err error
+	r.Dir, err = lookup.WorkingFolder()
+	if err != nil {
+		return r, err
+	}
+	r.Setup, err = t.setup()
+	if err == nil && t.command.Flags().Changed("query") {
+		r.Query, err = compileChoice(t.query)
+	}
+	return r, err
+}
+
+// chosenTests is a plan as a command needs it.
+type chosenTests struct {
+	*suite.Plan
+	// show turns a path in the corpus into one from the working folder.
+	show func(path string) string
+	// unread is lookup.Failed if some files could not be read. Return it if nothing else goes wrong.
+	unread error
+}
+
+// choose makes the plan for some paths, and warns of what it leaves out. Give it the context of untilSignal.
+func (t *testChoice) choose(ctx context.Context, paths []string) (*chosenTests, error) {
+	request, err := t.request(paths)
+	if err != nil {
+		return nil, err
+	}
+	return t.chooseFor(ctx, request)
+}
+
+// chooseFor is choose for a request that the command has added to.
+func (t *testChoice) chooseFor(ctx context.Context, request suite.Request) (*chosenTests, error) {
+	plan, err := suite.Choose(ctx, request)
+	if ctx.Err() != nil {
+		return nil, interrupted
+	}
+	if plan == nil {
+		return nil, err
+	}
+	chosen := &chosenTests{Plan: plan, show: shower(plan.Corpus, request.Dir)}
+	for i := range plan.Problems {
+		plan.Problems[i].Path = chosen.show(plan.Problems[i].Path)
+	}
+	chosen.unread = lookup.Report(t.command, plan.Problems)
+	t.warn(plan.Notes...)
+	return chosen, err
+}
+
+func (t *testChoice) warn(messages ...string) {
+	for _, message := range messages {
+		lookup.Warn(t.command, errors.New(message))
+	}
+}
+
+// compileChoice compiles the query that chooses tests.
+func compileChoice(text string) (*query.Query, error) {
+	node, err := syntax.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	request := fullRequest()
+	request.Query, request.PathsOnly = node, true
+	return lookup.Compile(request, text)
+}
