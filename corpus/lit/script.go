@@ -64,16 +64,6 @@ type Step struct {
 // Body is the command of a RUN line or the value of a definition, before substitution.
 func (s *Step) Body() Word { return newWord(s.body) }
 
-// Runs reports whether the script has a RUN line, which makes its file a test.
-func (s *Script) Runs() bool {
-	for i := range s.Steps {
-		if s.Steps[i].Keyword == Run {
-			return true
-		}
-	}
-	return false
-}
-
 // Parse reads the script of a test.
 func Parse(text []byte) *Script {
 	s := &Script{Lines: findLines(text)}

@@ -44,7 +44,7 @@ func (o *Options) inForce(c *corpus.Corpus, path string) func(*Rule) bool {
 // Test returns the findings in a test, in order, less those that its comments suppress.
 // It is safe for concurrent use.
 func Test(c *corpus.Corpus, test *corpus.Test, options Options) []Finding {
-	p := &pass{Test: test, corpus: c, options: options, named: RuleNamed}
+	p := &pass{Test: test, corpus: c, options: options, named: RuleNamed, role: test.Role()}
 	p.suppressions = findSuppressions(test)
 	inForce := options.inForce(c, test.Path)
 	for _, p.rule = range rules {
@@ -63,6 +63,7 @@ type pass struct {
 	*corpus.Test
 	corpus       *corpus.Corpus
 	options      Options
+	role         corpus.Role
 	named        func(string) *Rule // RuleNamed, which a rule's own value cannot refer to
 	rule         *Rule              // the one at work
 	findings     []Finding

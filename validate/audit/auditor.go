@@ -32,7 +32,7 @@ const maxRounds = 100
 // audit returns nil for a file with nothing to report.
 func (a *auditor) audit(ctx context.Context, file *query.File) (*Report, error) {
 	test := file.Test
-	if !file.Target.IsFile && corpus.IsAboutTests(test.Path) && len(test.ForeignCalls()) == 0 {
+	if !file.Target.IsFile && test.Role().Document && len(test.ForeignCalls()) == 0 {
 		return nil, nil
 	}
 	findings := Test(a.corpus, test, a.options)

@@ -11,7 +11,7 @@ import (
 
 // trusted reports whether a call surely reads this text as its options say, and is meant to pass.
 func (p *pass) trusted(call *corpus.Call) bool {
-	return p.Reads(call) && (call.Test != p.Path || !p.isInput()) && call.PrefixesKnown && !call.Guessed &&
+	return p.Reads(call) && (call.Test != p.Path || !p.role.Data) && call.PrefixesKnown && !call.Guessed &&
 		!call.Negated && call.Err == nil && !call.Examined
 }
 

@@ -38,7 +38,7 @@ func (p *pass) lookalikes() []lookalike {
 		return p.dead
 	}
 	p.dead = []lookalike{}
-	if !p.PrefixesKnown() || !p.Script.Runs() && len(p.Calls) == 0 {
+	if !p.PrefixesKnown() || !p.role.Runs && len(p.Calls) == 0 {
 		return nil
 	}
 	speller, parts := speller{prefixes: p.prefixes()}, map[string]bool{}

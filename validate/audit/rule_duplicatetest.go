@@ -16,7 +16,7 @@ var duplicateTest = Rule{
 
 The later path is reported. Copies in different folders are left alone if they name their folder with %S or %p. A folder's lit configuration can also make a copy useful, so the rule is off by default. It needs the index.`,
 	check: func(p *pass) {
-		if !p.Script.Runs() {
+		if !p.role.Runs {
 			return
 		}
 		local := slices.ContainsFunc(p.Commands, func(c lit.Command) bool { return strings.Contains(c.Text, "%S") })

@@ -18,7 +18,7 @@ var misspeltRun = Rule{
 
 Lines that were disabled on purpose, such as RUNX:, R_UN: and RUN-32:, or that stand under a FIXME or a TODO, are left alone. The fix is not certain for a dropped colon or small letters, which are also ways to disable a command: try it with --verify.`,
 	check: func(p *pass) {
-		if !p.Script.Runs() && (p.isInput() || p.Language == corpus.Text && !bytes.Contains(p.Text, []byte("| FileCheck"))) {
+		if !p.role.Runs && (p.role.Data || p.Language == corpus.Text && !bytes.Contains(p.Text, []byte("| FileCheck"))) {
 			return
 		}
 		var heads []source.Span

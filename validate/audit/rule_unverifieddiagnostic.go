@@ -21,7 +21,7 @@ var unverifiedDiagnostic = Rule{
 
 All in one test are one finding. The rule keeps quiet where a script or an unknown substitution may add the flag. For MLIR the suggested fix adds it.`,
 	check: func(p *pass) {
-		if p.Generated || len(p.Commands) == 0 || p.isInput() || slices.ContainsFunc(p.Commands, mayVerify) {
+		if p.Generated || len(p.Commands) == 0 || p.role.Data || slices.ContainsFunc(p.Commands, mayVerify) {
 			return
 		}
 		var words []source.Span

@@ -2,6 +2,8 @@ package audit
 
 import (
 	"bytes"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
@@ -23,6 +25,7 @@ type screen struct {
 
 	crowded   bool      // there are more calls than a callSet has bits, so that it proves nothing
 	scoped    callSet   // the calls with --enable-var-scope
+	numbered  callSet   // the calls with -D#, whose names a string may not take
 	readers   []callSet // by Directive.Readers
 	variables map[uint64]int32
 	states    []variable
@@ -104,6 +107,9 @@ func (s *screen) take(t *corpus.Test) {
 		if t.Calls[i].Options.EnableVarScope {
 			s.scoped |= 1 << (i % 64)
 		}
+		if slices.ContainsFunc(t.Calls[i].Options.Defines, func(define syntax.Argument) bool { return strings.HasPrefix(define.Value, "#") }) {
+			s.numbered |= 1 << (i % 64)
+		}
 	}
 	label := int32(-1)
 	for i := range t.Directives {
@@ -138,10 +144,11 @@ func (s *screen) readPattern(t *corpus.Test, directive, label int32) {
 			rejected = true
 		case syntax.Numeric:
 			named, bound := s.readNumbers(t.Text, part, label, calls)
-			rejected, unbound = rejected || named || d.Kind == syntax.Label, unbound || !bound
+			padded := part.Format.Precision > 0 // it becomes a regex's count, which has a limit
+			rejected, unbound = rejected || named || padded || d.Kind == syntax.Label, unbound || !bound
 		case syntax.Use, syntax.Definition:
 			v := s.variable(part.Name.In(t.Text), 0, label)
-			rejected = rejected || d.Kind == syntax.Label
+			rejected = rejected || d.Kind == syntax.Label || calls&s.numbered != 0
 			last := v.last
 			if !t.Generated && !nested {
 				last = int32(len(s.captures))
@@ -217,7 +224,8 @@ func (s *screen) isValid(regex []byte) bool {
 	valid, known := s.valid[string(regex)]
 	if !known {
 		_, err := ere.Parse(regex, false)
-		valid = err == nil
+		_, errSqueezed := ere.Parse(syntax.AppendCanonical(nil, regex, false), false)
+		valid = err == nil && errSqueezed == nil
 		s.valid[string(regex)] = valid
 	}
 	return valid

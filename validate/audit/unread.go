@@ -18,7 +18,7 @@ type family struct {
 
 // families returns those whose lines are directives beyond doubt, in order of their first lines.
 func (p *pass) families() (families []family) {
-	if p.isInput() {
+	if p.role.Data {
 		return nil
 	}
 	written := p.flawed(unnamed, func(l *lookalike) bool {
@@ -47,9 +47,6 @@ func (p *pass) families() (families []family) {
 		})
 	})
 }
-
-// isInput reports whether the file lies in a folder that lit skips, where the tests beside it decide how it is read.
-func (p *pass) isInput() bool { return strings.Contains("/"+p.Path, "/Inputs/") }
 
 // inCapitals allows for a small letter here and there, as in VFPv4.
 func inCapitals(word string) bool {

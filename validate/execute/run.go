@@ -143,7 +143,7 @@ func (r *runner) admit(test *corpus.Test) (expectsFailure, runnable bool) {
 		r.stop(results.Unsupported, results.Failure{Cause: results.Features, Message: "lit's configuration turns its folder off"})
 	case len(problems) > 0:
 		r.refuse(test, problems[0])
-	case !script.Runs():
+	case !test.Role().Runs:
 		r.stop(results.Unresolved, results.Failure{Cause: results.BadScript, Message: "the file has no RUN: line"})
 	case len(lacking) > 0:
 		r.stop(results.Unsupported, results.Failure{Cause: results.Features, Message: "requires " + strings.Join(lacking, ", ")})

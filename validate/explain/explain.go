@@ -82,7 +82,7 @@ func Test(ctx context.Context, c *corpus.Corpus, request Request) (*Report, erro
 func lineToExplain(test *corpus.Test, line int) (int, error) {
 	lines := source.NewLines(test.Text)
 	switch {
-	case !test.Script.Runs():
+	case !test.Role().Runs:
 		return 0, errors.New("the file has no RUN: line; for a check file, name the test that reads it")
 	case line == 0:
 		return 0, nil

@@ -34,7 +34,7 @@ func (p *Plan) discover(found map[string]Planned) {
 			continue
 		}
 		for _, file := range p.filesIn(target) {
-			if !mayBeTest(strings.TrimPrefix(file.Path, target)) || !p.admits(file.Path) {
+			if corpus.RoleByName(strings.TrimPrefix(file.Path, target)).SetAside() || !p.admits(file.Path) {
 				continue
 			}
 			var text []byte
@@ -46,7 +46,7 @@ func (p *Plan) discover(found map[string]Planned) {
 			}
 			if err != nil {
 				p.Problems = append(p.Problems, corpus.NewProblem(file.Path, err))
-			} else if lit.Parse(text).Runs() {
+			} else if corpus.RoleOf(file.Path, text, lit.Parse(text)).Runs {
 				add(file)
 			}
 		}
@@ -67,17 +67,11 @@ func (p *Plan) filesIn(folder string) []corpus.File {
 	for _, link := range links {
 		if file, err := p.Corpus.Stat(link); err == nil {
 			listing.Files = append(listing.Files, file)
-		} else if info, err := os.Stat(p.Corpus.Abs(link)); err == nil && info.IsDir() && mayBeTest(strings.TrimPrefix(link, folder)+"/a") {
+		} else if info, err := os.Stat(p.Corpus.Abs(link)); err == nil && info.IsDir() && !corpus.RoleByName(strings.TrimPrefix(link, folder)+"/a").SetAside() {
 			p.Notes = append(p.Notes, "left out "+link+", a link to a folder; name it to run its tests")
 		}
 	}
 	return listing.Files
-}
-
-// mayBeTest rules out the files whose RUN lines no suite would run: data, lit's output, manuals, and editors' copies.
-func mayBeTest(below string) bool {
-	below = "/" + below
-	return !strings.Contains(below, "/Inputs/") && !strings.Contains(below, "/Output/") && !corpus.IsAboutTests(below)
 }
 
 func (p *Plan) discoverWithLit(ctx context.Context, found map[string]Planned) error {

@@ -79,7 +79,7 @@ func Start(ctx context.Context, c *corpus.Corpus, test *corpus.Test, tools Tools
 }
 
 func readersOf(test *corpus.Test) (paths []string) {
-	if test.Script.Runs() || len(test.Calls) == 0 {
+	if test.Role().Runs || len(test.Calls) == 0 {
 		paths = append(paths, test.Path)
 	}
 	for i := range test.Calls {

@@ -162,7 +162,7 @@ func (v *Visit) audit(ctx context.Context, folder string, due map[string]*audite
 }
 
 func (a *audited) fill(c *corpus.Corpus, test *corpus.Test, facts *audit.Facts) {
-	a.isTest = test.Script.Runs()
+	a.isTest = test.Role().Runs
 	for _, found := range audit.Test(c, test, audit.Options{Facts: facts, OnFact: func() { a.askedAround = true }}) {
 		line := source.LineAround(test.Text, found.Span.Start)
 		text := bytes.TrimSuffix(line.In(test.Text), []byte{'\r'})

@@ -54,7 +54,7 @@ func (v *Visit) File(ctx context.Context, listing *Listing) (*File, error) {
 	test, err := query.ReadTest(ctx, &target)
 	if err != nil {
 		return nil, unreadable(listing.Path, err)
-	} else if bytes.IndexByte(test.Text, 0) >= 0 && !test.Script.Runs() {
+	} else if bytes.IndexByte(test.Text, 0) >= 0 && !test.Role().Runs {
 		return nil, RawOnly("this is a binary file")
 	} else if lines := bytes.Count(test.Text, []byte{'\n'}); lines > MaxLines {
 		return nil, RawOnly(fmt.Sprintf("%d lines are over the limit of %d for a page", lines, MaxLines))

@@ -7,14 +7,10 @@
 package ide
 
 import (
-	"bytes"
-	"slices"
 	"sort"
 	"sync"
-	"unicode"
 
 	"litscope/corpus"
-	"litscope/corpus/lit"
 	"litscope/corpus/symbol"
 	"litscope/internal/source"
 	"litscope/validate/audit"
@@ -61,17 +57,6 @@ func (d *Document) Symbols() *symbol.File { return d.symbols() }
 
 // LineTable returns the document's lines.
 func (d *Document) LineTable() *source.Lines { return d.lines() }
-
-// IsTest reports whether FileCheck reads the file or it has a RUN line. Unlike
-// lit it wants no word before the keyword, so that "case RUN:" is none.
-func (d *Document) IsTest() bool {
-	t := d.Test
-	return len(t.Directives) > 0 || slices.ContainsFunc(t.Script.Lines, func(line lit.Line) bool {
-		before := t.Text[d.lineAround(line.Span.Start).Start:line.Span.Start]
-		return line.Keyword == lit.Run && !bytes.ContainsFunc(before, unicode.IsLetter) &&
-			(len(bytes.TrimSpace(before)) > 0 || t.Language == corpus.Text)
-	})
-}
 
 // lineAround leaves out the line's end.
 func (d *Document) lineAround(offset int) source.Span { return d.lines().Span(d.lineOf(offset)) }

@@ -214,7 +214,7 @@ func (s *session) ask(question, argument string, offset int) {
 			s.say("%d: %s", s.lineOf(lens.Span.Start), lens.Title)
 		}
 	case "is-test":
-		s.say("%v", s.IsTest())
+		s.say("%v", s.Test.Role().Written)
 	case "run":
 		report, _, err := s.Run(ctx, nil, time.Minute)
 		must(s.t, err)

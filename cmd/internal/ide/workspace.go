@@ -36,7 +36,7 @@ type survey struct {
 // project is worth a new index, but any file may turn out to be a check file.
 func (d *Document) WantsSurvey() (root string, wanted bool) {
 	root = d.around.Corpus.Root
-	return root, root != "" && (d.around.chosen && d.IsTest() || store.Indexed(root))
+	return root, root != "" && (d.around.chosen && d.Test.Role().Written || store.Indexed(root))
 }
 
 // Survey brings the index of the corpus at root up to date, and takes from it

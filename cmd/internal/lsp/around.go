@@ -53,7 +53,7 @@ func (s *server) lookAround(f *file) {
 	f.replace(f.text.version, f.text.bytes, f.text.lines, func() *ide.Surroundings { return around })
 	text := f.text
 	s.mutex.Unlock()
-	if text.document().IsTest() || old.document().IsTest() {
+	if text.document().Test.Role().Written || old.document().Test.Role().Written {
 		for _, method := range s.editor.refreshes {
 			s.client.call(method, nil)
 		}

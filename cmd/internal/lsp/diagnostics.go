@@ -22,9 +22,9 @@ func (s *server) diagnose(f *file) {
 	text, deadline := s.textOf(f), time.After(patience)
 	v := s.view(text.ctx, f, text)
 	if root, wanted := v.WantsSurvey(); wanted && f.surveyDue.Swap(false) {
-		defer s.survey(root, v.IsTest())
+		defer s.survey(root, v.Test.Role().Written)
 	}
-	if !v.IsTest() {
+	if !v.Test.Role().Written {
 		s.withdrawDiagnostics(f)
 		return
 	}

@@ -148,7 +148,7 @@ func inTest[Params any](s *server, answer func(*view, *Params) (any, error)) han
 			endTurn := sync.OnceFunc(func() { f.turns.Release(1) })
 			defer endTurn()
 			awaitLook()
-			if v := s.view(ctx, f, s.refreshed(f, text)); v.IsTest() && ctx.Err() == nil {
+			if v := s.view(ctx, f, s.refreshed(f, text)); v.Test.Role().Written && ctx.Err() == nil {
 				v.endTurn = endTurn
 				return answer(v, params)
 			}
