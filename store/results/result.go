@@ -61,7 +61,8 @@ type Failure struct {
 	Tool    string `json:",omitempty"` // the path at which the program at fault was found, unless the command spells it
 	Line    int    `json:",omitempty"`
 	Command string `json:",omitempty"` // the RUN line, expanded
-	Output  string `json:",omitempty"` // what the program at fault printed; the middle of a flood is left out
+	Output  string `json:",omitempty"` // the standard error of the program at fault, or else its output; a flood loses its middle
+	Stdout  string `json:",omitempty"` // its standard output, if it wrote to both
 	Call    int    `json:",omitempty"` // for CheckFailed, the index in Calls
 }
 

@@ -15,7 +15,7 @@ func blame(failure *results.Failure, command *lit.Command) {
 	if name := suspectSubstitution(command); name != "" && failure.Cause != results.TimedOut {
 		*failure = results.Failure{
 			Cause: results.UnknownSubstitution, Name: name, Message: "unknown substitution " + name,
-			Line: command.Line, Command: command.Quoted, Output: failure.Output,
+			Line: command.Line, Command: command.Quoted, Output: failure.Output, Stdout: failure.Stdout,
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package execute
 
 import (
+	"io"
+	"os"
 	"sync"
 )
 
@@ -32,4 +34,47 @@ func (e *excerpt) String() string {
 		return string(e.head) + "\n[...]\n" + string(e.tail)
 	}
 	return string(e.head) + string(e.tail)
+}
+
+// excerptPipes carry a program's streams to their excerpts.
+type excerptPipes struct {
+	pipes []excerptPipe
+	err   error
+}
+
+type excerptPipe struct {
+	read, write *os.File
+	into        *excerpt
+}
+
+// to returns what to give a program for a stream: a pipe for an excerpt, and any other as it is.
+func (e *excerptPipes) to(stream io.Writer) io.Writer {
+	into, isExcerpt := stream.(*excerpt)
+	if !isExcerpt || e.err != nil {
+		return stream
+	}
+	if len(e.pipes) > 0 && e.pipes[0].into == into { // after 2>&1, one pipe keeps the order
+		return e.pipes[0].write
+	}
+	pipe := excerptPipe{into: into}
+	pipe.read, pipe.write, e.err = os.Pipe()
+	e.pipes = append(e.pipes, pipe)
+	return pipe.write
+}
+
+// drain reads the pipes of a program that has started, to their ends.
+func (e *excerptPipes) drain() {
+	var reading sync.WaitGroup
+	for _, pipe := range e.pipes {
+		pipe.write.Close()
+		reading.Go(func() { _, _ = io.Copy(pipe.into, pipe.read) })
+	}
+	reading.Wait()
+}
+
+func (e *excerptPipes) close() {
+	for _, pipe := range e.pipes {
+		pipe.read.Close()
+		pipe.write.Close()
+	}
 }

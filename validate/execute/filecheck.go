@@ -18,7 +18,7 @@ func fileCheck(ctx context.Context, s *stage) exit {
 	command := filecheck.Command{
 		Name: s.args[0], Args: s.args[1:], Stdout: s.stdout, Stderr: s.stderr,
 		Getenv: func(name string) string { return s.env[name] }, ReadFile: s.read,
-		Brief: s.stderr == &s.output, // no command reads its messages, and an explanation says more
+		Brief: s.stderr == &s.errors || s.stderr == &s.output, // no command reads its messages, and an explanation says more
 	}
 	call := results.Call{Line: s.line, Args: command.ExpandedArgs(), Options: s.env[optionsVariable], Negated: len(s.negations)%2 == 1}
 	options, err := syntax.ParseOptions(call.Options, call.Args)

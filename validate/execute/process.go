@@ -2,7 +2,6 @@ package execute
 
 import (
 	"context"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -41,30 +40,26 @@ func (sh *shell) findTool(name string, env Environment) string {
 
 // external starts the stage's tool in a process group of its own.
 func external(_ context.Context, s *stage) exit {
-	read, write, err := os.Pipe()
-	if s.fatal = err; err != nil {
+	var pipes excerptPipes
+	defer pipes.close()
+	stdout, stderr := pipes.to(s.stdout), pipes.to(s.stderr)
+	s.fatal = pipes.err
+	if s.fatal != nil {
 		return exit{code: 127}
-	}
-	defer read.Close()
-	piped := func(stream io.Writer) io.Writer {
-		if stream == &s.output {
-			return write
-		}
-		return stream
 	}
 	command := &exec.Cmd{
 		Path: s.tool, Args: s.args, Dir: s.dir, Env: s.env.list(),
-		Stdin: s.stdin, Stdout: piped(s.stdout), Stderr: piped(s.stderr), SysProcAttr: ownGroup(),
+		Stdin: s.stdin, Stdout: stdout, Stderr: stderr, SysProcAttr: ownGroup(),
 	}
 	s.limits.apply(command)
 	s.fatal = command.Start()
-	if write.Close(); s.fatal != nil {
+	if s.fatal != nil {
 		return exit{code: 127}
 	}
 	s.groups.add(command.Process)
 	// Reading first leaves little to wait for. A thread that waits in the kernel keeps the runtime polling.
-	_, _ = io.Copy(&s.output, read)
-	err = command.Wait()
+	pipes.drain()
+	err := command.Wait()
 	s.groups.forgetIfEmpty(command.Process)
 	if command.ProcessState == nil {
 		s.fatal = err

@@ -86,7 +86,7 @@ func (sh *shell) runPipeline(ctx context.Context, line int, pipeline lit.Pipelin
 		if s.fatal != nil {
 			return &results.Failure{Cause: results.CommandFailed, Message: s.args[0] + ": " + s.fatal.Error()}, true
 		} else if s.gaveUp {
-			return &results.Failure{Cause: results.GaveUp, Message: "FileCheck gave up at a limit; --real FileCheck starts LLVM's", Output: s.output.String()}, true
+			return &results.Failure{Cause: results.GaveUp, Message: "FileCheck gave up at a limit; --real FileCheck starts LLVM's", Output: s.errors.String()}, true
 		}
 		maps.Copy(sh.parts, s.made)
 		if s.call != nil {
@@ -131,7 +131,7 @@ func (sh *shell) await(ctx context.Context, stages []*stage) bool {
 func (sh *shell) timedOut(stages []*stage) *results.Failure {
 	failure := &results.Failure{Cause: results.TimedOut, Message: fmt.Sprintf("still running after %v; --timeout allows more", sh.Timeout)}
 	for _, s := range stages {
-		failure.Output += s.output.String()
+		failure.Output += s.output.String() + s.errors.String()
 	}
 	return failure
 }

@@ -29,7 +29,7 @@ type stage struct {
 	stdout, stderr io.Writer
 	upstream       *os.File   // the pipe from the stage before
 	opened         []*os.File // the pipe to the next stage, and redirections
-	output         excerpt    // what is neither piped nor redirected
+	output, errors excerpt    // what is neither piped nor redirected
 
 	exit   exit
 	fatal  error // it could not do its work at all, which "not" must not turn into success
@@ -82,7 +82,8 @@ func (s *stage) prepare(written lit.Stage, last, alone bool) (next *os.File, fai
 	}
 	s.dependOnArguments(s.dir, s.args[1:])
 
-	if s.stdout, s.stderr = &s.output, &s.output; s.upstream != nil {
+	s.stdout, s.stderr = &s.output, &s.errors
+	if s.upstream != nil {
 		s.stdin = s.upstream
 	}
 	if !last {
@@ -232,7 +233,10 @@ func (s *stage) failure() *results.Failure {
 		return nil
 	}
 	name := lit.ToolName(s.args[0])
-	failure := &results.Failure{Cause: results.CommandFailed, Output: s.output.String()}
+	failure := &results.Failure{Cause: results.CommandFailed, Output: s.errors.String(), Stdout: s.output.String()}
+	if failure.Output == "" {
+		failure.Output, failure.Stdout = failure.Stdout, ""
+	}
 	if s.tool != s.args[0] {
 		failure.Tool = s.tool
 	}
