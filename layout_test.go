@@ -34,6 +34,8 @@ var order = strings.Fields(`
 
 	corpus/ir
 	corpus/lit
+	corpus/python
+	corpus/litconfig
 	corpus
 	corpus/tablegen
 	corpus/git

@@ -14,6 +14,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/pelletier/go-toml/v2"
 
+	"litscope/corpus/lit"
+	"litscope/corpus/litconfig"
 	"litscope/filecheck/syntax"
 )
 
@@ -39,12 +41,35 @@ type TestSettings struct {
 	// Select and Ignore turn audit rules on and off.
 	Select []string `toml:"select"`
 	Ignore []string `toml:"ignore"`
+
+	// Lit, in the result of For, is what lit's configuration says. The fields above overrule it.
+	Lit *litconfig.Config `toml:"-"`
+}
+
+// Env returns what a test's RUN lines are read with.
+func (s *TestSettings) Env() lit.Env { return lit.Env{Substitutions: lit.Literal(s.Substitutions)} }
+
+// Defines tells whether a substitution of this name is configured, whether or not its value is known.
+func (s *TestSettings) Defines(name string) litconfig.Truth {
+	if _, set := s.Substitutions[name]; set {
+		return litconfig.Yes
+	}
+	if !s.Lit.Found() {
+		return litconfig.Unknown
+	}
+	answer := s.Lit.MoreSubstitutions.Truth
+	for _, substitution := range s.Lit.Substitutions {
+		if substitution.Name == name {
+			answer = max(answer, substitution.Truth)
+		}
+	}
+	return answer
 }
 
 // For joins the tables that match a slash-separated path below the root.
 // Lists add up, and a later table's substitution replaces an earlier one's.
 func (s *Settings) For(path string) TestSettings {
-	var all TestSettings
+	all := TestSettings{Lit: &litconfig.Config{}}
 	for _, table := range s.Tests {
 		if table.Glob != "" && !coversPath(table.Glob, path) {
 			continue
