@@ -54,9 +54,11 @@ var order = strings.Fields(`
 
 	validate/execute
 	validate/suite
+	validate/untouched
 	validate/align
 	validate/explain
 	validate/trial
+	validate/strength
 	validate/audit
 	validate/update/repair
 
@@ -65,6 +67,7 @@ var order = strings.Fields(`
 	cmd/internal/render
 	cmd/internal/render/testrun
 	cmd/internal/render/findings
+	cmd/internal/render/weakness
 	cmd/internal/lsp
 	cmd/internal/web
 	cmd/internal/lookup

@@ -82,7 +82,8 @@ func (m *matcher) run(input *Input) (*Result, error) {
 		if first > 0 && m.file.Options.EnableVarScope {
 			m.scope++
 		}
-		passed = m.block(first, label, region) && passed
+		_, held := m.block(first, label, region)
+		passed = passed && held
 		if first = label + 1; first > len(directives) || first == len(directives) && len(m.file.ImplicitNots) == 0 {
 			break
 		}
@@ -102,7 +103,8 @@ func (m *matcher) origin(i int) Origin {
 }
 
 // block runs the directives from first to last in a region, up to the first failure.
-func (m *matcher) block(first, last int, region source.Span) bool {
+// It returns where the next directive would start to search.
+func (m *matcher) block(first, last int, region source.Span) (end int, held bool) {
 	m.group = group{}
 	m.restartNots()
 	for i := first; i <= last; i++ {
@@ -110,7 +112,7 @@ func (m *matcher) block(first, last int, region source.Span) bool {
 		kind := origin.kind()
 		if kind != syntax.DAG && m.group.size > 0 {
 			if !m.checkNots(source.Span{Start: region.Start, End: m.group.extent.Start}) {
-				return false
+				return 0, false
 			}
 			region.Start, m.group = m.group.extent.End, group{}
 		}
@@ -124,10 +126,10 @@ func (m *matcher) block(first, last int, region source.Span) bool {
 			m.restartNots()
 		}
 		if !ok {
-			return false
+			return 0, false
 		}
 	}
-	return true
+	return region.Start, true
 }
 
 func (m *matcher) restartNots() {

@@ -16,9 +16,17 @@ import (
 )
 
 // Open opens the results of a corpus to read them. It creates nothing.
-func Open(c *corpus.Corpus) (*DB, error) {
+func Open(c *corpus.Corpus) (*DB, error) { return open(c, fileName) }
+
+// untouchedName is a file of the same layout, for runs with the passes taken out.
+const untouchedName = fileName + "-untouched.db"
+
+// CreateUntouched is Create for the runs with the passes taken out, which are no verdicts on the tests.
+func CreateUntouched(c *corpus.Corpus) (*DB, error) { return create(c, untouchedName) }
+
+func open(c *corpus.Corpus, name string) (*DB, error) {
 	folder, err := store.CacheHome()
-	d := &DB{path: filepath.Join(folder, fileName), corpus: c}
+	d := &DB{path: filepath.Join(folder, name), corpus: c}
 	if info, missing := os.Stat(d.path); err != nil || missing != nil || info.Size() == 0 { // a full disk leaves it empty
 		return d, nil
 	}
@@ -29,9 +37,11 @@ func Open(c *corpus.Corpus) (*DB, error) {
 }
 
 // Create opens the results of a corpus to add to them. It replaces a damaged file.
-func Create(c *corpus.Corpus) (*DB, error) {
+func Create(c *corpus.Corpus) (*DB, error) { return create(c, fileName) }
+
+func create(c *corpus.Corpus, name string) (*DB, error) {
 	folder, err := store.CacheHome()
-	path := filepath.Join(folder, fileName)
+	path := filepath.Join(folder, name)
 	if err == nil {
 		err = createPrivate(path)
 	}

@@ -2,6 +2,7 @@ package results
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,7 +13,11 @@ import (
 
 // Remove drops the results of a corpus, and gives their space back.
 func Remove(c *corpus.Corpus) error {
-	d, err := Open(c)
+	return errors.Join(remove(c, fileName), remove(c, untouchedName))
+}
+
+func remove(c *corpus.Corpus, name string) error {
+	d, err := open(c, name)
 	if err != nil || d.db == nil {
 		return err
 	}

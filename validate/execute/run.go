@@ -36,6 +36,8 @@ type Job struct {
 	KeepTemp  bool
 	// Stamper, if set, records the result's Dependencies.
 	Stamper *Stamper
+	// Rewrite, if set, is given the test's commands and returns those to run in their place.
+	Rewrite func([]lit.Command) []lit.Command
 }
 
 // Run runs a test in a temporary folder of its own. The error is the
@@ -87,6 +89,9 @@ func (r *runner) run(ctx context.Context) error {
 	commands, problems := test.Script.Expand(lit.Env{
 		Paths: paths, Features: r.Config.Features, Substitutions: r.Config.Substitutions, Recursion: r.Config.Recursion,
 	})
+	if r.Rewrite != nil {
+		commands = r.Rewrite(commands)
+	}
 	for _, command := range commands {
 		if command.Malformed != "" && !r.Config.ExternalShell {
 			problems = append(problems, lit.Problem{Span: command.Span, Message: command.Malformed})
