@@ -62,7 +62,7 @@ func (s *searcher) recordCaptures(step *Step) {
 	for i, d := range s.definitions {
 		uses = s.resolveUses(uses, d.part.Name.Start)
 		matched := s.pattern.Group(d.group)
-		captures[i] = Capture{step.Origin, d.variable.name, d.part.Name, matched.In(s.input.Bytes), matched}
+		captures[i] = Capture{step.Origin, d.variable.name, d.part.Name, matched.In(s.input.Bytes), matched, d.variable.number}
 		step.Captures[i], d.variable.capture = &captures[i], &captures[i]
 	}
 	s.resolveUses(uses, len(s.text))

@@ -4,6 +4,8 @@
 package filecheck
 
 import (
+	"math/big"
+
 	"litscope/filecheck/syntax"
 	"litscope/internal/source"
 )
@@ -95,6 +97,8 @@ type Capture struct {
 	Place   source.Span // of the name, in the directive's text
 	Value   []byte      // as matched, or as given to -D
 	Matched source.Span // of the input
+
+	number *big.Int // nil for a string
 }
 
 // Use is a mention of a variable, alone or in a numeric expression.

@@ -87,7 +87,7 @@ func (s *searcher) define() (faults []syntax.Diagnostic) {
 		} else {
 			v.text = part.Body.In(s.text)
 		}
-		v.set, v.capture = true, &Capture{Origin: Origin{Index: -1}, Name: v.name, Value: v.text}
+		v.set, v.capture = true, &Capture{Origin: Origin{Index: -1}, Name: v.name, Value: v.text, number: v.number}
 	}
 	return faults
 }

@@ -68,6 +68,13 @@ func newFile(text []byte, options *Options, directives []Directive) *File {
 	return f
 }
 
+// Copy returns the same file, for use in another goroutine.
+func (f *File) Copy() *File {
+	copied := *f
+	copied.regexes, copied.scratch = map[string]*ere.Regexp{}, nil
+	return &copied
+}
+
 // Valid reports whether FileCheck would go on to read its input.
 func (f *File) Valid() bool {
 	return len(f.Diagnostics) == 0 && len(f.Defines.Diagnostics) == 0 && len(f.Unused) == 0

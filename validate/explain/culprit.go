@@ -51,7 +51,7 @@ const maxTries = 16
 func (c *culprit) longCapture(due source.Span) (*Blame, source.Span) {
 	for _, variable := range c.variables() {
 		for _, shorter := range shorterValues(variable.Value) {
-			if match, _, found := c.probe.with(variable, piece{text: shorter}).find(c.input, due); found {
+			if match, _, found := c.probe.with(variable, piece{text: shorter}).find(due); found {
 				return c.blame(Swallowed, variable.Origin, "%s swallowed too much: it took %.200q, and with %q this would match",
 					variable.Name, variable.Value, shorter), match
 			}
@@ -118,7 +118,7 @@ func overlap(a, b source.Span) bool { return a.Start < b.End && b.Start < a.End 
 func (c *culprit) swallower(owner *filecheck.Step, text source.Span) *Blame {
 	if text.Start <= owner.Match.Start {
 		return nil
-	} else if _, _, found := c.probeOf(owner).find(c.input, source.Span{Start: owner.Match.Start, End: text.Start}); !found {
+	} else if _, _, found := c.probeOf(owner).find(source.Span{Start: owner.Match.Start, End: text.Start}); !found {
 		return nil
 	}
 	for _, capture := range owner.Captures {
@@ -138,8 +138,7 @@ func (c *culprit) passedOver(due source.Span) (*Blame, source.Span) {
 		}
 	}
 	var found []source.Span
-	pattern := c.probe.compile()
-	for match, _, ok := pattern.find(c.input, region); ok && match.Start < c.step.Searched.Start; match, _, ok = pattern.find(c.input, region) {
+	for match, _, ok := c.probe.find(region); ok && match.Start < c.step.Searched.Start; match, _, ok = c.probe.find(region) {
 		found, region.Start = append(found[max(len(found)-maxTries+1, 0):], match), match.End
 	}
 	for _, match := range slices.Backward(found) {
@@ -165,7 +164,7 @@ func (c *culprit) otherValue(due source.Span) (*Blame, source.Span) {
 		if len(c.probe.pieces) == 1 {
 			break
 		}
-		if match, value, found := c.probe.with(variable, piece{regex: []byte(`[^][ ,:(){}<>]+`)}).find(c.input, due); found {
+		if match, value, found := c.probe.with(variable, piece{regex: []byte(`[^][ ,:(){}<>]+`)}).find(due); found {
 			return c.blame(OtherValue, variable.Origin, "this line bound %s to %.200q, but output line %d has %.200q in its place",
 				variable.Name, variable.Value, c.outputLine(match.Start), value.In(c.input.Bytes)), match
 		}
@@ -175,10 +174,10 @@ func (c *culprit) otherValue(due source.Span) (*Blame, source.Span) {
 
 // pastLabel blames the next label, but only for text that is nowhere else: common text is under every label.
 func (c *culprit) pastLabel(due source.Span) (*Blame, source.Span) {
-	match, _, found := c.probe.find(c.input, source.Span{End: len(c.input.Bytes)})
+	match, _, found := c.probe.find(source.Span{End: len(c.input.Bytes)})
 	if !found || match.Start < c.step.Searched.End || c.owner(match) != nil {
 		return nil, due
-	} else if _, _, again := c.probe.find(c.input, source.Span{Start: match.End, End: len(c.input.Bytes)}); again {
+	} else if _, _, again := c.probe.find(source.Span{Start: match.End, End: len(c.input.Bytes)}); again {
 		return nil, due
 	}
 	for step := range c.matches {

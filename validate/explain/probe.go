@@ -1,6 +1,10 @@
 package explain
 
 import (
+	"context"
+	"fmt"
+	"slices"
+
 	"litscope/filecheck"
 	"litscope/filecheck/ere"
 	"litscope/filecheck/syntax"
@@ -11,6 +15,7 @@ import (
 // search where FileCheck did not, or with other values.
 type probe struct {
 	options  *syntax.Options
+	searcher *filecheck.Probe
 	pieces   []piece
 	fullLine bool
 }
@@ -23,7 +28,7 @@ type piece struct {
 
 func (c *Call) probeOf(step *filecheck.Step) probe {
 	file, text, d := c.result.File, step.Text(c.result.File), step.Directive
-	p := probe{options: file.Options, fullLine: file.Options.FullLine(d)}
+	p := probe{options: file.Options, searcher: c.result.Probe(context.Background()), fullLine: file.Options.FullLine(d)}
 	var pattern syntax.Pattern
 	pattern.Parse(text, d)
 	values := map[source.Span][]byte{}
@@ -67,63 +72,32 @@ func (p probe) with(variable *filecheck.Capture, replacement piece) probe {
 	return p
 }
 
-// A compiled probe is ready for many searches.
-type compiled struct {
-	ere.Pattern
-	blank int // the group of the first piece with no text, or 0
-}
-
-func (p probe) compile() *compiled {
-	pattern := new(compiled)
-	pattern.Reset(p.options.IgnoreCase)
-	strict := p.options.StrictWhitespace
-	addRegex := func(regex []byte) {
-		if parsed, err := ere.Parse(syntax.AppendCanonical(nil, regex, strict), p.options.IgnoreCase); err == nil {
-			pattern.Regexp(parsed)
-		}
-	}
-	pad := func() {
-		if !strict {
-			addRegex([]byte(" *"))
-		}
-	}
-	if p.fullLine {
-		pattern.LineStart()
-		pad()
-	}
-	for _, piece := range p.pieces {
+// find returns the first match in a region, and in it what the first piece with no text matched.
+func (p probe) find(region source.Span) (match, blank source.Span, found bool) {
+	var pattern []byte
+	for i, piece := range p.pieces {
+		name := fmt.Sprint("piece", i)
 		switch {
 		case piece.regex == nil:
-			pattern.Literal(piece.text)
-		case piece.text == nil && pattern.blank == 0:
-			pattern.blank = pattern.Open()
-			addRegex(piece.regex)
-			pattern.Close(pattern.blank)
+			p.searcher.Values[name] = &filecheck.Capture{Value: piece.text}
+			pattern = fmt.Appendf(pattern, "[[%s]]", name)
+		case piece.text == nil:
+			pattern = fmt.Appendf(pattern, "[[%s:%s]]", name, piece.regex)
+		case piece.text[0] == '{':
+			pattern = append(pattern, piece.text...)
 		default:
-			addRegex(piece.regex)
+			pattern = fmt.Appendf(pattern, "{{(%s)}}", piece.regex)
 		}
 	}
+	directive := syntax.Directive{Kind: syntax.Not}
 	if p.fullLine {
-		pad()
-		pattern.LineEnd()
+		directive.Kind = syntax.Plain
 	}
-	return pattern
-}
-
-func (p probe) find(input *ere.Text, region source.Span) (match, blank source.Span, found bool) {
-	return p.compile().find(input, region)
-}
-
-// find returns the first match in a region, and in it what the first piece with no text matched.
-func (c *compiled) find(input *ere.Text, region source.Span) (match, blank source.Span, found bool) {
-	match, found, err := c.Find(input, region)
-	if !found || err != nil || match.Len() == 0 {
-		return match, blank, false
+	step := p.searcher.Try(directive, string(pattern), region)
+	if len(step.Captures) > 0 {
+		blank = step.Captures[0].Matched
 	}
-	if c.blank > 0 {
-		blank = c.Group(c.blank)
-	}
-	return match, blank, true
+	return step.Match, blank, step.Outcome.Found() && step.Match.Len() > 0
 }
 
 // accepts reports whether a regex piece matches the whole of a text.
@@ -131,7 +105,6 @@ func (p probe) accepts(regex piece, text []byte) bool {
 	if len(text) == 0 {
 		return len(regex.regex) == 0 || regex.regex[len(regex.regex)-1] != '+'
 	}
-	p.pieces, p.fullLine = []piece{regex}, true
-	_, _, found := p.find(&ere.Text{Bytes: text}, source.Span{End: len(text)})
-	return found
+	parsed, err := ere.Parse(regex.regex, p.options.IgnoreCase)
+	return err != nil || slices.Contains(new(ere.Walker).Ends(parsed, text, 0, p.options.IgnoreCase), len(text))
 }
