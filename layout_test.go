@@ -44,6 +44,7 @@ var order = strings.Fields(`
 	store
 	store/prose
 	store/results
+	store/journal
 
 	indexer/watch
 	indexer
@@ -58,13 +59,16 @@ var order = strings.Fields(`
 	validate/align
 	validate/explain
 	validate/trial
+	validate/compose
 	validate/strength
 	validate/audit
 	validate/update/repair
+	validate/update
 
 	cmd/internal/ide
 	cmd/internal/browse
 	cmd/internal/render
+	cmd/internal/render/changes
 	cmd/internal/render/testrun
 	cmd/internal/render/findings
 	cmd/internal/render/weakness
