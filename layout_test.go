@@ -27,6 +27,7 @@ var order = strings.Fields(`
 	internal/testenv
 	internal/version
 	internal/source
+	internal/diff
 
 	filecheck/ere
 	filecheck/syntax

@@ -14,6 +14,7 @@ import (
 
 	"litscope/cmd/internal/lookup"
 	"litscope/cmd/internal/render"
+	"litscope/cmd/internal/render/changes"
 	"litscope/cmd/internal/render/findings"
 	"litscope/corpus"
 	"litscope/indexer"
@@ -192,10 +193,8 @@ func (a *auditRun) printDiff(report *audit.Report) error {
 	if a.tally.Findings += len(report.Findings) + len(report.Fixed); len(report.Fixed) == 0 {
 		return nil
 	}
-	if before, after, err := report.Change().Bytes(); err != nil {
+	if err := changes.Patch(a.printer.Out, a.printer.Style, report.Shown, report.Change()); err != nil {
 		a.refuse(report, err)
-	} else {
-		a.printer.Patch(report.Shown, before, after)
 	}
 	return nil
 }
