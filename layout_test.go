@@ -27,6 +27,7 @@ var order = strings.Fields(`
 	internal/testenv
 	internal/version
 	internal/source
+	internal/detach
 	internal/diff
 
 	filecheck/ere
@@ -75,6 +76,8 @@ var order = strings.Fields(`
 	cmd/internal/render/weakness
 	cmd/internal/lsp
 	cmd/internal/web
+	cmd/internal/relay
+	cmd/internal/relay/serve
 	cmd/internal/lookup
 	cmd/internal/cli
 	cmd/internal/manual
@@ -120,6 +123,15 @@ func TestSmallProgramsStaySmall(t *testing.T) {
 			if slices.ContainsFunc(unwanted, func(prefix string) bool { return strings.HasPrefix(linked, prefix) }) {
 				t.Errorf("%s links %s", program, linked)
 			}
+		}
+	}
+}
+
+func TestTheRelayStartsFirst(t *testing.T) {
+	const relay = "litscope/cmd/internal/relay"
+	for _, imported := range packages(t, "Imports", relay)[relay] {
+		if imported != "syscall" && imported != "unsafe" {
+			t.Errorf("the relay imports %s, and so waits for all that starts before it", imported)
 		}
 	}
 }

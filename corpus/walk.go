@@ -50,6 +50,8 @@ type Walker struct {
 	Override func(path string, isFolder bool) Inclusion
 	// Limit, if positive, ends the walk once it has found more files than that.
 	Limit int
+	// NamesOnly leaves out each file's size and stamp, which take most of a walk's time.
+	NamesOnly bool
 	// OnFolder hears of each folder before it is read, and OnConsult of each
 	// absolute path, present or not, that shapes the walk. Calls are concurrent.
 	// OnOther hears of each entry that is left out as neither file nor folder, such as a symbolic link.
@@ -174,7 +176,7 @@ func (w *Walker) read(into *branch) {
 		w.OnFolder(folder)
 	}
 	abs := w.Corpus.Abs(folder)
-	dir, names, err := readFolder(abs)
+	dir, names, allRegular, err := readFolder(abs)
 	if err != nil {
 		if !Gone(err) {
 			into.Problems = append(into.Problems, NewProblem(folder, err))
@@ -203,6 +205,8 @@ func (w *Walker) read(into *branch) {
 			into.Skipped = append(into.Skipped, markFolder(entry, isFolder))
 		} else if isFolder {
 			into.branches = append(into.branches, &branch{folder: entry, rules: rules, after: len(into.Files)})
+		} else if w.NamesOnly && allRegular {
+			into.Files = append(into.Files, File{Path: entry})
 		} else if file, err := statIn(dir, name); err == nil {
 			file.Path = entry
 			into.Files = append(into.Files, file)
@@ -216,23 +220,24 @@ func (w *Walker) read(into *branch) {
 }
 
 // readFolder returns the open folder and the names in it. A folder's name ends
-// in a slash, so that the names sort as the paths below them do.
-func readFolder(abs string) (*os.File, []string, error) {
-	dir, err := openFolder(abs)
+// in a slash, so that the names sort as the paths below them do. allRegular says that the others are all files.
+func readFolder(abs string) (dir *os.File, names []string, allRegular bool, err error) {
+	dir, err = openFolder(abs)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, false, err
 	}
 	entries, err := dir.ReadDir(-1)
 	if err != nil {
 		dir.Close()
-		return nil, nil, err
+		return nil, nil, false, err
 	}
-	names := make([]string, len(entries))
+	names, allRegular = make([]string, len(entries)), true
 	for i, entry := range entries {
 		names[i] = markFolder(entry.Name(), entry.IsDir())
+		allRegular = allRegular && (entry.IsDir() || entry.Type().IsRegular())
 	}
 	slices.Sort(names)
-	return dir, names, nil
+	return dir, names, allRegular, nil
 }
 
 func (w *Walker) admits(rules *ignoreRules, abs, entry string, isFolder bool) bool {

@@ -56,7 +56,7 @@ func (s *Selection) viewOf(c *corpus.Corpus, options Options) *View {
 // Close releases the indexes.
 func (s *Selection) Close() {
 	for _, view := range s.views {
-		view.Index.Close()
+		view.close()
 	}
 }
 

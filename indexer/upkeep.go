@@ -28,6 +28,7 @@ func (w *watcher) maintain(ctx context.Context) {
 				notBefore = time.Now().Add(pauseAfterFailure)
 			}
 			current = time.Now()
+			w.resident.release()
 			debug.FreeOSMemory()
 		}
 		before = changes

@@ -21,6 +21,9 @@ const (
 	// smallWeight and smallCount are how much text, in how many files, is read in the time that a person does not notice.
 	smallWeight = 64 << 20
 	smallCount  = 4000
+	// tinyWeight and tinyCount are how much is indexed in about the time that another process takes to start.
+	tinyWeight = 2 << 20
+	tinyCount  = 300
 	// largeCount is the number of files from which a sweep costs more than the rest of a query.
 	largeCount = 1000
 )
@@ -31,6 +34,12 @@ type Options struct {
 	NoWatcher bool
 	// StartWatcher starts a process that calls Watch for the corpus at root.
 	StartWatcher func(root string)
+	// StartBuilder starts a process that calls Build for it.
+	StartBuilder func(root string)
+	// Resident, in a watcher's own process, is the only source of an index.
+	Resident *Resident
+	// Hurry reads the files where indexing them first would keep the user waiting.
+	Hurry bool
 	// NoUpdate leaves the index as it is, for an answer that must come at once.
 	NoUpdate bool
 	// Skipped asks for the hidden and ignored paths too.
@@ -88,12 +97,15 @@ func (v *View) discard() {
 	v.readers, v.Changes = nil, nil
 }
 
-func openIndex(cache string, c *corpus.Corpus) *store.Index {
+func openIndex(cache string, c *corpus.Corpus) *store.Index { return store.Open(cache, basisOf(c)) }
+
+// basisOf stands for the settings that give the index's terms their meaning.
+func basisOf(c *corpus.Corpus) uint64 {
 	var basis []byte
 	for _, table := range c.Settings.Tests {
 		basis = fmt.Appendf(basis, "%q %q %q %q\n", table.Glob, table.FileCheckOptions, table.Prefixes, table.Substitutions)
 	}
-	return store.Open(cache, xxhash.Sum64(basis))
+	return xxhash.Sum64(basis)
 }
 
 // unindexedView holds just the given files.
@@ -111,7 +123,10 @@ func (v *View) load(ctx context.Context) error {
 	}
 }
 
-func (v *View) tryLoad(ctx context.Context) (err error) {
+func (v *View) tryLoad(ctx context.Context) error {
+	if v.options.Resident != nil {
+		return v.options.Resident.open(v)
+	}
 	cache, err := store.Folder(v.Corpus.Root)
 	if err != nil || v.repairs > 1 {
 		v.warn(err)
@@ -122,36 +137,83 @@ func (v *View) tryLoad(ctx context.Context) (err error) {
 	if watcher == answered {
 		return nil
 	}
-	first := v.Index.ID() == 0
-	if v.options.Symbols && !first {
-		v.folders = []string{""}
+	if v.Index.ID() == 0 {
+		err = v.loadFirst(ctx)
+	} else {
+		err = v.loadChanges(ctx)
 	}
-	if err := v.sweep(); err != nil {
-		return err
-	}
-	if v.options.NoUpdate {
-		return nil
-	}
-	whole := slices.Contains(v.folders, "")
-	leftToWatcher := first && !whole && v.weight() < smallWeight && !isSmall(v.Corpus)
-	if !leftToWatcher && (first || v.weight() > foldWeight) {
-		if first && !whole {
-			v.folders = []string{""}
-			if err := v.sweep(); err != nil {
-				return err
-			}
-		}
-		if err := v.update(ctx, false); errors.Is(err, store.ErrDamaged) || ctx.Err() != nil {
-			return err
-		} else if err != nil && !errors.Is(err, store.ErrBusy) {
-			v.warn(err)
-			return nil
-		}
-	}
-	if watcher == absent && (leftToWatcher || v.Index.Len() >= largeCount) {
+	if err == nil && watcher == absent && !v.options.NoUpdate && v.Index.Len() >= largeCount {
 		v.startWatcher()
 	}
+	return err
+}
+
+// loadFirst is for a corpus with no index.
+func (v *View) loadFirst(ctx context.Context) error {
+	if v.options.NoUpdate {
+		return v.sweep()
+	}
+	hurried := v.options.Hurry && !isWithin(v.Corpus, tinyCount, tinyWeight)
+	if hurried && !v.options.Symbols {
+		v.startBuilder()
+		walker := newWalker(v.Corpus)
+		walker.NamesOnly = true // each file is opened next, which tells the rest
+		return v.sweepWith(walker)
+	}
+	err := v.sweep()
+	whole := slices.Contains(v.folders, "")
+	smallPart := err == nil && !whole && v.weight() < smallWeight && !isWithin(v.Corpus, smallCount, smallWeight)
+	if err == nil && !whole && !smallPart {
+		v.folders = []string{""}
+		err = v.sweep()
+	}
+	if err != nil {
+		return err
+	}
+	if hurried || smallPart {
+		v.startBuilder()
+		return nil
+	}
+	return v.tryUpdate(ctx)
+}
+
+// loadChanges is for a corpus with an index, where no watcher has answered.
+func (v *View) loadChanges(ctx context.Context) error {
+	if v.options.Symbols {
+		v.folders = []string{""}
+	}
+	err := v.sweep()
+	if err != nil || v.options.NoUpdate || v.weight() <= foldWeight {
+		return err
+	}
+	if v.options.Hurry && v.weight() > smallWeight {
+		v.startBuilder()
+		return nil
+	}
+	return v.tryUpdate(ctx)
+}
+
+// tryUpdate fails only where the view cannot be used as it is.
+func (v *View) tryUpdate(ctx context.Context) error {
+	err := v.update(ctx, false)
+	if errors.Is(err, store.ErrDamaged) || ctx.Err() != nil {
+		return err
+	}
+	if !errors.Is(err, store.ErrBusy) {
+		v.warn(err)
+	}
 	return nil
+}
+
+func (v *View) startBuilder() {
+	if v.options.StartBuilder == nil {
+		return
+	}
+	_, err := store.MakeFolder(v.Corpus.Root) // the builder could tell nobody of this
+	v.warn(err)
+	if err == nil {
+		v.options.StartBuilder(v.Corpus.Root)
+	}
 }
 
 func (v *View) startWatcher() {
@@ -166,19 +228,32 @@ func (v *View) warn(err error) {
 	}
 }
 
-func isSmall(c *corpus.Corpus) bool {
+// isWithin reports whether a corpus has at most so many files, of at most a total weight.
+func isWithin(c *corpus.Corpus, count int, weight int64) bool {
 	walker := newWalker(c)
-	walker.Limit = smallCount
+	walker.Limit = count
 	files := walker.Walk("").Files
-	return len(files) <= smallCount && store.Weight(files...) < smallWeight
+	return len(files) <= count && store.Weight(files...) < weight
 }
 
-func (v *View) sweep() error {
-	changes, err := sweep(newWalker(v.Corpus), v.Index, v.folders)
+func (v *View) sweep() error { return v.sweepWith(newWalker(v.Corpus)) }
+
+func (v *View) sweepWith(walker *corpus.Walker) error {
+	changes, err := sweep(walker, v.Index, v.folders)
 	if err == nil {
 		v.Changes = changes
 	}
 	return err
+}
+
+// close lets go of the index.
+func (v *View) close() {
+	if v.options.Resident == nil {
+		v.Index.Close()
+		return
+	}
+	v.options.Resident.keep(v.Index)
+	v.Index = &store.Index{}
 }
 
 // update puts the changes in the view's folders into the index. A query does
@@ -242,4 +317,15 @@ func Update(ctx context.Context, c *corpus.Corpus, options Options) (*View, erro
 		}
 	}
 	return v, nil
+}
+
+// Build brings the index of the corpus at root up to date, unless another process is at it.
+func Build(ctx context.Context, root string) error {
+	c, err := corpus.Open(root)
+	if err != nil {
+		return err
+	}
+	v := &View{Corpus: c, Index: &store.Index{}, folders: []string{""}}
+	defer v.close()
+	return v.update(ctx, false)
 }

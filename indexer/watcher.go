@@ -26,6 +26,7 @@ var ErrWatched = errors.New("another watcher has just started for this corpus")
 type watcher struct {
 	root, cache string
 	stop        context.CancelFunc
+	resident    Resident
 
 	mutex    sync.Mutex
 	tracker  *tracker
@@ -35,7 +36,7 @@ type watcher struct {
 // Watch serves the corpus at root until ctx ends, it is told to stop, the corpus
 // or its cache is gone, or no query has come for the idle time, if that is not 0.
 // It calls listening once queries can reach it.
-func Watch(ctx context.Context, root string, idle time.Duration, listening func()) error {
+func Watch(ctx context.Context, root string, idle time.Duration, listening func(*Resident)) error {
 	cache, err := store.MakeFolder(root)
 	if err != nil {
 		return err
@@ -52,6 +53,8 @@ func Watch(ctx context.Context, root string, idle time.Duration, listening func(
 	var tasks sync.WaitGroup
 	ctx, stop := context.WithCancel(ctx)
 	w := &watcher{root: root, cache: cache, stop: stop, tracker: newTracker(root, cache), lastUsed: time.Now()}
+	w.resident.watcher = w
+	defer w.resident.release()
 	defer w.tracker.close()
 	defer tasks.Wait()
 	defer listener.Close()
@@ -59,7 +62,7 @@ func Watch(ctx context.Context, root string, idle time.Duration, listening func(
 	tasks.Go(func() { listener.Serve(w.answer) })
 	tasks.Go(func() { w.maintain(ctx) })
 	tasks.Go(func() { w.patrol(ctx, patrolPause) })
-	listening()
+	listening(&w.resident)
 	for tick := time.Tick(time.Second); ; {
 		select {
 		case <-ctx.Done():
@@ -81,26 +84,43 @@ func (w *watcher) answer(request string) []byte {
 		w.stop()
 		return nil
 	}
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
 	if verb == verbStatus {
-		if _, err := w.tracker.current(false); err != nil {
-			return fmt.Appendf(nil, "process %d, but queries sweep: %v", os.Getpid(), err)
-		}
-		return fmt.Appendf(nil, "process %d", os.Getpid())
+		return w.status()
 	}
 	skipped := request == changesRequest(verb, true)
 	if !skipped && request != changesRequest(verb, false) {
 		return nil
 	}
-	if w.lastUsed = time.Now(); verb == verbReload {
+	id, changes := w.changes(verb == verbReload)
+	if changes == nil {
+		return nil
+	}
+	return encodeChanges(id, changes, skipped)
+}
+
+func (w *watcher) status() []byte {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	_, err := w.tracker.current(false)
+	if err != nil {
+		return fmt.Appendf(nil, "process %d, but queries sweep: %v", os.Getpid(), err)
+	}
+	return fmt.Appendf(nil, "process %d", os.Getpid())
+}
+
+// changes returns, for a query, an index's ID and how the corpus differs from that index. They are nil if it can't tell.
+func (w *watcher) changes(reload bool) (uint64, *Changes) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.lastUsed = time.Now()
+	if reload {
 		w.tracker.reload()
 	}
 	changes, err := w.tracker.current(true)
 	if err != nil || w.tracker.index.ID() == 0 {
-		return nil
+		return 0, nil
 	}
-	return encodeChanges(w.tracker.index.ID(), changes, skipped)
+	return w.tracker.index.ID(), changes
 }
 
 func watcherLock(base string) *flock.Flock {

@@ -116,6 +116,7 @@ type Query struct {
 // Options adds to options what the query needs of indexer.Select.
 func (q *Query) Options(options indexer.Options) indexer.Options {
 	options.Symbols, options.Skipped = q.usesTests, q.Globs.Includes()
+	options.Hurry = options.Hurry && q.ranked == nil // the ranking is kept beside the index
 	return options
 }
 

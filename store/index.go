@@ -58,6 +58,9 @@ func (ix *Index) Discard() {
 // ID tells this state of the index from every other. It is 0 for an empty index.
 func (ix *Index) ID() uint64 { return ix.top().id }
 
+// Stands reports whether the index was built on a basis.
+func (ix *Index) Stands(basis uint64) bool { return ix.basis == basis }
+
 // Len is the number of files in the index.
 func (ix *Index) Len() int { return int(ix.end()) - len(ix.top().dead) }
 

@@ -4,9 +4,11 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -55,7 +57,7 @@ func TestScripts(t *testing.T) {
 			}
 			return is, nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "write": write},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "write": write, "repeat": repeat, "await": await},
 	})
 }
 
@@ -79,4 +81,23 @@ func write(ts *testscript.TestScript, _ bool, args []string) {
 	text, err := strconv.Unquote(`"` + strings.Join(args[1:], "") + `"`)
 	ts.Check(err)
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o666))
+}
+
+// repeat FILE COUNT TEXT writes a text many times.
+func repeat(ts *testscript.TestScript, _ bool, args []string) {
+	count, err := strconv.Atoi(args[1])
+	ts.Check(err)
+	write(ts, false, []string{args[0], strings.Repeat(args[2], count)})
+}
+
+// await REGEX PROGRAM ARG... runs a program until it prints a match.
+func await(ts *testscript.TestScript, _ bool, args []string) {
+	for range 1200 {
+		_ = ts.Exec(args[1], args[2:]...)
+		if regexp.MustCompile(args[0]).MatchString(ts.ReadFile("stdout")) {
+			return
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+	ts.Fatalf("%s never printed %s", args[1], args[0])
 }

@@ -5,11 +5,9 @@ import (
 	"io"
 	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"sync"
-	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -145,16 +143,4 @@ func serve(conn *net.UnixConn, answer func(request string) []byte) {
 	if request, err := io.ReadAll(io.LimitReader(conn, 64<<10)); err == nil {
 		_, _ = conn.Write(answer(string(request)))
 	}
-}
-
-// Detach makes a command outlive this process and its terminal. It keeps from the
-// command the pipes and locks that this process inherited, which others wait on.
-func Detach(command *exec.Cmd) {
-	open, _ := os.ReadDir("/proc/self/fd")
-	for _, entry := range open {
-		if fd, _ := strconv.Atoi(entry.Name()); fd > 2 {
-			unix.CloseOnExec(fd)
-		}
-	}
-	command.Dir, command.SysProcAttr = "/", &syscall.SysProcAttr{Setsid: true}
 }

@@ -4,7 +4,6 @@ package watch
 
 import (
 	"errors"
-	"os/exec"
 )
 
 // Supported says whether this package works on this system.
@@ -30,4 +29,3 @@ func Listen(string, string) (*Listener, error)   { return nil, errUnsupported }
 func (*Listener) Reachable() bool                { return false }
 func (*Listener) Serve(func(string) []byte)      {}
 func (*Listener) Close()                         {}
-func Detach(*exec.Cmd)                           {}

@@ -17,7 +17,10 @@ import (
 	"litscope/validate/suite"
 )
 
-func init() { register(searchCommand) }
+func init() {
+	register(searchCommand)
+	lookup.Relayed["search"] = searchCommand
+}
 
 // fullRequest starts a request that can use every field.
 func fullRequest() query.Request {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"litscope/cmd/internal/lookup"
 	"litscope/cmd/internal/render"
 	"litscope/indexer"
 	"litscope/store"
@@ -44,7 +45,7 @@ queries from starting or asking it. Answers are the same either way.`,
 		}
 		ctx, release := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 		defer release()
-		return indexer.Watch(ctx, c.Root, 0, func() { say(command, "watching %s; Ctrl-C stops", c.Root) })
+		return lookup.Watch(ctx, c.Root, 0, func() { say(command, "watching %s; Ctrl-C stops", c.Root) })
 	}
 	return command
 }

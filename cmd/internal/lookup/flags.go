@@ -59,6 +59,9 @@ func AddChoices(command *cobra.Command, values *[]string, name, usage string, al
 
 // OfferValues completes a flag's value in the shell.
 func OfferValues(command *cobra.Command, flag string, values ...string) {
+	if isResident {
+		return // cobra would keep each command for good
+	}
 	if err := command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)); err != nil {
 		panic(err) // there is no such flag
 	}

@@ -19,7 +19,6 @@ import (
 
 	"litscope/cmd/internal/render"
 	"litscope/corpus"
-	"litscope/indexer"
 	"litscope/internal/version"
 	"litscope/query/syntax"
 )
@@ -37,8 +36,12 @@ const (
 
 // Main runs a program's root command and returns its exit status.
 func Main(root *cobra.Command) int {
-	if len(os.Args) == 3 && os.Args[1] == indexer.WatcherArgument {
-		return runWatcher(os.Args[2])
+	ran, err := runJob(os.Args[1:])
+	if ran && err != nil {
+		return int(Failed)
+	}
+	if ran {
+		return 0
 	}
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(300) // most runs end before a collection would pay
@@ -51,7 +54,7 @@ func Main(root *cobra.Command) int {
 	if slices.Contains(os.Args, "--version") || slices.Contains(os.Args, "-v") {
 		root.Version = version.String() // reading the build's record takes time
 	}
-	err := root.ExecuteContext(context.Background())
+	err = root.ExecuteContext(context.Background())
 	if status, ok := errors.AsType[Exit](err); ok {
 		return int(status)
 	} else if err == nil || errors.Is(err, syscall.EPIPE) {

@@ -57,11 +57,17 @@ func (s *Search) Run(node syntax.Node, text string, paths []string) (err error) 
 	}
 	s.Query, s.PathsOnly = node, s.pathsOnly
 	s.Describe = s.Describe && s.format == render.JSON && !s.pathsOnly && !s.counts
+	relayed := callerOf(s.command) != nil
+	if relayed {
+		s.Rank, s.Statuses = nil, nil // they keep files and results of their own, which is the caller's business
+	}
 	q, err := Compile(s.Request, text)
 	if err != nil {
 		return err
 	}
-	selection, err := Select(s.command, paths, q.Options(Options(s.command)))
+	options := Options(s.command)
+	options.Hurry = true
+	selection, err := Select(s.command, paths, q.Options(options))
 	if err != nil {
 		return err
 	}
@@ -69,6 +75,9 @@ func (s *Search) Run(node syntax.Node, text string, paths []string) (err error) 
 	plan, err := q.Plan(s.command.Context(), selection)
 	if err != nil {
 		return err
+	}
+	if relayed && !suitsWatcher(plan) {
+		return errTooLarge
 	}
 	lines.OneFile = len(paths) == 1 && len(selection.Targets) == 1 && selection.Targets[0].IsFile
 	if plan.Len() > 100 {

@@ -1,31 +1,28 @@
 package lookup
 
 import (
-	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"litscope/cmd/internal/render"
 	"litscope/indexer"
-	"litscope/indexer/watch"
 )
-
-// watcherIdle is how long a watcher that started by itself waits for another query.
-const watcherIdle = 30 * time.Minute
 
 // Options returns how a command reaches the index.
 func Options(command *cobra.Command) indexer.Options {
-	return indexer.Options{
-		NoWatcher:    os.Getenv("LITSCOPE_WATCH") == "off",
-		StartWatcher: startWatcher,
-		Progress:     render.Progress(command.ErrOrStderr(), "Indexing"),
-		Warn:         func(err error) { Warn(command, err) },
+	options := indexer.Options{
+		NoWatcher: os.Getenv("LITSCOPE_WATCH") == "off",
+		Hurry:     inCI(),
+		Progress:  render.Progress(command.ErrOrStderr(), "Indexing"),
+		Warn:      func(err error) { Warn(command, err) },
 	}
+	if !inCI() {
+		options.StartWatcher, options.StartBuilder = startWatcher, startBuilder
+	}
+	return options
 }
 
 // WorkingFolder returns the real path of the working folder, from which ".." leads where the system says.
@@ -42,6 +39,11 @@ func WorkingFolder() (string, error) {
 
 // Select opens the PATHs of a command.
 func Select(command *cobra.Command, paths []string, options indexer.Options) (*indexer.Selection, error) {
+	caller := callerOf(command)
+	if caller != nil {
+		options.Resident = caller.resident
+		return indexer.Select(command.Context(), caller.dir, paths, options)
+	}
 	dir, err := WorkingFolder()
 	if err != nil {
 		return nil, err
@@ -54,32 +56,4 @@ func SelectTests(command *cobra.Command, paths []string) (*indexer.Selection, er
 	options := Options(command)
 	options.Symbols = true
 	return Select(command, paths, options)
-}
-
-// startWatcher starts this program again as a watcher, and returns once that can be
-// reached, so that a stop right after finds it. Without one, queries just sweep.
-func startWatcher(root string) {
-	self, err := os.Executable()
-	if err != nil {
-		return
-	}
-	command := exec.Command(self, indexer.WatcherArgument, root)
-	if cache := os.Getenv("LITSCOPE_CACHE"); cache != "" {
-		cache, _ = filepath.Abs(cache)
-		command.Env = append(os.Environ(), "LITSCOPE_CACHE="+cache)
-	}
-	watch.Detach(command)
-	ready, err := command.StdoutPipe()
-	if err != nil || command.Start() != nil {
-		return
-	}
-	_, _ = ready.Read(make([]byte, 1)) // a byte or its end: either way there is nothing more to wait for
-	go command.Wait()
-}
-
-func runWatcher(root string) int {
-	if indexer.Watch(context.Background(), root, watcherIdle, func() { fmt.Println() }) != nil {
-		return int(Failed)
-	}
-	return 0
 }

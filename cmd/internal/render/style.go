@@ -33,10 +33,29 @@ type Style struct {
 	Safe bool
 }
 
+// Relayed is a stream of another process, for which this one writes.
+type Relayed struct {
+	io.Writer
+	Terminal, NoColor bool
+}
+
 // IsTerminal reports whether a stream is a terminal.
 func IsTerminal(stream io.Writer) bool {
-	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
+	switch stream := stream.(type) {
+	case Relayed:
+		return stream.Terminal
+	case *os.File:
+		return term.IsTerminal(int(stream.Fd()))
+	}
+	return false
+}
+
+func refusesColor(stream io.Writer) bool {
+	relayed, isRelayed := stream.(Relayed)
+	if isRelayed {
+		return relayed.NoColor
+	}
+	return os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb"
 }
 
 // NewStyle returns the style for a stream and a value of --color.
@@ -48,7 +67,7 @@ func NewStyle(stream io.Writer, color string) (Style, error) {
 	case "never":
 		return Style{Safe: terminal}, nil
 	case "auto":
-		return Style{Color: terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb", Safe: terminal}, nil
+		return Style{Color: terminal && !refusesColor(stream), Safe: terminal}, nil
 	}
 	return Style{}, fmt.Errorf("--color takes auto, always or never, not %q", color)
 }

@@ -1,0 +1,8 @@
+//go:build !linux
+
+package serve
+
+import "context"
+
+// Start does nothing, as only Linux has a watcher.
+func Start(context.Context, string, Handler) (stop func()) { return func() {} }
