@@ -38,6 +38,9 @@ func exactTexts(r *Record) []*string {
 	for i := range r.Setup.Bin {
 		texts = append(texts, &r.Setup.Bin[i])
 	}
+	for i := range r.Result.Views {
+		texts = append(texts, &r.Result.Views[i].File)
+	}
 	for i := range r.Result.Calls {
 		call := &r.Result.Calls[i]
 		texts = append(texts, &call.Options, &call.File, &call.Part)

@@ -1,6 +1,8 @@
 package results
 
 import (
+	"slices"
+
 	"litscope/corpus"
 )
 
@@ -16,4 +18,9 @@ type Dependency struct {
 type State struct {
 	Stamp   corpus.Stamp
 	Content uint64 // of a small file, so that touching it outdates nothing
+}
+
+// Read reports whether the run depends on a file.
+func (r *Result) Read(abs string) bool {
+	return slices.ContainsFunc(r.Dependencies, func(d Dependency) bool { return d.Path == abs })
 }

@@ -31,8 +31,14 @@ type Result struct {
 	Calls    []Call   `json:",omitempty"` // those that ran, in order
 	// Dependencies are the test, and the tools and files that its commands named.
 	Dependencies []Dependency `json:"-"`
-	// Shape stands for all in the test but its checks and comments; see execute.ShapeOf.
-	Shape uint64
+	// Views say how much the tools saw of the test and of its check files.
+	Views []View `json:",omitempty"`
+	// Complete says that every command ran, and that nothing failed but checks.
+	Complete bool `json:",omitempty"`
+	// Blocker, in a run that went on past a failing check, is the later failure of another kind that ended it.
+	Blocker *Failure `json:",omitempty"`
+	// Partial says that a tool may have read the saved text of a file that the run replaced.
+	Partial bool `json:",omitempty"`
 	// Temp is the folder of the test's temporary files, if they were kept.
 	Temp string `json:",omitempty"`
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // fileName changes with the layout, so releases that differ in it share a cache in peace.
-const fileName = "results-v1.db"
+const fileName = "results-v2.db"
 
 // What questions about many tests need is in one narrow table. An output's rowid tells its age.
 const schema = `

@@ -31,7 +31,7 @@ func put(t *testing.T, db *results.DB, path string, output []byte) *results.Reco
 	record := &results.Record{
 		Path: path, Root: tests.Root, Conditions: results.Conditions{Config: 1 << 63, Settings: 2}, Setup: results.Setup{Bin: []string{"/bin"}},
 		Result: &results.Result{
-			Status: results.Fail, Shape: 1<<64 - 1, Failure: &results.Failure{Cause: results.CheckFailed},
+			Status: results.Fail, Views: []results.View{{File: "a", Seen: 1<<64 - 1}}, Failure: &results.Failure{Cause: results.CheckFailed},
 			Calls:        []results.Call{{Line: 1, Args: []string{"-DX=\xe9"}, File: path, Input: output, Checks: []byte("CHECK: x")}},
 			Dependencies: []results.Dependency{{Path: "op\xfft", Tool: true, Search: "/bin", State: results.State{Stamp: 1 << 63, Content: 3}}},
 		},

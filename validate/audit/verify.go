@@ -30,7 +30,7 @@ func verify(ctx context.Context, tools *trial.Tools, c *corpus.Corpus, test *cor
 	if len(fixable) == 0 {
 		return nil, nil
 	}
-	started, err := trial.Start(ctx, c, test, *tools)
+	started, err := trial.Start(ctx, c, test, tools)
 	if err != nil {
 		return nil, err
 	}

@@ -1,7 +1,9 @@
 package execute
 
 import (
+	"bytes"
 	"fmt"
+	"iter"
 	"slices"
 	"sync"
 
@@ -46,4 +48,24 @@ func (f *CheckFile) Parse(call *results.Call) (*syntax.File, error) {
 		firstLine = f.Lines().Position(part.Start).Line
 	}
 	return f.ParsePart(&options, part, firstLine), nil
+}
+
+// DirectiveLines yields the lines of the whole text on which a call has a directive.
+func (f *CheckFile) DirectiveLines(call *results.Call) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		options, err := syntax.ParseOptions(call.Options, call.Args)
+		if err != nil {
+			return
+		}
+		scope := source.Span{End: len(f.Text)}
+		if call.Part != "" {
+			scope = f.parts()[call.Part]
+		}
+		linesBefore := bytes.Count(f.Text[:scope.Start], []byte{'\n'})
+		for directive := range options.Finder().All(scope.In(f.Text)) {
+			if !yield(linesBefore + directive.Line) {
+				return
+			}
+		}
+	}
 }

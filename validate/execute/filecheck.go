@@ -42,6 +42,9 @@ func fileCheck(ctx context.Context, s *stage) exit {
 	if call.Passed = code == 0; checksErr == nil && err == nil {
 		s.placeChecks(&call, s.abs(checkFile), checks.Text)
 		s.call = &call
+		if call.File == "" { // it may be a part that the test has changed
+			s.see(s.abs(checkFile))
+		}
 	}
 	return exit{code: code}
 }
@@ -55,7 +58,7 @@ type ownChecks struct {
 
 func (s *stage) readChecks(name string) (*syntax.Shared, error) {
 	read := func() (*syntax.Shared, error) {
-		raw, err := s.read(name)
+		raw, err := s.load(name)
 		if err != nil {
 			return nil, err
 		}

@@ -22,7 +22,7 @@ func noScratch(err error) error {
 func (r *runner) paths() *lit.Paths {
 	steps := strings.Split(strings.TrimPrefix(r.source, filepath.VolumeName(r.source)), string(filepath.Separator))
 	folder, name := filepath.Split(filepath.Join(r.scratch, filepath.Join(steps[max(len(steps)-4, 0):]...)))
-	if r.Unsaved {
+	if r.copied {
 		r.source = folder + name
 	}
 	return &lit.Paths{Source: r.source, Folder: r.folder, Temp: filepath.Join(folder, "Output", name+".tmp"), Real: realPath}
@@ -34,7 +34,7 @@ func (r *runner) makeWorkingFolder(paths *lit.Paths, commands []lit.Command, raw
 		return r.scratch, nil
 	}
 	output := filepath.Dir(paths.Temp)
-	if err = os.MkdirAll(output, 0o777); err == nil && r.Unsaved {
+	if err = os.MkdirAll(output, 0o777); err == nil && r.copied {
 		err = os.WriteFile(r.source, raw, 0o666)
 	}
 	return filepath.Dir(output), err
@@ -93,7 +93,15 @@ func readBounded(r io.Reader) ([]byte, error) {
 }
 
 // read returns the content of the file with a name, where "-" is standard input.
-func (s *stage) read(name string) (text []byte, err error) {
+func (s *stage) read(name string) ([]byte, error) {
+	if name != "-" {
+		s.see(s.abs(name))
+	}
+	return s.load(name)
+}
+
+// load is read for FileCheck's check file, whose text reaches no output.
+func (s *stage) load(name string) (text []byte, err error) {
 	if name == "-" || name == "/dev/stdin" { // not this process's own
 		text, err = readBounded(s.stdin)
 	} else {

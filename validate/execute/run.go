@@ -25,12 +25,8 @@ type Job struct {
 	Config  *Config
 	Timeout time.Duration // for each attempt; 0 for none
 
-	// Replaced gives files of the corpus, by path, another text for this run. The
-	// script and all that runs in process read it. To add a FileCheck call, edit the RUN line.
-	// Under the external shell, a replaced test is always Unsaved, and bash sees no other replacement.
+	// Replaced gives files of the corpus, by path, another text for this run. To add a FileCheck call, edit the RUN line.
 	Replaced map[string][]byte
-	// Unsaved makes the tools too read the test's replaced text: %s is then a copy.
-	Unsaved bool
 	// KeepGoing goes on after a failing FileCheck call in process, so that later ones get their input.
 	KeepGoing bool
 	KeepTemp  bool
@@ -46,7 +42,7 @@ func Run(ctx context.Context, job Job) (*results.Result, error) {
 	started := time.Now()
 	r := runner{Job: job, source: job.Corpus.Abs(job.Path), named: map[results.Dependency]bool{}}
 	r.folder = filepath.Dir(r.source)
-	r.Unsaved = r.Unsaved || job.Config.ExternalShell && job.Replaced[job.Path] != nil
+	r.copied = job.Replaced[job.Path] != nil
 	r.dependOn(r.source)
 	for _, file := range job.Config.Files {
 		r.dependOn(file)
@@ -59,10 +55,14 @@ func Run(ctx context.Context, job Job) (*results.Result, error) {
 type runner struct {
 	Job
 	results.Result
-	source  string // %s
-	folder  string // %S
-	scratch string
-	named   map[results.Dependency]bool // the dependencies so far, less their State
+	source   string // %s
+	folder   string // %S
+	scratch  string
+	copied   bool // %s is a copy, which holds the replaced text
+	uses     []use
+	pieces   []piece                     // made by split-file
+	branches bool                        // see branchesOnChecks
+	named    map[results.Dependency]bool // the dependencies so far, less their State
 }
 
 func (r *runner) run(ctx context.Context) error {
@@ -72,9 +72,9 @@ func (r *runner) run(ctx context.Context) error {
 		return nil
 	}
 	test := r.Corpus.NewTest(r.Path, corpus.Decode(raw), nil)
-	r.Shape = ShapeOf(test)
 	expectsFailure, runnable := r.admit(test)
 	if !runnable {
+		r.Views = []results.View{NewView(r.source, test, results.SeesNothing)}
 		return nil
 	}
 	r.dependOnIncludes(r.source, test.Text)
@@ -111,6 +111,8 @@ func (r *runner) run(ctx context.Context) error {
 			break
 		}
 	}
+	r.branches = slices.ContainsFunc(commands, branchesOnChecks)
+	r.Views = r.views(test)
 	if expectsFailure && r.Status == results.Pass {
 		r.Status = results.XPass
 	} else if expectsFailure && r.Status == results.Fail {
@@ -164,11 +166,12 @@ func (r *runner) attempt(ctx context.Context, commands []lit.Command, folder str
 		ctx, cancel = context.WithTimeout(ctx, r.Timeout)
 		defer cancel()
 	}
-	r.Calls = nil
+	r.Calls, r.Blocker = nil, nil
 	sh := shell{runner: r, dir: folder, env: r.Config.Env, parts: map[string]madePart{}}
 	defer sh.groups.kill()
 	if r.Config.ExternalShell && slices.ContainsFunc(commands, sh.needsBash) {
 		r.Failure = sh.runExternally(ctx, commands)
+		r.Complete = r.Failure == nil
 	} else {
 		r.Failure = sh.runScript(ctx, commands)
 	}

@@ -135,10 +135,6 @@ func TestReplacedText(t *testing.T) {
 	c := corpusOf(t, "c", "-- a.test --\n"+saved)
 	job := jobOf(c, "a.test")
 	job.Replaced = map[string][]byte{"a.test": []byte(strings.ReplaceAll(saved, "old", "new"))}
-	if result := mustRun(t, job); result.Status != results.Fail || string(result.Calls[0].Input) != "old\n" {
-		t.Errorf("the tool should read the saved text: got %+v", result)
-	}
-	job.Unsaved = true
 	if result := mustRun(t, job); result.Status != results.Pass || result.Calls[0].File != "a.test" {
 		t.Errorf("the tool should read the new text: got %+v", result)
 	}
@@ -163,27 +159,6 @@ func TestCallsMatchAgainWithNoTool(t *testing.T) {
 		}
 		if match, err := filecheck.Match(t.Context(), file, call.Input); err != nil || !match.Passed {
 			t.Errorf("the call on line %d fails: %v", call.Line, err)
-		}
-	}
-}
-
-func TestShape(t *testing.T) {
-	shape := func(text string) uint64 {
-		return execute.ShapeOf(new(corpus.Corpus).NewTest("a.mlir", []byte("// RUN: x | FileCheck %s\n"+text), nil))
-	}
-	for _, test := range []struct {
-		before, after string
-		same          bool
-	}{
-		{"a // CHECK: x\nb\n", "// why\na\n// CHECK: y\n\n// CHEC\nb\n", true},
-		{"a\n", "b\n", false},
-		{"a\n", "a\n// RUN: y\n", false},
-		{"a\nb\n", "a\n// -----\nb\n", false},
-		{"a\n", "a // expected-error {{x}}\n", false},
-		{"// CHECK: [[@LINE+1]]\na\n", "// CHECK: [[@LINE+2]]\n\na\n", false},
-	} {
-		if same := shape(test.before) == shape(test.after); same != test.same {
-			t.Errorf("%q and %q: same shape is %t", test.before, test.after, same)
 		}
 	}
 }

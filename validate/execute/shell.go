@@ -1,6 +1,7 @@
 package execute
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -28,36 +29,52 @@ type shell struct {
 }
 
 func (sh *shell) runScript(ctx context.Context, commands []lit.Command) (first *results.Failure) {
+	sh.Complete = false
 	for i := range commands {
-		failure := sh.runCommand(ctx, &commands[i])
+		failure, passedOver := sh.runCommand(ctx, &commands[i])
+		for _, f := range []*results.Failure{passedOver, failure} {
+			if f != nil {
+				blame(f, &commands[i])
+				first = cmp.Or(first, f)
+			}
+		}
 		if failure == nil {
 			continue
 		}
-		blame(failure, &commands[i])
-		if first == nil || failure.Cause == results.TimedOut {
-			first = failure
+		if failure.Cause == results.TimedOut {
+			return failure
 		}
-		if !sh.KeepGoing || failure.Cause != results.CheckFailed {
-			break
+		if failure.Cause != results.CheckFailed && failure != first {
+			sh.Blocker = failure
+		}
+		atTheEnd := i == len(commands)-1 && len(commands[i].Pipelines) == 1
+		if failure.Cause != results.CheckFailed || !sh.KeepGoing && !atTheEnd {
+			return first
 		}
 	}
+	sh.Complete = true
 	return first
 }
 
-func (sh *shell) runCommand(ctx context.Context, command *lit.Command) (failure *results.Failure) {
+// runCommand also returns the first failed check that KeepGoing took it past, in a chain of &&.
+func (sh *shell) runCommand(ctx context.Context, command *lit.Command) (failure, passedOver *results.Failure) {
 	for _, pipeline := range command.Pipelines {
 		if pipeline.After == "&" {
-			return &results.Failure{Cause: results.BadScript, Message: "lit's internal shell can't run a command in the background with &; join the commands with && or ;"}
+			return &results.Failure{Cause: results.BadScript, Message: "lit's internal shell can't run a command in the background with &; join the commands with && or ;"}, nil
+		}
+		if failure != nil && failure.Cause == results.CheckFailed && sh.KeepGoing && !branchesOnChecks(*command) {
+			failure, passedOver = nil, cmp.Or(passedOver, failure)
 		}
 		if pipeline.After == "&&" && failure != nil || pipeline.After == "||" && failure == nil {
 			continue
 		}
 		var fatal bool
-		if failure, fatal = sh.runPipeline(ctx, command.Line, pipeline); fatal {
+		failure, fatal = sh.runPipeline(ctx, command.Line, pipeline)
+		if fatal {
 			break
 		}
 	}
-	return failure
+	return failure, passedOver
 }
 
 // runPipeline returns nil for success. No "not", "||" or ";" gets past a fatal failure.
@@ -89,6 +106,7 @@ func (sh *shell) runPipeline(ctx context.Context, line int, pipeline lit.Pipelin
 			return &results.Failure{Cause: results.GaveUp, Message: "FileCheck gave up at a limit; --real FileCheck starts LLVM's", Output: s.errors.String()}, true
 		}
 		maps.Copy(sh.parts, s.made)
+		s.noteUse()
 		if s.call != nil {
 			sh.keep(*s.call)
 		}

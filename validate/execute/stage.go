@@ -36,6 +36,7 @@ type stage struct {
 	gaveUp bool  // FileCheck passed a limit, and has no verdict to negate
 	call   *results.Call
 	made   map[string]madePart
+	seen   []os.FileInfo // the files that it read
 }
 
 type program func(ctx context.Context, s *stage) exit
@@ -112,16 +113,17 @@ func (sh *shell) abs(name string) string {
 }
 
 // withFilesRead replaces each %{readfile:NAME}, which must wait until the commands before it have made that file.
-func (sh *shell) withFilesRead(word string) (string, error) {
+func (s *stage) withFilesRead(word string) (string, error) {
 	before, rest, found := strings.Cut(word, "%{readfile:")
 	name, after, closed := strings.Cut(rest, "}")
 	if !found || !closed {
 		return word, nil
 	}
-	sh.dependOnInput(sh.abs(name))
-	text, err := sh.readFile(sh.abs(name))
+	s.dependOnInput(s.abs(name))
+	s.see(s.abs(name))
+	text, err := s.readFile(s.abs(name))
 	if err == nil {
-		after, err = sh.withFilesRead(after)
+		after, err = s.withFilesRead(after)
 	}
 	return before + string(text) + after, err
 }
@@ -182,6 +184,7 @@ func (s *stage) open(r lit.Redirect) (*os.File, error) {
 	case "<":
 		mode = os.O_RDONLY
 		s.dependOnInput(path)
+		s.see(path)
 	case ">>":
 		mode = os.O_WRONLY | os.O_CREATE | os.O_APPEND
 	}

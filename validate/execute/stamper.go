@@ -1,11 +1,13 @@
 package execute
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -105,4 +107,23 @@ func filesIn(folder string) (paths []string) {
 		return nil
 	})
 	return paths
+}
+
+// AsSaved returns a result that came of some texts, by absolute path, as one of the files
+// that now hold them. It returns nil if any holds another text.
+func (s *Stamper) AsSaved(result *results.Result, texts map[string][]byte) *results.Result {
+	saved := *result
+	saved.Dependencies = slices.Clone(result.Dependencies)
+	for i, d := range saved.Dependencies {
+		text, replaced := texts[d.Path]
+		if !replaced {
+			continue
+		}
+		raw, err := os.ReadFile(d.Path)
+		if err != nil || !bytes.Equal(corpus.Decode(raw), text) {
+			return nil
+		}
+		saved.Dependencies[i].State = results.State{Content: xxhash.Sum64(raw)}
+	}
+	return &saved
 }

@@ -68,8 +68,10 @@ func settingsDigest(c *corpus.Corpus, path string) uint64 {
 type Kept struct {
 	*results.Record
 	State State
-	// toolsStand says that nothing changed but the test and its check files.
-	toolsStand bool
+
+	corpus          *corpus.Corpus
+	changed         []string // the absolute paths of what has changed since
+	settingsChanged bool
 }
 
 // Load returns the last run of a test with its tool output, or nil if it has had none.
@@ -83,28 +85,42 @@ func Load(c *corpus.Corpus, path string) (*Kept, error) {
 	if record == nil {
 		return nil, err
 	}
-	checkFiles := map[string]bool{c.Abs(path): true}
-	for _, call := range record.Result.Calls {
-		if call.File != "" && call.Part == "" {
-			checkFiles[c.Abs(call.File)] = true
-		}
-	}
-	outdated := record.Settings != settingsDigest(c, path)
-	kept := &Kept{Record: record, toolsStand: !outdated}
+	kept := &Kept{Record: record, corpus: c, settingsChanged: record.Settings != settingsDigest(c, path)}
 	var stamper execute.Stamper
 	for _, d := range record.Result.Dependencies {
 		if stamper.Changed(d) {
-			outdated, kept.toolsStand = true, kept.toolsStand && checkFiles[d.Path]
+			kept.changed = append(kept.changed, d.Path)
 		}
 	}
-	kept.State = stateOf(record.Result.Status, outdated)
+	kept.State = stateOf(record.Result.Status, !kept.Current())
 	return kept, nil
 }
 
-// OnlyChecksChanged reports whether the tools would give the kept output again
-// for this text of the test, saved or not. Its calls can then be matched again with no tool.
-func (k *Kept) OnlyChecksChanged(test *corpus.Test) bool {
-	return k.toolsStand && k.Result.Shape == execute.ShapeOf(test)
+// Current reports whether nothing that the run rests on has changed.
+func (k *Kept) Current() bool { return k.StandsApartFrom(nil) }
+
+// StandsApartFrom reports whether nothing has changed but some files of the corpus.
+func (k *Kept) StandsApartFrom(paths []string) bool {
+	for _, abs := range k.changed {
+		if !slices.ContainsFunc(paths, func(path string) bool { return k.corpus.Abs(path) == abs }) {
+			return false
+		}
+	}
+	return !k.settingsChanged
+}
+
+// OnlyChecksChanged reports whether the tools are likely to give the kept output again for this text of the
+// test or of a check file, saved or not. That is good for a preview; only a trial says that a text holds.
+func (k *Kept) OnlyChecksChanged(file *corpus.Test) bool {
+	abs := k.corpus.Abs(file.Path)
+	for _, changed := range k.changed {
+		view := k.Result.View(changed)
+		if changed != abs && (view == nil || view.Sight != results.SeesNothing && view.Sight != results.SeesUnknown || changed == k.corpus.Abs(k.Path)) {
+			return false
+		}
+	}
+	view := k.Result.View(abs)
+	return !k.settingsChanged && view != nil && execute.LikelySameOutput(view, file)
 }
 
 // HasOutput reports whether the input of every call is still kept.

@@ -132,7 +132,7 @@ func Rerun(ctx context.Context, c *corpus.Corpus, path string, setup results.Set
 	}
 	var kept *Kept
 	err = plan.Run(ctx, Options{Timeout: timeout, KeepGoing: true}, func(record *results.Record) {
-		kept = &Kept{Record: record, State: stateOf(record.Result.Status, false), toolsStand: true}
+		kept = &Kept{Record: record, State: stateOf(record.Result.Status, false), corpus: c}
 	})
 	return kept, err
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/binary"
-	"iter"
 	"runtime"
 	"slices"
 	"sync"
@@ -44,12 +43,12 @@ func NewOutputs(all []results.Call, path string) (calls Outputs) {
 	return calls
 }
 
-// digest stands for all in a text that decides the call's verdict, and is far cheaper than a match.
-func (k *keptCall) digest(text []byte) uint64 {
+// digestDirectives stands for all in a text that decides a call's verdict, and is far cheaper than a match.
+func digestDirectives(options *syntax.Options, text []byte, withLines bool) uint64 {
 	digest, record := xxhash.New(), []byte(nil)
-	for directive := range k.options.Finder().All(text) {
+	for directive := range options.Finder().All(text) {
 		record = append(record[:0], directive.Span().In(text)...)
-		if k.Part != "" || bytes.Contains(record, []byte("@LINE")) {
+		if withLines || bytes.Contains(record, []byte("@LINE")) {
 			record = binary.AppendUvarint(record, uint64(directive.Line))
 		}
 		record = append(record, '\n')
@@ -97,17 +96,6 @@ func (m *rematch) get(ctx context.Context) (*explain.Call, error) {
 	return call, err
 }
 
-// each matches one call after another, for a caller that stops at the first to fail.
-func (r *Rematch) each(ctx context.Context) iter.Seq2[*explain.Call, error] {
-	return func(yield func(*explain.Call, error) bool) {
-		for _, m := range r.calls {
-			if !yield(m.get(ctx)) {
-				return
-			}
-		}
-	}
-}
-
 // All returns the calls that can be matched. Its only error, as for Failing and Reading, is the context's.
 func (r *Rematch) All(ctx context.Context) ([]*explain.Call, error) {
 	return r.Reading(ctx, func([]string) bool { return true })
@@ -131,7 +119,7 @@ func (r *Rematch) Failing(ctx context.Context) ([]*explain.Call, error) {
 		if m.Negated || ctx.Err() != nil {
 			return nil
 		}
-		digest := m.digest(r.text)
+		digest := digestDirectives(&m.options, r.text, m.Part != "")
 		if m.held.Load() == digest {
 			return nil
 		}

@@ -1,18 +1,20 @@
 // Package trial starts from a test, tries a changed text of it, and gives the
-// result. It writes no file of the corpus.
+// result. A text holds only if the test would pass when really run: kept output stands
+// in for a run only where the edit cannot change it. It writes no file of the corpus.
 package trial
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
-	"time"
 
 	"litscope/corpus"
 	"litscope/store/results"
 	"litscope/validate/execute"
 	"litscope/validate/explain"
-	"litscope/validate/suite"
 )
 
 // A Verdict is what came of trying a text.
@@ -30,74 +32,124 @@ type Result struct {
 	Verdict Verdict
 	Reason  string        // empty if it holds
 	Call    *explain.Call // the FileCheck call that fails, if one does
-	Test    string        // the path of the test that makes that call
+	Test    string        // the path of the test that fails
 }
 
 // NotTried is the result for a text that could not be tried.
 func NotTried(reason string) Result { return Result{Verdict: Unverified, Reason: reason} }
 
-// Tools say how to run tests.
-type Tools struct {
-	Setup   results.Setup
-	Timeout time.Duration // for each run
-}
-
-// A Trial holds the runs of the tests that read one file.
+// A Trial holds the runs of the tests that read some files. It is for one goroutine at a time.
 type Trial struct {
+	// Runs are with the files as they were at the start.
 	Runs []Run
 
 	corpus *corpus.Corpus
-	test   *corpus.Test
-	// copied says that a call reads a copy that the test makes of itself, which only a new run can renew.
-	copied bool
+	tools  *Tools
+	path   string // of the first file
+	files  files
+	held   *attempt // the last that held
 }
 
-// A Run is one test, run with the file as it was at the start.
+// files are texts of a trial's files, by path.
+type files map[string]*corpus.Test
+
+// A Run is one test that went on past its failing checks, so that each call has its input
+// if Result.Complete is set. Nothing may change its Result.
 type Run struct {
 	Job    execute.Job
 	Result *results.Result
+	Ran    bool // the tools were started for it; otherwise kept output stood in
+
+	test planned
 }
 
-// Start runs each test that reads a file.
-func Start(ctx context.Context, c *corpus.Corpus, test *corpus.Test, tools Tools) (*Trial, error) {
-	t := &Trial{corpus: c, test: test}
-	t.copied = slices.ContainsFunc(test.Calls, func(call corpus.Call) bool { return call.Guessed && test.Reads(&call) })
-	plan, err := suite.Select(ctx, c, suite.Selection{Setup: tools.Setup, Targets: readersOf(test)})
+// An attempt is some texts with the runs that they give.
+type attempt struct {
+	files files
+	runs  []Run
+}
+
+// Start gets a run of each test that reads a file, whether it passes or not. It takes a kept result
+// that still stands, and keeps the result of a new run. More are other files to be edited along
+// with it, such as its check files; give those their foreign calls, so that all their readers are tried.
+func Start(ctx context.Context, c *corpus.Corpus, file *corpus.Test, tools *Tools, more ...*corpus.Test) (*Trial, error) {
+	t := &Trial{corpus: c, tools: tools, path: file.Path, files: files{file.Path: file}}
+	for _, other := range more {
+		t.files[other.Path] = other
+	}
+	tests, err := tools.find(ctx, c, t.files.readers())
 	if err != nil {
 		return nil, err
 	}
-	for _, planned := range plan.Tests {
-		job := plan.Job(planned)
-		job.Timeout, job.Unsaved = tools.Timeout, t.copied
-		result, err := t.run(ctx, job, test.Text)
+	for _, test := range tests {
+		run, err := t.start(ctx, test)
 		if err != nil {
 			return nil, err
 		}
-		t.Runs = append(t.Runs, Run{job, result})
+		t.Runs = append(t.Runs, run)
 	}
 	return t, nil
 }
 
-func readersOf(test *corpus.Test) (paths []string) {
-	if test.Role().Runs || len(test.Calls) == 0 {
-		paths = append(paths, test.Path)
-	}
-	for i := range test.Calls {
-		paths = append(paths, test.Calls[i].Test)
+func (f files) readers() (paths []string) {
+	for _, file := range f {
+		if file.Role().Runs || len(file.Calls) == 0 {
+			paths = append(paths, file.Path)
+		}
+		for i := range file.Calls {
+			paths = append(paths, file.Calls[i].Test)
+		}
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths)
 }
 
-func (t *Trial) run(ctx context.Context, job execute.Job, text []byte) (*results.Result, error) {
-	job.Replaced = map[string][]byte{t.test.Path: text}
-	return execute.Run(ctx, job)
+// unsaved returns the texts that are not those on the disk.
+func (f files) unsaved(c *corpus.Corpus) map[string][]byte {
+	texts := map[string][]byte{}
+	for path, file := range f {
+		saved, err := c.Read(path)
+		if err != nil || !bytes.Equal(saved, file.Text) {
+			texts[path] = file.Text
+		}
+	}
+	return texts
+}
+
+func (t *Trial) start(ctx context.Context, test planned) (Run, error) {
+	run := Run{Job: test.plan.Job(test.Planned), test: test}
+	run.Job.Timeout, run.Job.KeepGoing, run.Job.Stamper = t.tools.Timeout, true, &t.tools.stamper
+	unsaved := t.files.unsaved(t.corpus)
+	kept, _ := test.plan.Last(test.Planned) // with a cache that can't be read, the test runs
+	if kept != nil && kept.HasOutput() && kept.StandsApartFrom(slices.Collect(maps.Keys(t.files))) {
+		run.Result = kept.Result
+		stoppedEarly := !kept.Result.Complete && kept.Result.Failure != nil && kept.Result.Failure.Cause == results.CheckFailed
+		if kept.Current() && len(unsaved) == 0 && !stoppedEarly {
+			return run, nil
+		}
+		if t.stands(run, t.files) {
+			return t.rematch(ctx, run, t.files)
+		}
+	}
+	run, err := run.again(ctx, unsaved)
+	if err == nil && len(unsaved) == 0 {
+		_ = test.plan.Keep(test.Planned, run.Result) // the trial does not depend on it
+	}
+	return run, err
+}
+
+func (r Run) again(ctx context.Context, unsaved map[string][]byte) (_ Run, err error) {
+	job := r.Job
+	job.Replaced = unsaved
+	r.Result, err = execute.Run(ctx, job)
+	r.Ran = true
+	return r, err
 }
 
 // Obstacle says what keeps the tests from passing as they are, or is empty.
 func (t *Trial) Obstacle() string {
 	if len(t.Runs) == 0 {
-		return "no test reads this file"
+		return noReader
 	}
 	for _, run := range t.Runs {
 		status, failure := run.Result.Status, run.Result.Failure
@@ -111,58 +163,73 @@ func (t *Trial) Obstacle() string {
 	return ""
 }
 
-// Try judges another text of the file. It holds if the tests pass, and some call reads each of the watched lines of that text.
+const noReader = "no test reads this file"
+
+// Try judges another text of the first file. It holds if the tests pass, every call that
+// reads an edited directive was tried, and some call reads each of the watched lines of that text.
 func (t *Trial) Try(ctx context.Context, text []byte, watched []int) (Result, error) {
-	rerun := t.copied || execute.ShapeOf(t.corpus.WithText(t.test, text)) != execute.ShapeOf(t.test)
-	watched = slices.Clone(watched)
+	return t.TryAll(ctx, map[string][]byte{t.path: text}, watched)
+}
+
+// TryAll is Try for texts of several of the trial's files, by path. The watched lines are in the first file.
+func (t *Trial) TryAll(ctx context.Context, texts map[string][]byte, watched []int) (Result, error) {
+	tried, err := t.attempt(ctx, texts)
+	if err != nil {
+		return NotTried("the run was cut short"), err
+	}
+	result, err := t.judge(ctx, tried, watched)
+	if result.Verdict == Holds {
+		t.held = tried
+	}
+	return result, err
+}
+
+// With returns the runs that other texts of the trial's files give, such as one with
+// another RUN line, and judges nothing. Tools are started only where kept output can't stand in.
+func (t *Trial) With(ctx context.Context, texts map[string][]byte) ([]Run, error) {
+	tried, err := t.attempt(ctx, texts)
+	if err != nil {
+		return nil, err
+	}
+	return tried.runs, nil
+}
+
+func (t *Trial) attempt(ctx context.Context, texts map[string][]byte) (*attempt, error) {
+	tried := &attempt{files: maps.Clone(t.files)}
+	for path, text := range texts {
+		if t.files[path] == nil {
+			return nil, fmt.Errorf("%s is not a file of this trial", path)
+		}
+		tried.files[path] = t.corpus.WithText(t.files[path], text)
+	}
 	for _, run := range t.Runs {
-		if rerun {
-			var err error
-			run.Result, err = t.run(ctx, run.Job, text)
-			if err != nil {
-				return NotTried("the run was cut short"), err
-			}
+		var err error
+		if t.stands(run, tried.files) {
+			run, err = t.rematch(ctx, run, tried.files)
+		} else {
+			run, err = run.again(ctx, tried.files.unsaved(t.corpus))
 		}
-		for call, err := range NewOutputs(run.Result.Calls, t.test.Path).Against(text).each(ctx) {
-			if err != nil {
-				return NotTried(err.Error()), nil
-			}
-			if call.Holds == call.Negated {
-				return Result{Verdict: Fails, Reason: whyNot(call), Call: call, Test: run.Job.Path}, nil
-			}
-			watched = slices.DeleteFunc(watched, func(line int) bool { return !call.Negated && call.At(line) != nil })
+		if err != nil {
+			return nil, err
 		}
-		failure := run.Result.Failure
-		if failure != nil && (failure.Cause == results.MissingTool || failure.Cause == results.UnknownSubstitution) {
-			return NotTried(advice(failure)), nil
-		}
-		if failure != nil {
-			return Result{Verdict: Fails, Reason: failure.Message}, nil
-		}
+		tried.runs = append(tried.runs, run)
 	}
-	if len(watched) > 0 {
-		return NotTried("no FileCheck call that ran reads this line"), nil
-	}
-	return Result{Verdict: Holds}, nil
+	return tried, nil
 }
 
-// advice is a failure's message, with what to do if the set-up is at fault.
-func advice(failure *results.Failure) string {
-	switch failure.Cause {
-	case results.MissingTool:
-		return failure.Message + "; name its folder with --bin DIR"
-	case results.UnknownSubstitution:
-		return failure.Message + "; define it with --subst, or use --build"
+// Keep keeps the results of the last texts that held, once the caller has saved them, so that their tests need not run again.
+func (t *Trial) Keep() (err error) {
+	if t.held == nil {
+		return nil
 	}
-	return failure.Message
-}
-
-func whyNot(call *explain.Call) string {
-	if len(call.Rejections) > 0 {
-		return "FileCheck rejects the file: " + call.Rejections[0].Message
+	saved := map[string][]byte{}
+	for path, file := range t.held.files {
+		saved[t.corpus.Abs(path)] = file.Text
 	}
-	for d := range call.Failed {
-		return fmt.Sprintf("line %d: %s", d.Line, call.Why(d).Summary)
+	for _, run := range t.held.runs {
+		if result := t.tools.stamper.AsSaved(run.Result, saved); result != nil {
+			err = errors.Join(err, run.test.plan.Keep(run.test.Planned, result))
+		}
 	}
-	return "a FileCheck call that the test expects to fail then passes"
+	return err
 }

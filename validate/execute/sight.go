@@ -1,0 +1,245 @@
+package execute
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"litscope/corpus"
+	"litscope/corpus/lit"
+	"litscope/filecheck/syntax"
+	"litscope/store/results"
+)
+
+// A use is one program that ran, with the files that it read other than as FileCheck's check file.
+type use struct {
+	name string
+	args []string
+	tool string // its path, or "" for a built-in program
+	read []os.FileInfo
+	// unobserved says that read lists only the files that its command names.
+	unobserved bool
+}
+
+// A piece is a file that holds all of a corpus's file, or one split-file part of it.
+type piece struct {
+	info     os.FileInfo
+	file     string // in the corpus
+	language corpus.Language
+}
+
+// views says how much the tools saw of the test and of each of its check files.
+func (r *runner) views(test *corpus.Test) []results.View {
+	views := []results.View{NewView(r.Corpus.Abs(r.Path), test, r.sightOf(test, r.source))}
+	seen := map[string]bool{"": true, r.Path: true}
+	for i := range r.Calls {
+		path := r.Calls[i].File
+		if seen[path] {
+			continue
+		}
+		seen[path] = true
+		abs := r.Corpus.Abs(path)
+		raw, err := r.readFile(abs)
+		if err == nil {
+			file := r.Corpus.NewTest(path, corpus.Decode(raw), test.CallsTo(path))
+			views = append(views, NewView(abs, file, r.sightOf(file, abs)))
+		}
+	}
+	return views
+}
+
+func (r *runner) sightOf(file *corpus.Test, abs string) results.Sight {
+	info, err := os.Stat(abs)
+	if err != nil {
+		return results.SeesAll
+	}
+	pieces := []piece{{info, file.Path, file.Language}}
+	for _, part := range r.pieces {
+		if part.file == file.Path {
+			pieces = append(pieces, part)
+		}
+	}
+	sight, filtered := results.SeesNothing, false
+	for i := range r.uses {
+		u := &r.uses[i]
+		parser := parserOf(u)
+		if parser == nil && u.tool != "" {
+			filtered = true // it may drop the name from a place, and leave the line number
+		}
+		if parser == nil && u.unobserved {
+			sight = max(sight, results.SeesUnknown)
+		}
+		for _, piece := range pieces {
+			if slices.ContainsFunc(u.read, func(read os.FileInfo) bool { return os.SameFile(read, piece.info) }) {
+				sight = max(sight, parser.sight(u, piece.language, file.Text))
+			}
+		}
+	}
+	if r.branches {
+		sight = max(sight, results.SeesUnknown)
+	}
+	if sight == results.SeesNothing {
+		return sight
+	}
+	if filtered {
+		sight = max(sight, results.SeesLines)
+	}
+	for i := range r.Calls {
+		sight = max(sight, shownBy(&r.Calls[i], pieces))
+	}
+	return sight
+}
+
+// shownBy finds traces of comments and of places in the output that a call read.
+func shownBy(call *results.Call, pieces []piece) results.Sight {
+	options, err := syntax.ParseOptions(call.Options, call.Args)
+	if err != nil || call.Dropped {
+		return results.SeesUnknown
+	}
+	for range options.Finder().All(call.Input) {
+		return results.SeesAll
+	}
+	for _, piece := range pieces {
+		traces := []string{piece.info.Name(), "<stdin>"}
+		if piece.language == corpus.MLIR {
+			traces = append(traces, `"-":`, "omp_offloading")
+		} else { // the name alone heads each module of LLVM IR
+			traces = []string{traces[0] + ":", traces[1] + ":"}
+		}
+		if slices.ContainsFunc(traces, func(trace string) bool { return bytes.Contains(call.Input, []byte(trace)) }) {
+			return results.SeesLines
+		}
+	}
+	return results.SeesNothing
+}
+
+// A parser is a family of tools that skip the comments of some languages.
+type parser struct {
+	languages []corpus.Language
+	least     results.Sight
+	// A flag that holds one of the words makes line numbers, or the comments themselves, matter.
+	lineWords, commentWords []string
+}
+
+func languagesOfClang() []corpus.Language {
+	return []corpus.Language{"c", "c++", "objective-c", "objective-c++", "opencl", "cuda", "hip", "hlsl"}
+}
+
+// parserOf returns nil for any other program, and for a script that only bears such a name.
+func parserOf(u *use) (p *parser) {
+	name := strings.TrimRight(u.name, "-.0123456789")
+	switch {
+	case slices.Contains([]string{"opt", "llc", "llvm-as", "llvm-dis", "llvm-link", "llvm-extract"}, name):
+		p = &parser{languages: []corpus.Language{corpus.LLVM, corpus.MIR}, least: results.SeesInput, commentWords: []string{"-load"}}
+	case name == "llvm-mc":
+		p = &parser{languages: []corpus.Language{corpus.Assembly}, least: results.SeesInput, commentWords: []string{"-g ", "comment", "-as-lex"}}
+	case strings.HasSuffix(name, "-opt") || strings.HasSuffix(name, "-translate"):
+		p = &parser{
+			languages: []corpus.Language{corpus.MLIR, corpus.LLVM}, least: results.SeesInput,
+			lineWords:    []string{"-verify-diagnostics", "debuginfo", "debug-info", "location", "-emit-bytecode"},
+			commentWords: []string{"-split-input-file=", "-input-split-marker", "-load-"},
+		}
+	case name == "clang" || name == "clang++":
+		p = &parser{
+			languages: languagesOfClang(), least: results.SeesLines,
+			commentWords: []string{" -E ", " -g", "debug-info", "comment", "documentation", "coverage", "-ast-", "-verify=", "rewrite", "plugin", "-dump", "-analyze", "-extract-api", "trigraphs", "-emit-pch", "module", "-W"},
+		}
+	}
+	if p == nil || !isNative(u.tool) {
+		return nil
+	}
+	return p
+}
+
+func isNative(tool string) bool {
+	file, err := os.Open(tool)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var start [2]byte
+	_, err = io.ReadFull(file, start[:])
+	return err == nil && string(start[:]) != "#!"
+}
+
+// sight is what one use sees of a text that it read. The parser may be nil.
+func (p *parser) sight(u *use, language corpus.Language, text []byte) results.Sight {
+	textTools := []string{"cat", "grep", "egrep", "fgrep", "sed", "awk", "wc", "head", "tail", "sort", "tr", "cut", "cp", "diff", "cmp", "count"}
+	if u.tool == "" || slices.Contains(textTools, u.name) {
+		return results.SeesAll
+	}
+	if p == nil || !slices.Contains(p.languages, language) {
+		return results.SeesUnknown
+	}
+	flags := " "
+	for _, arg := range u.args {
+		if strings.HasPrefix(arg, "@") { // more flags, in a file
+			return results.SeesUnknown
+		}
+		if strings.HasPrefix(arg, "-") {
+			flags += arg + " "
+		}
+	}
+	inFlags := func(word string) bool { return strings.Contains(flags, word) }
+	rawStrings := slices.Contains(languagesOfClang(), language) && (bytes.Contains(text, []byte(`R"`)) || bytes.Contains(text, []byte("embed")))
+	switch {
+	case slices.ContainsFunc(p.commentWords, inFlags) || rawStrings || bytes.Contains(text, []byte(".incbin")):
+		return results.SeesUnknown
+	case slices.ContainsFunc(p.lineWords, inFlags) || language == corpus.MIR: // YAML minds how a comment is indented
+		return max(p.least, results.SeesLines)
+	}
+	return p.least
+}
+
+// branchesOnChecks reports whether a FileCheck call's verdict or messages can decide more than whether the test passes.
+func branchesOnChecks(command lit.Command) bool {
+	for i, pipeline := range command.Pipelines {
+		for j, stage := range pipeline.Stages {
+			args := lit.Unwrap(stage.Args).Args
+			if len(args) == 0 || !corpus.IsFileCheck(args[0].Text) {
+				continue
+			}
+			writes := slices.ContainsFunc(stage.Redirects, func(r lit.Redirect) bool { return r.Operator != "<" && r.Target.Text != "1" })
+			followed := slices.ContainsFunc(command.Pipelines[i+1:], func(next lit.Pipeline) bool { return next.After != "&&" })
+			if writes || followed || j+1 < len(pipeline.Stages) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// noteUse remembers what a stage that has ended read.
+func (s *stage) noteUse() {
+	for path, part := range s.made {
+		info, err := os.Stat(path)
+		if err == nil && part.file != "" {
+			language := corpus.LanguageOf(part.name)
+			if language == corpus.Text {
+				language = corpus.LanguageOf(part.file)
+			}
+			s.pieces = append(s.pieces, piece{info, part.file, language})
+			s.seen = nil // it is the readers of the parts that count
+		}
+	}
+	u := use{name: lit.ToolName(s.args[0]), args: s.args[1:], tool: s.tool, read: s.seen, unobserved: s.tool != ""}
+	if u.unobserved {
+		for _, arg := range u.args {
+			info, err := os.Stat(s.abs(arg[strings.LastIndexByte(arg, '=')+1:]))
+			if err == nil {
+				u.read = append(u.read, info)
+			}
+		}
+	}
+	s.uses = append(s.uses, u)
+}
+
+// see notes that the stage's program reads a file.
+func (s *stage) see(abs string) {
+	info, err := os.Stat(abs)
+	if err == nil {
+		s.seen = append(s.seen, info)
+	}
+}
