@@ -17,7 +17,7 @@ type View struct {
 	File   string // absolute
 	Sight  Sight
 	Seen   uint64 // a digest of all that is in sight
-	Likely uint64 `json:",omitempty"` // of what is likely to matter, where that is less
+	Likely uint64 `json:",omitempty"` // of the input, for a preview
 	// ScriptLines number the lines that lit read, which an edit to the checks may move.
 	ScriptLines []int `json:",omitempty"`
 }

@@ -15,7 +15,7 @@ import (
 // NewView digests what is in sight of a file.
 func NewView(abs string, file *corpus.Test, sight results.Sight) results.View {
 	view := results.View{File: abs, Sight: sight, Seen: digestSeen(file, sight)}
-	if sight == results.SeesLines || sight == results.SeesUnknown {
+	if sight != results.SeesInput && sight != results.SeesAll {
 		view.Likely = digestSeen(file, likelySight(file))
 	}
 	for _, line := range file.Script.Lines {
@@ -32,7 +32,7 @@ func SameOutput(view *results.View, file *corpus.Test) bool {
 // LikelySameOutput also takes a tool that is not known to skip comments for one that does,
 // unless the run showed otherwise. It is good for a preview, and proves nothing.
 func LikelySameOutput(view *results.View, file *corpus.Test) bool {
-	if view.Sight != results.SeesLines && view.Sight != results.SeesUnknown {
+	if view.Sight == results.SeesInput || view.Sight == results.SeesAll {
 		return SameOutput(view, file)
 	}
 	return view.Likely == digestSeen(file, likelySight(file))

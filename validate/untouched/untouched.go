@@ -117,7 +117,9 @@ func (k *Keeper) put(packed results.Packed) {
 // inputDigest stands for all that a run's tools read, and where its calls stand. An edit to the checks leaves it as it is.
 func inputDigest(job execute.Job, ran *results.Result) uint64 {
 	digest := xxhash.New()
-	fmt.Fprintln(digest, ran.Shape)
+	for _, view := range ran.Views {
+		fmt.Fprintln(digest, view.Seen)
+	}
 	for _, call := range ran.Calls {
 		fmt.Fprintln(digest, call.Line)
 		_, _ = digest.Write(call.Input)
