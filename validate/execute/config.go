@@ -32,6 +32,16 @@ type Config struct {
 	ExternalShell bool
 	Unsupported   bool
 	Files         []string // the lit configuration that it came from
+
+	// These come only from a build tree.
+	Suite      string    `json:",omitempty"` // its name
+	Also       []*Config `json:",omitempty"` // of the other suites that run the same file
+	Group      string    `json:",omitempty"` // at most GroupSize tests of one group run at once
+	GroupSize  int       `json:",omitempty"`
+	InSource   bool      `json:",omitempty"` // the working folder is the test's own, as without test_exec_root
+	LitVersion int       `json:",omitempty"` // the major version
+	Triple     string    `json:",omitempty"` // up to lit 15, any part of it counts as a feature
+	LimitTo    []string  `json:",omitempty"` // limit_to_features
 }
 
 // Configure returns the configuration of a test that has no build tree.
