@@ -1,4 +1,4 @@
-// Package ir finds the names in MLIR, LLVM IR and MIR. Its lexers know no
+// Package ir finds the names and the ops in MLIR, LLVM IR and MIR. Its lexers know no
 // dialect and no target, never fail, and also read the fragments of IR that
 // CHECK patterns hold.
 package ir
@@ -23,7 +23,7 @@ const (
 // Kind says what a token names.
 type Kind uint8
 
-// The kinds of token. Enter and Leave have no name: they bracket a scope of values.
+// The kinds of token. Those from Enter on only give the structure.
 const (
 	Op Kind = iota
 	Attr
@@ -31,8 +31,11 @@ const (
 	Value
 	Func
 	Type
-	Enter
-	Leave
+	Enter     // a region or a function opens
+	Leave     // and closes
+	Statement // what came before has ended. Its span holds the results of the next op, if any
+	Head      // the name of an op that is no symbol, such as "define"
+	Group     // the number of a group of attributes in LLVM IR
 )
 
 // Role says whether a token introduces its name.
@@ -61,6 +64,7 @@ type Token struct {
 	Span  source.Span // without a sigil or quotes
 	Name  []byte
 	Value []byte // an attribute's value or a map's structure, where known
+	After int    // where the IR before its statement ends
 }
 
 // Lexer reads the pieces of one text in order, and keeps its place in the
@@ -71,6 +75,8 @@ type Lexer struct {
 	text    []byte
 	base    int  // the offset of text in its file
 	pattern bool // text is a fragment, with nothing known around it
+	end     int  // in the file, of the IR so far
+	comment int  // where the line at hand stops being IR
 	token   Token
 	scratch []byte
 
@@ -81,11 +87,14 @@ type Lexer struct {
 
 // Reset starts a new file, or a section that is parsed on its own.
 func (l *Lexer) Reset() {
-	l.text = nil
+	l.text, l.end = nil, 0
 	l.mlir.reset()
 	l.llvm.reset()
 	l.mir = mirFields
 }
+
+// End returns where the IR so far ends, less blanks and comments.
+func (l *Lexer) End() int { return l.end }
 
 // Input emits the tokens that start in a span of a file's text.
 func (l *Lexer) Input(language Language, text []byte, span source.Span) {
@@ -107,10 +116,17 @@ func (l *Lexer) lex(language Language, at, end int) {
 	}
 	for language != None && at < end {
 		line := l.text[:lineEnd(l.text[:end], at)]
+		l.comment = len(line)
 		if language == LLVM {
 			l.llvmLine(line, at)
 		} else {
 			l.mirLine(line, at)
+		}
+		for l.comment > at && classes[line[l.comment-1]]&blank != 0 {
+			l.comment--
+		}
+		if l.comment > at {
+			l.end = l.base + l.comment
 		}
 		at = len(line) + 1
 	}
@@ -126,17 +142,17 @@ func (l *Lexer) emitAs(kind Kind, role Role, start, end int, name, value []byte)
 		return
 	}
 	t := &l.token
-	t.Kind, t.Role, t.Name, t.Value = kind, role, name, value
+	t.Kind, t.Role, t.Name, t.Value, t.After = kind, role, name, value, l.end
 	t.Span = source.Span{Start: l.base + start, End: l.base + end}
 	l.Emit(t)
 }
 
-// scope reports an Enter or a Leave. Patterns skip too much to have scopes.
-func (l *Lexer) scope(kind Kind, at int) {
-	if !l.pattern {
-		l.token = Token{Kind: kind, Span: source.Span{Start: at, End: at}}
-		l.Emit(&l.token)
-	}
+// mark reports an Enter, a Leave or a Statement.
+func (l *Lexer) mark(kind Kind, start, end int) {
+	t := &l.token
+	t.Kind, t.Role, t.Name, t.Value, t.After = kind, Use, nil, nil, l.end
+	t.Span = source.Span{Start: l.base + start, End: l.base + end}
+	l.Emit(t)
 }
 
 // emitFunc reports a global name. A pattern only ever mentions one.

@@ -35,15 +35,21 @@ func (s *llvmState) isType(name []byte) bool {
 func (l *Lexer) llvmLine(text []byte, at int) {
 	at = skip(text, at, blank)
 	switch c := peek(text, at); {
-	case c == ';' || c == '!' || at == len(text): // metadata names nothing of ours
+	case c == ';' || at == len(text):
+		l.comment = at
+	case c == '!': // metadata names nothing of ours
+		l.mark(Statement, at, at)
 	case c == '}':
-		l.leaveFunction(at)
+		l.leaveFunction(at, at+1)
 	case l.llvm.parameters > 0 && !l.pattern:
 		l.llvmParameters(text, at)
 	case c == '%':
 		l.llvmResult(text, at)
 	case c == '@':
 		name := readName(text, at+1)
+		if assigns(text, name.next) {
+			l.mark(Statement, at, name.next)
+		}
 		l.emitFunc(name, assigns(text, name.next))
 		l.llvmOperands(text, name.next, Use)
 	default:
@@ -51,10 +57,11 @@ func (l *Lexer) llvmLine(text []byte, at int) {
 	}
 }
 
-func (l *Lexer) leaveFunction(at int) {
+// leaveFunction reports the end of the function, if one is open, at the text from start up to end.
+func (l *Lexer) leaveFunction(start, end int) {
 	if l.llvm.inFunction {
 		l.llvm.inFunction = false
-		l.scope(Leave, at)
+		l.mark(Leave, start, end)
 	}
 }
 
@@ -66,6 +73,7 @@ func (l *Lexer) llvmResult(text []byte, at int) {
 		return
 	}
 	rest := skip(text, skip(text, name.next, blank)+1, blank)
+	l.mark(Statement, at, rest)
 	if name.known && has(text, rest, "type ") {
 		l.llvm.addType(name.in(text))
 		l.emit(Type, Definition, name.start, name.end)
@@ -79,7 +87,10 @@ func (l *Lexer) llvmResult(text []byte, at int) {
 func (l *Lexer) llvmStatement(text []byte, at int) {
 	first := readName(text, at)
 	if l.pattern && !first.known { // a capture of the result
-		if at = skip(text, first.next, blank); peek(text, at) == '=' {
+		start := at
+		at = skip(text, first.next, blank)
+		if peek(text, at) == '=' {
+			l.mark(Statement, start, at+1)
 			at = skip(text, at+1, blank)
 		}
 		first = readName(text, at)
@@ -89,6 +100,7 @@ func (l *Lexer) llvmStatement(text []byte, at int) {
 		return
 	}
 	if peek(text, first.next) == ':' {
+		l.mark(Statement, at, at)
 		if l.llvm.inFunction && !l.pattern {
 			l.emit(Value, Definition, first.start, first.end)
 			l.llvmSharedLine(text, first.next+1)
@@ -104,7 +116,12 @@ func (l *Lexer) llvmStatement(text []byte, at int) {
 	case "attributes":
 		l.llvmAttributes(text, first.next)
 		return
+	case "target", "source_filename", "module", "uselistorder":
+		l.mark(Statement, at, at)
 	case "tail", "musttail", "notail":
+		if peek(text, at-indentation(text, at)-1) != '=' {
+			l.mark(Statement, at, first.next)
+		}
 		first = readWord(text, skip(text, first.next, blank), sigilName)
 	}
 	if first.known && isInstruction(first.in(text)) {
@@ -125,7 +142,8 @@ func (l *Lexer) llvmSharedLine(text []byte, at int) {
 }
 
 func (l *Lexer) llvmHeader(text []byte, keyword word) {
-	l.leaveFunction(keyword.start)
+	l.leaveFunction(keyword.start, keyword.start)
+	l.emit(Head, Use, keyword.start, keyword.end)
 	length := bytes.IndexByte(text[keyword.next:], '@')
 	if length < 0 {
 		length = len(text) - keyword.next
@@ -137,7 +155,7 @@ func (l *Lexer) llvmHeader(text []byte, keyword word) {
 		l.emitFunc(name, true)
 		at = name.next
 	}
-	l.scope(Enter, at)
+	l.mark(Enter, at, at)
 	l.llvm.inFunction, l.llvm.declaration, l.llvm.parameters = true, string(keyword.in(text)) == "declare", 0
 	l.llvmParameters(text, at)
 }
@@ -156,7 +174,7 @@ func (l *Lexer) llvmParameters(text []byte, at int) {
 	}
 	l.llvmOperands(text[:end], at, Definition)
 	if l.llvm.declaration && l.llvm.parameters <= 0 {
-		l.leaveFunction(end)
+		l.leaveFunction(end, end)
 	}
 	if body := bytes.IndexByte(text[end:], '{'); body >= 0 && peek(text, end) == ')' {
 		l.llvmOperands(text[:end+body], end, Use)
@@ -170,13 +188,18 @@ func (l *Lexer) llvmParameters(text []byte, at int) {
 func (l *Lexer) llvmOperands(text []byte, at int, role Role) {
 	for uint(at) < uint(len(text)) {
 		c := text[at]
-		if classes[c]&(letter|digit|hole|mark) == 0 {
+		if classes[c]&(letter|digit|hole|mark) == 0 && c != '#' {
 			at++
 			continue
 		}
 		switch c {
 		case ';':
+			l.comment = at
 			return
+		case '#':
+			end := skip(text, at+1, digit)
+			l.emit(Group, Use, at+1, end)
+			at = end
 		case '%':
 			name := readName(text, at+1)
 			if name.known && l.llvm.isType(name.in(text)) {
@@ -229,6 +252,12 @@ func (l *Lexer) llvmAttributes(text []byte, at int) {
 	open := bytes.IndexByte(text[at:], '{')
 	if open < 0 {
 		return
+	}
+	number := readWord(text, skip(text, at, blank)+1, digit)
+	if number.known {
+		l.emit(Group, Definition, number.start, number.end)
+	} else if number.next > number.start {
+		l.mark(Statement, number.start-1, number.next)
 	}
 	for at += open; at < len(text) && text[at] != '}' && text[at] != ';'; {
 		if text[at] == '"' || is(text, at, letter|hole) {

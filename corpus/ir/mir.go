@@ -16,13 +16,14 @@ func (l *Lexer) mirLine(text []byte, start int) {
 	at := skip(text, start, blank)
 	switch c := peek(text, at); {
 	case c == '#' || c == ';' || at == len(text):
+		l.comment = at
 	case l.pattern && has(text, at, "name:"):
 		l.emitFunc(mirName(text, at), false)
 	case l.pattern:
 		l.mirInstruction(text, at)
 	case at == start && (has(text, at, "---") || has(text, at, "...")):
-		l.leaveFunction(at)
-		l.mir = mirFields
+		l.leaveFunction(at, at)
+		l.mir, l.comment = mirFields, at
 		if peek(text, skip(text, at+3, blank)) == '|' {
 			l.mir = mirModule
 		}
@@ -33,10 +34,12 @@ func (l *Lexer) mirLine(text []byte, start int) {
 	case has(text, at, "body:"):
 		l.mir = mirBody
 	case at-start <= 2 && has(text, at, "name:"):
-		l.leaveFunction(at)
+		l.leaveFunction(at, at)
+		l.scratch = append(l.scratch[:0], "define"...)
+		l.emitAs(Head, Use, at, at+len("name"), l.scratch, nil)
 		name := mirName(text, at)
 		l.emitFunc(name, true)
-		l.scope(Enter, name.next)
+		l.mark(Enter, name.next, name.next)
 		l.mir, l.llvm.inFunction = mirFields, true
 	}
 }
@@ -45,11 +48,15 @@ func (l *Lexer) mirLine(text []byte, start int) {
 func mirName(text []byte, at int) word { return readName(text, skip(text, at+len("name:"), blank)) }
 
 func (l *Lexer) mirInstruction(text []byte, at int) {
+	if has(text, at, "bb.") || has(text, at, "successors:") || has(text, at, "liveins:") {
+		l.mark(Statement, at, at)
+	}
 	if has(text, at, "bb.") {
 		l.mirValue(text, at, Definition)
 		return
 	}
 	if length := bytes.Index(text[at:], []byte(" = ")); length >= 0 && !bytes.ContainsAny(text[at:at+length], `;"`) {
+		l.mark(Statement, at, at+length+len(" ="))
 		l.mirOperands(text[:at+length], at, Definition)
 		at += length + len(" = ")
 	} else if peek(text, at) == '=' {

@@ -17,6 +17,7 @@ type frame struct {
 	bracket bracket
 	owner   []byte // of a region: the name of its op
 	dialect []byte // of a region: the last that an owner spelt, with its dot
+	indent  int    // of a region: the column of its op
 }
 
 type mlirState struct {
@@ -29,6 +30,7 @@ type mlirState struct {
 	last       byte   // the class of the token before: its sigil, 'w' for a word, or itself
 	bodyEnd    int    // where the <...> of the current type or attribute ends
 	aliasedMap int    // where the map starts that an alias has just been given
+	indent     int    // the column of the last statement that began an op
 	aliases    map[string][]byte
 }
 
@@ -84,16 +86,53 @@ func (l *Lexer) lexMLIR(at, end int) {
 		case c == '!':
 			at = l.mlirDialectType(at, statement)
 		case c == '^':
-			at = readWord(text, at+1, sigilName).next
-			if s.block = statement && s.last != ','; !s.block {
+			s.block = statement && s.last != ',' && l.isBlockLabel(at)
+			if s.block {
+				l.mark(Statement, at, at)
+			} else {
 				c = 'w' // a successor, whose operands are uses
 			}
+			at = readWord(text, at+1, sigilName).next
 		default:
 			l.mlirPunctuation(at)
 			at++
 		}
-		s.last = c
+		s.last, l.end = c, l.base+at
 	}
+}
+
+// isBlockLabel tells "^bb1(%a: i32):" from a successor that starts a line, by the colon that ends it.
+func (l *Lexer) isBlockLabel(at int) bool {
+	text := l.text[:min(len(l.text), at+8*MaxLength)]
+	at = skip(text, readWord(text, at+1, sigilName).next, blank)
+	for depth := 0; at < len(text) && (depth > 0 || text[at] == '('); at++ {
+		switch text[at] {
+		case '(':
+			depth++
+		case ')':
+			depth--
+		}
+	}
+	at = skip(text, at, blank)
+	return l.pattern || at == len(text) || text[at] == ':'
+}
+
+// beginOp notes the column of a statement that begins an op.
+func (l *Lexer) beginOp(at int) { l.mlir.indent = indentation(l.text, at) }
+
+// indentation counts the blanks before an offset.
+func indentation(text []byte, at int) (count int) {
+	for is(text, at-count-1, blank) {
+		count++
+	}
+	return count
+}
+
+// mlirResults reports the results of an op, from start up to the end of their '='.
+func (l *Lexer) mlirResults(start, end int) {
+	l.beginOp(start)
+	l.mark(Statement, start, end)
+	l.mlir.statement, l.mlir.results = true, true
 }
 
 func (l *Lexer) mlirPunctuation(at int) {
@@ -108,22 +147,25 @@ func (l *Lexer) mlirPunctuation(at int) {
 			s.frames = s.frames[:len(s.frames)-1]
 		}
 	case '{':
-		opened := frame{l.brace(at), s.op, s.op[:bytes.IndexByte(s.op, '.')+1]}
+		opened := frame{l.brace(at), s.op, s.op[:bytes.IndexByte(s.op, '.')+1], s.indent}
 		if len(opened.dialect) == 0 {
 			opened.dialect = s.top().dialect
 		}
 		s.frames, s.namable = append(s.frames, opened), false
 		if s.statement = s.top().bracket == region; s.statement {
 			s.results = false
-			l.scope(Enter, at)
+			l.mark(Enter, at, at+1)
 		}
 	case '}':
+		if l.pattern && skip(l.text, 0, blank) == at { // an earlier pattern opened it
+			l.mark(Leave, at, at+1)
+		}
 		for len(s.frames) > 0 { // this also closes what invalid IR left open
 			closed := s.top()
 			s.frames = s.frames[:len(s.frames)-1]
 			if closed.bracket == region {
-				s.op = closed.owner
-				l.scope(Leave, at)
+				s.op, s.indent = closed.owner, closed.indent
+				l.mark(Leave, at, at+1)
 			}
 			if closed.bracket < operands {
 				break
@@ -181,6 +223,7 @@ func (l *Lexer) mlirValue(at int, statement bool) int {
 	s, text := &l.mlir, l.text
 	if statement {
 		if end := resultsEnd(text, at); end > 0 {
+			l.mlirResults(at, end)
 			for at < end {
 				if at++; text[at-1] == '%' {
 					if name := readWord(text, at, sigilName); name.known {
@@ -188,7 +231,7 @@ func (l *Lexer) mlirValue(at int, statement bool) int {
 					}
 				}
 			}
-			s.statement, s.results, s.op = true, true, nil
+			s.op = nil
 			return end
 		}
 	}

@@ -18,8 +18,12 @@ func (l *Lexer) mlirWord(at int, statement bool) int {
 	switch {
 	case !w.known:
 		if statement && assigns(text, w.next) { // a capture of the results
-			s.statement, s.results = true, true
-			return skip(text, w.next, blank) + 1
+			end := skip(text, w.next, blank) + 1
+			l.mlirResults(at, end)
+			return end
+		}
+		if statement && !s.results && !opensClause(text, w.next) { // an op whose name has a hole
+			l.mark(Statement, at, at)
 		}
 	case l.isKey(w):
 		l.mlirAttribute(w)
@@ -92,6 +96,9 @@ func (l *Lexer) mlirAttribute(key word) {
 func (l *Lexer) mlirOp(w word, name []byte) {
 	s := &l.mlir
 	s.namable = !s.results
+	if !s.results {
+		l.beginOp(w.start - (w.next - w.end))
+	}
 	s.op, s.results, s.block = w.in(l.text), false, false
 	l.emitAs(Op, Use, w.start, w.end, name, nil)
 }
@@ -113,7 +120,9 @@ func (l *Lexer) mlirShortOp(w word) {
 		}
 	default:
 		if l.pattern || !s.results && string(name) != "func" && string(name) != "yield" {
-			if s.results = false; s.last == '}' {
+			l.mlirBareWord(w)
+			s.results = false
+			if s.last == '}' {
 				s.op = name // most likely an op too, whose region must not pass for the last op's
 			}
 			return
@@ -122,6 +131,30 @@ func (l *Lexer) mlirShortOp(w word) {
 	}
 	l.scratch = append(l.scratch, name...)
 	l.mlirOp(w, l.scratch)
+}
+
+// mlirBareWord reads a word that starts a line and is not known to be an op. It
+// goes on from the line before if it is indented further or looks like a clause.
+func (l *Lexer) mlirBareWord(w word) {
+	s, name := &l.mlir, w.in(l.text)
+	next := peek(l.text, skip(l.text, w.next, blank))
+	switch {
+	case l.pattern && string(name) == "func":
+		l.scratch = append(l.scratch[:0], "func.func"...)
+		l.emitAs(Head, Use, w.start, w.end, l.scratch, nil)
+	case s.results:
+		l.emit(Head, Use, w.start, w.end)
+	case opensClause(l.text, w.next) || next == '{' && s.last == '}':
+	case l.pattern || s.last == '{' || s.block || indentation(l.text, w.start) <= s.indent:
+		l.beginOp(w.start)
+		l.emit(Head, Use, w.start, w.end)
+	}
+}
+
+// opensClause reports whether the word before an offset is like "ins(" or "sizes [".
+func opensClause(text []byte, at int) bool {
+	next := peek(text, skip(text, at, blank))
+	return next == '(' || next == '[' || next == '<' || next == ':' || next == ','
 }
 
 // mlirSymbol reads an @name. It is a definition when it is the first thing in
@@ -159,6 +192,8 @@ func (l *Lexer) mlirHash(at int, statement bool) int {
 	w := readWord(text, at+1, bareName)
 	name := w.in(text)
 	switch {
+	case !w.known && statement && assigns(text, w.next):
+		l.mark(Statement, at, skip(text, w.next, blank)+1)
 	case !w.known || !is(text, w.start, letter):
 	case peek(text, w.next) == '<' || dotted(name):
 		l.emitAs(Attr, Use, w.start, w.end, name, Unwrap(l.mlirBody(w.next)))
@@ -229,6 +264,9 @@ func (l *Lexer) mlirBody(at int) []byte {
 
 func (l *Lexer) mlirDialectType(at int, statement bool) int {
 	w := readWord(l.text, at+1, bareName)
+	if !w.known && statement && assigns(l.text, w.next) {
+		l.mark(Statement, at, skip(l.text, w.next, blank)+1)
+	}
 	if w.known && is(l.text, w.start, letter) {
 		l.mlirType(w, definitionIf(statement && assigns(l.text, w.next)))
 	} else {

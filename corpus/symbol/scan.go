@@ -120,7 +120,7 @@ func (s *Scanner) scanInput(language ir.Language, start, end int) {
 // token turns what a lexer finds into a symbol.
 func (s *Scanner) token(token *ir.Token) {
 	if token.Kind >= ir.Enter {
-		if s.scope != nil {
+		if s.scope != nil && token.Kind <= ir.Leave && s.place == corpus.InInput {
 			s.scope(token)
 		}
 		return
