@@ -5,6 +5,7 @@ package corpus
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -22,10 +23,29 @@ func Open(root string) (*Corpus, error) {
 }
 
 // FindRoot returns the nearest folder at or above an absolute one that holds
-// a settings file or .git.
+// a settings file or .git. A repository that takes in the whole home folder is
+// there for the user's own settings, and marks no corpus.
 func FindRoot(folder string) (root string, found bool) {
 	for _, folder := range Ancestors(folder) {
-		if exists(filepath.Join(folder, SettingsFile)) || exists(filepath.Join(folder, ".git")) {
+		if exists(filepath.Join(folder, SettingsFile)) || exists(filepath.Join(folder, ".git")) && !holdsHome(folder) {
+			return folder, true
+		}
+	}
+	return "", false
+}
+
+func holdsHome(folder string) bool {
+	home, err := os.UserHomeDir()
+	if err == nil {
+		home, err = filepath.EvalSymlinks(home)
+	}
+	return err == nil && slices.Contains(Ancestors(home), folder)
+}
+
+// Repository returns the nearest folder at or above an absolute one that holds .git.
+func Repository(folder string) (top string, found bool) {
+	for _, folder := range Ancestors(folder) {
+		if exists(filepath.Join(folder, ".git")) {
 			return folder, true
 		}
 	}

@@ -20,6 +20,7 @@ const (
 
 // pattern is one line of an ignore file.
 type pattern struct {
+	written    string
 	glob       string
 	head, tail string // literal ends, which reject most names without a glob match
 	anchored   bool   // matches the whole path, not the last name
@@ -38,6 +39,7 @@ func parsePattern(line string) (p pattern, ok bool) {
 	if strings.HasPrefix(line, "#") {
 		return p, false
 	}
+	p.written = line
 	line, p.negated = strings.CutPrefix(line, "!")
 	line, p.folderOnly = strings.CutSuffix(line, "/")
 	p.anchored = strings.Contains(line, "/")
@@ -66,6 +68,21 @@ func parsePatterns(text []byte) patterns {
 
 // judge matches a slash-separated path, relative to the patterns' folder.
 func (all patterns) judge(path string, isFolder bool) Inclusion {
+	return all.last(path, isFolder).inclusion()
+}
+
+func (p *pattern) inclusion() Inclusion {
+	switch {
+	case p == nil:
+		return Unmatched
+	case p.negated:
+		return Included
+	}
+	return Excluded
+}
+
+// last returns the pattern that decides for a path, or nil.
+func (all patterns) last(path string, isFolder bool) *pattern {
 	name := path[strings.LastIndexByte(path, '/')+1:]
 	for i := len(all) - 1; i >= 0; i-- {
 		p, subject := &all[i], name
@@ -74,13 +91,10 @@ func (all patterns) judge(path string, isFolder bool) Inclusion {
 		}
 		if (isFolder || !p.folderOnly) && strings.HasSuffix(subject, p.tail) && strings.HasPrefix(subject, p.head) &&
 			doublestar.MatchUnvalidated(p.glob, subject) {
-			if p.negated {
-				return Included
-			}
-			return Excluded
+			return p
 		}
 	}
-	return Unmatched
+	return nil
 }
 
 // Globs selects paths as ripgrep's --glob does: a glob includes, "!glob"

@@ -27,6 +27,7 @@ func ShapesWalk(name string) bool {
 
 // ignoreFile is a link in a chain that runs from a folder up to the top of the file system.
 type ignoreFile struct {
+	path     string
 	folder   string // absolute and slash-separated, ending in a slash
 	patterns patterns
 	above    *ignoreFile
@@ -38,16 +39,16 @@ type ignoreRules struct {
 	inGit  bool // git's files count only inside a repository
 }
 
-// judge takes an absolute, slash-separated path.
-func (r *ignoreRules) judge(path string, isFolder bool) Inclusion {
+// decider returns the pattern that decides for an absolute, slash-separated path, and its file. Both are nil if none does.
+func (r *ignoreRules) decider(path string, isFolder bool) (*pattern, *ignoreFile) {
 	for _, file := range r.chains {
 		for ; file != nil; file = file.above {
-			if verdict := file.patterns.judge(path[len(file.folder):], isFolder); verdict != Unmatched {
-				return verdict
+			if p := file.patterns.last(path[len(file.folder):], isFolder); p != nil {
+				return p, file
 			}
 		}
 	}
-	return Unmatched
+	return nil, nil
 }
 
 // rulesIn adds the ignore files of an absolute folder to those above it.
@@ -55,7 +56,7 @@ func (w *Walker) rulesIn(folder string, rules ignoreRules, holds func(name strin
 	add := func(kind int, file string) {
 		if patterns := parsePatterns(w.consult(file)); len(patterns) > 0 {
 			base := strings.TrimSuffix(filepath.ToSlash(folder), "/") + "/"
-			rules.chains[kind] = &ignoreFile{base, patterns, rules.chains[kind]}
+			rules.chains[kind] = &ignoreFile{file, base, patterns, rules.chains[kind]}
 		}
 	}
 	if holds(".git") {

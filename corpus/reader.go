@@ -41,6 +41,7 @@ type Reader struct {
 	root   *os.File // kept open, so that the system need not walk down to it for each file
 	fd     descriptor
 	isOpen bool
+	cut    bool // the last Text stopped at a NUL
 	size   int64
 	buffer []byte
 }
@@ -76,9 +77,11 @@ func (r *Reader) Range(start, end int) ([]byte, error) {
 // Text returns the open file's text, and whether its offsets are those of the
 // file's bytes. Unless binaryToo, it ends where ripgrep takes the file for binary.
 func (r *Reader) Text(binaryToo bool) (text []byte, verbatim bool, err error) {
+	r.cut = false
 	if r.size > 64*sniffSize && !binaryToo { // spare the reading of a large binary
 		head, err := r.Range(0, sniffSize)
 		if err != nil || bytes.IndexByte(Decode(head), 0) >= 0 {
+			r.cut = err == nil
 			return nil, true, err
 		}
 	}
@@ -91,9 +94,35 @@ func (r *Reader) Text(binaryToo bool) (text []byte, verbatim bool, err error) {
 	text = Decode(raw)
 	verbatim = len(raw) == 0 || len(text) > 0 && &text[0] == &raw[0]
 	if !binaryToo {
+		whole := len(text)
 		text = beforeBinary(text)
+		r.cut = len(text) < whole
 	}
 	return text, verbatim, err
+}
+
+// TestText is Text for a file that a walk found. A test may hold a NUL on purpose, and is then read whole.
+func (r *Reader) TestText() (text []byte, verbatim bool, err error) {
+	text, verbatim, err = r.Text(false)
+	if err != nil || !r.CutATestShort() {
+		return text, verbatim, err
+	}
+	return r.Text(true)
+}
+
+// CutATestShort reports whether Text stopped at a NUL in what looks like a test. In a
+// large file the RUN line must come before the NUL, since programs hold all kinds of text.
+func (r *Reader) CutATestShort() bool {
+	const small = 1 << 20
+	if !r.cut {
+		return false
+	}
+	head, _ := r.Range(0, int(min(r.size, small))) // Text has reported any error
+	head = Decode(head)
+	if r.size > small {
+		head, _, _ = bytes.Cut(head, []byte{0})
+	}
+	return bytes.Contains(head, []byte("RUN:"))
 }
 
 // beforeBinary keeps the lines that ripgrep has searched by the time it meets a NUL.

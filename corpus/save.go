@@ -2,11 +2,8 @@ package corpus
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
-	"io/fs"
 	"os"
-	"path/filepath"
 )
 
 // A Change is a new text for a file of a corpus. Both texts are as Decode gives them.
@@ -24,7 +21,7 @@ func (c Change) Bytes() (before, after []byte, err error) {
 		return nil, nil, err
 	}
 	if !bytes.Equal(Decode(before), c.Old) {
-		return nil, nil, errors.New("it changed during the audit; run the audit again")
+		return nil, nil, errors.New("it changed after it was read; run the command again")
 	}
 	mark, verbatim := bytes.CutSuffix(before, c.Old)
 	if !verbatim {
@@ -33,7 +30,7 @@ func (c Change) Bytes() (before, after []byte, err error) {
 	return before, append(bytes.Clone(mark), c.New...), nil
 }
 
-// Save writes the new text, all or nothing, unless the file has changed meanwhile.
+// Save writes the new text as WriteFile does, unless the file has changed meanwhile.
 func (c Change) Save() error {
 	path := c.Corpus.Abs(c.Path)
 	info, err := os.Stat(path)
@@ -49,31 +46,4 @@ func (c Change) Save() error {
 		_, _, err := c.Bytes()
 		return err
 	})
-}
-
-// WriteFile writes any file all or nothing, and keeps its mode and owner.
-func WriteFile(path string, content []byte) error {
-	return replaceFile(path, content, func() error { return nil })
-}
-
-// replaceFile writes nothing if lastCheck objects.
-// The copy that a kill can leave behind is hidden, so that nothing takes it for a test.
-func replaceFile(path string, content []byte, lastCheck func() error) error {
-	next, err := os.CreateTemp(filepath.Dir(path), ".litscope-*.tmp")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(next.Name())
-	mode := fs.FileMode(0o644)
-	old, err := os.Stat(path)
-	if err == nil {
-		mode = old.Mode()
-		keepOwner(next, old)
-	}
-	_, err = next.Write(content)
-	err = cmp.Or(err, next.Chmod(mode), next.Sync(), next.Close(), lastCheck())
-	if err != nil {
-		return err
-	}
-	return os.Rename(next.Name(), path)
 }

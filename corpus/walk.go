@@ -246,10 +246,12 @@ func (w *Walker) admits(rules *ignoreRules, abs, entry string, isFolder bool) bo
 			return verdict == Included
 		}
 	}
-	verdict := rules.judge(abs, isFolder)
-	hidden := entry[strings.LastIndexByte(entry, '/')+1] == '.'
-	return (verdict == Included || verdict == Unmatched && !hidden) && w.Corpus.Settings.admits(entry, isFolder)
+	decider, _ := rules.decider(abs, isFolder)
+	verdict := decider.inclusion()
+	return (verdict == Included || verdict == Unmatched && !isHidden(entry)) && w.Corpus.Settings.admits(entry, isFolder)
 }
+
+func isHidden(path string) bool { return path[strings.LastIndexByte(path, '/')+1] == '.' }
 
 // rulesDownTo returns the rules in force in an absolute folder that the walk has not read.
 func (w *Walker) rulesDownTo(folder string) ignoreRules {

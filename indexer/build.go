@@ -121,6 +121,9 @@ func (w *worker) index(place int, file *store.File) {
 	}
 	if err != nil {
 		w.mark(markUnread) // each query then tries it, and reports the error
+	} else if w.reader.CutATestShort() {
+		w.mark(markUnread) // a search stops at its NUL, and a choice of tests does not
+		text, _, _ = w.reader.Text(true)
 	} else if blocks := addWords(w.batch, text); verbatim {
 		file.Blocks = blocks
 	}

@@ -1,6 +1,7 @@
 package indexer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -118,7 +119,7 @@ func WatcherStatus(root string) (status string, running bool) {
 	if err != nil {
 		return "", false
 	}
-	return string(call.Reply()), true
+	return cmp.Or(string(call.Reply()), "it does not answer and may be suspended, so queries sweep"), true
 }
 
 // StopWatchers ends the watchers, of any release, that serve a cache folder. It reports whether there was one.

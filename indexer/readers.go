@@ -80,7 +80,7 @@ func (r *Readers) addChanged(files []corpus.File) {
 				if _, err := reader.Open(file.Path); err != nil {
 					continue // the query that reads it will say so
 				}
-				if text, _, _ := reader.Text(false); bytes.Contains(text, []byte("RUN:")) {
+				if text, _, _ := reader.TestText(); bytes.Contains(text, []byte("RUN:")) {
 					test.Load(r.Corpus, file.Path, text, nil)
 					mutex.Lock()
 					r.add(file.Path, test.CheckFiles())

@@ -14,7 +14,7 @@ const (
 	MarkNonASCII = "non-ascii"
 	// MarkGenerated flags a test whose checks a script wrote.
 	MarkGenerated = "generated"
-	// markUnread flags a file that could not be read.
+	// markUnread flags a file that could not be read, or that queries read in different ways.
 	markUnread = "unread"
 	// markReads, with a path after it, flags a test that names that check file.
 	markReads = "reads "

@@ -9,6 +9,8 @@ import (
 type document struct {
 	*candidate
 	reader corpus.Reader
+	// wholeTests says to read on past a NUL in a test.
+	wholeTests bool
 	// trusted says that the file is as the index has it.
 	trusted bool
 	pieces  []piece
@@ -37,7 +39,11 @@ func (d *document) open(c *candidate) error {
 }
 
 func (d *document) readWhole() (err error) {
-	d.text, _, err = d.reader.Text(d.from.IsFile)
+	if d.wholeTests && !d.from.IsFile {
+		d.text, _, err = d.reader.TestText()
+	} else {
+		d.text, _, err = d.reader.Text(d.from.IsFile)
+	}
 	d.pieces = append(d.pieces[:0], piece{0, 1, d.text})
 	return err
 }

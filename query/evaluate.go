@@ -28,7 +28,7 @@ type evaluator struct {
 
 func newEvaluator(q *Query) *evaluator {
 	n := len(q.leaves)
-	return &evaluator{Query: q, narrowings: make([]narrowing, n), cursors: make([]int, n),
+	return &evaluator{Query: q, document: document{wholeTests: q.WholeTests}, narrowings: make([]narrowing, n), cursors: make([]int, n),
 		holds: make([]bool, n), known: make([]bool, n), credited: make([]bool, n)}
 }
 

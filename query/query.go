@@ -49,6 +49,7 @@ type Request struct {
 	PathsOnly     bool // the paths are enough, so a file may have only some of its lines, or none
 	Describe      bool // give each hit of a word its place, and its kind if it is a symbol too
 	Tests         bool // set File.Test
+	WholeTests    bool // read all of a test that holds a NUL, as lit does, and not only what ripgrep would
 
 	// Statuses and Rank serve the fields status: and text:. They are passed in
 	// so that a program that lacks them need not link the runner or bleve.

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"errors"
 	"io"
 	"math/rand/v2"
 	"os"
@@ -11,28 +10,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"litscope/corpus"
 )
-
-// ErrBusy says that another process is writing the index.
-var ErrBusy = errors.New("another process is updating the index")
-
-// Lock makes the caller the only writer in a cache folder, until it calls unlock or ends.
-func Lock(folder string, wait bool) (unlock func(), err error) {
-	lock := flock.New(filepath.Join(folder, "index-"+Format+".lock"), flock.SetPermissions(0o600))
-	held := true
-	if wait {
-		err = lock.Lock()
-	} else {
-		held, err = lock.TryLock()
-	}
-	if err == nil && !held {
-		err = ErrBusy
-	}
-	return func() { lock.Close() }, err
-}
 
 // Weight is the cost of reading or indexing files, in bytes. Opening one costs about as much as a few kilobytes.
 func Weight(files ...corpus.File) (weight int64) {

@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"net"
@@ -15,6 +16,9 @@ import (
 
 // patience bounds each wait for the other side. A query that runs out of it sweeps.
 const patience = 2 * time.Second
+
+// glance is how long a query waits for a reply before it looks whether the watcher has been suspended.
+const glance = 10 * time.Millisecond
 
 // viaFolder calls use with a short path to a socket, whose own may pass the limit of 107 bytes.
 func viaFolder(folder, name string, use func(path string) error) error {
@@ -31,6 +35,17 @@ func sameUser(fd int) bool {
 	return err == nil && int(peer.Uid) == os.Geteuid()
 }
 
+// peerIsSuspended reports whether a signal or a debugger has stopped the process at the other end.
+func peerIsSuspended(fd int) bool {
+	peer, err := unix.GetsockoptUcred(fd, unix.SOL_SOCKET, unix.SO_PEERCRED)
+	if err != nil {
+		return false
+	}
+	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(int(peer.Pid)) + "/stat") // "PID (NAME) STATE ..."
+	state := stat[bytes.LastIndexByte(stat, ')')+1:]
+	return bytes.HasPrefix(state, []byte(" T")) || bytes.HasPrefix(state, []byte(" t"))
+}
+
 // A Call is a request that awaits its reply.
 type Call struct{ fd int }
 
@@ -41,7 +56,7 @@ func Send(folder, name, request string) (*Call, error) {
 	if err != nil {
 		return nil, err
 	}
-	limit := unix.NsecToTimeval(int64(patience))
+	limit := unix.NsecToTimeval(int64(glance)) // only a full backlog makes sending wait
 	err = errors.Join(
 		unix.SetsockoptTimeval(fd, unix.SOL_SOCKET, unix.SO_SNDTIMEO, &limit),
 		unix.SetsockoptTimeval(fd, unix.SOL_SOCKET, unix.SO_RCVTIMEO, &limit),
@@ -63,10 +78,11 @@ func Send(folder, name, request string) (*Call, error) {
 func (c *Call) Reply() (reply []byte) {
 	defer unix.Close(c.fd)
 	var buffer [4096]byte
-	for {
-		if n, err := unix.Read(c.fd, buffer[:]); n > 0 {
-			reply = append(reply, buffer[:n]...)
-		} else if err != unix.EINTR {
+	for deadline := time.Now().Add(patience); ; {
+		n, err := unix.Read(c.fd, buffer[:])
+		reply = append(reply, buffer[:max(n, 0)]...)
+		worthWaiting := err == unix.EAGAIN && time.Now().Before(deadline) && !peerIsSuspended(c.fd)
+		if n <= 0 && err != unix.EINTR && !worthWaiting {
 			return reply
 		}
 	}

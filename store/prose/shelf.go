@@ -11,11 +11,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/blevesearch/bleve/v2"
 	"github.com/cespare/xxhash/v2"
-	"github.com/gofrs/flock"
 
 	"litscope/corpus"
 	"litscope/store"
@@ -37,7 +35,7 @@ type Documents struct {
 const keptIndexes = 8
 
 // Search returns the ids of the best documents for a text. It keeps its index in
-// the cache folder of the corpus at root, or in memory if that cannot be written.
+// the cache folder of the corpus at root, or in memory if that cannot be written or a suspended process holds it.
 func Search(ctx context.Context, root string, documents Documents, text string, limit int) (ids []string, err error) {
 	if cache, err := store.MakeFolder(root); err == nil {
 		s := shelf{filepath.Join(cache, "prose", fmt.Sprintf("%s-%016x", store.Format, xxhash.Sum64String(documents.Name))), documents}
@@ -70,11 +68,11 @@ func (s shelf) search(ctx context.Context, text string, limit int) (ids []string
 		return nil, err
 	}
 	// bleve's own lock would make a second process wait for ever.
-	lock := flock.New(filepath.Dir(s.folder)+".lock", flock.SetPermissions(0o600))
-	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
+	unlock, err := store.LockFile(ctx, filepath.Dir(s.folder)+".lock", true)
+	if err != nil {
 		return nil, err
 	}
-	defer lock.Close()
+	defer unlock()
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() { // bleve maps its files, and trusts them
 		if cause := recover(); cause != nil {

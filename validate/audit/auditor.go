@@ -47,7 +47,7 @@ func (a *auditor) audit(ctx context.Context, file *query.File) (*Report, error) 
 		test = a.corpus.WithText(test, text)
 		findings = Test(a.corpus, test, a.options)
 	}
-	known, err := a.known(ctx, test)
+	known, err := a.known(ctx, test, findings)
 	if err != nil {
 		return nil, err
 	}
@@ -70,14 +70,14 @@ func (a *auditor) audit(ctx context.Context, file *query.File) (*Report, error) 
 }
 
 // known returns the marks of the findings that are no news.
-func (a *auditor) known(ctx context.Context, test *corpus.Test) (known []marks, err error) {
+func (a *auditor) known(ctx context.Context, test *corpus.Test, findings []Finding) (known []marks, err error) {
 	if a.Baseline != nil {
 		known = append(known, a.Baseline.Files[a.Baseline.key(a.corpus.Abs(test.Path))])
 	}
 	if a.history != nil {
 		var text []byte
 		text, err = a.history.Text(ctx, test.Path)
-		known = append(known, marksOf(text, Test(a.corpus, a.corpus.WithText(test, text), a.options)))
+		known = append(known, inherited(text, test.Text, Test(a.corpus, a.corpus.WithText(test, text), a.options), findings))
 	}
 	return known, err
 }

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -8,8 +9,10 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"litscope/corpus"
+	"litscope/corpus/git"
 	"litscope/indexer"
 )
 
@@ -71,37 +74,64 @@ func (b *Baseline) key(abs string) string {
 	return string([]rune(filepath.ToSlash(abs))) // as JSON will spell bytes that are no UTF-8
 }
 
-// Forget drops what an audit of a selection would record again, and all of its files that are gone.
-func (b *Baseline) Forget(selection *indexer.Selection, request *Request) {
+// Update replaces the entries of the files and rules that an audit judges, drops those of
+// the selection's files that were deleted, and keeps the rest. It calls each with every report.
+func (b *Baseline) Update(ctx context.Context, selection *indexer.Selection, request Request, each func(*Report)) error {
 	options := Options{Select: request.Select, Ignore: request.Ignore}
-	targets := map[string]*corpus.Corpus{}
-	for _, target := range selection.Targets {
-		targets[target.View.Corpus.Abs(target.Path)] = target.View.Corpus
+	request.Baseline = nil
+	request.onChosen = func(c *corpus.Corpus, path string) { b.forget(c, path, &options) }
+	err := Stream(ctx, selection, request, func(report *Report) error {
+		each(report)
+		b.add(report)
+		return nil
+	})
+	if err != nil {
+		return err
 	}
-	for key, byRule := range b.Files {
-		abs := filepath.Join(filepath.Dir(b.path), filepath.FromSlash(key))
-		above := abs
-		for targets[above] == nil && filepath.Dir(above) != above {
-			above = filepath.Dir(above)
-		}
-		c := targets[above]
-		if c == nil {
-			continue
-		}
-		path, _ := c.Rel(abs)
-		inForce := options.inForce(c, path)
-		maps.DeleteFunc(byRule, func(name string, _ []string) bool {
-			rule := RuleNamed(name)
-			return rule != nil && inForce(rule)
-		})
-		if _, err := os.Lstat(abs); len(byRule) == 0 || corpus.Gone(err) {
-			delete(b.Files, key)
-		}
+	return b.forgetDeleted(ctx, selection)
+}
+
+// forget drops what an audit of a file would record again.
+func (b *Baseline) forget(c *corpus.Corpus, path string, options *Options) {
+	key := b.key(c.Abs(path))
+	if b.Files[key] == nil {
+		return
+	}
+	inForce := options.inForce(c, path)
+	maps.DeleteFunc(b.Files[key], func(name string, _ []string) bool {
+		rule := RuleNamed(name)
+		return rule != nil && inForce(rule)
+	})
+	if len(b.Files[key]) == 0 {
+		delete(b.Files, key)
 	}
 }
 
-// Add records the findings of a report.
-func (b *Baseline) Add(report *Report) {
+func (b *Baseline) forgetDeleted(ctx context.Context, selection *indexer.Selection) error {
+	targets := map[string]bool{}
+	for _, target := range selection.Targets {
+		targets[target.View.Corpus.Abs(target.Path)] = true
+	}
+	var checkouts git.Checkouts
+	for key := range b.Files {
+		abs := filepath.Join(filepath.Dir(b.path), filepath.FromSlash(key))
+		_, err := os.Lstat(abs)
+		if !corpus.Gone(err) || !slices.ContainsFunc(corpus.Ancestors(abs), func(above string) bool { return targets[above] }) {
+			continue
+		}
+		leftOut, err := checkouts.LeavesOut(ctx, abs)
+		if err != nil {
+			return fmt.Errorf("the baseline is left as it was, since git can't say whether %s was deleted: %w", key, err)
+		}
+		if !leftOut {
+			delete(b.Files, key)
+		}
+	}
+	return nil
+}
+
+// add records the findings of a report.
+func (b *Baseline) add(report *Report) {
 	key := b.key(report.Corpus.Abs(report.Path))
 	all := marksOf(report.Text, report.Findings)
 	for rule, kept := range b.Files[key] {

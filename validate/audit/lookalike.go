@@ -55,6 +55,9 @@ func (p *pass) lookalikes() []lookalike {
 			}
 		}
 	})
+	if speller.compared > maxCompared {
+		p.stopAtLimit("its prefixes and the unknown words in its comments make over 2 million pairs")
+	}
 	p.spareOwnPrefixes()
 	p.findMeant()
 	return p.dead

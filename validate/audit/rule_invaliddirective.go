@@ -22,7 +22,11 @@ Calls under "not" are left alone. The only fix is for an underscore before a suf
 			return
 		}
 		text, reported := syntax.NewShared(p.Text), map[int]bool{}
-		for read := 0; len(calls) > 0 && read < maxReread; calls = calls[1:] {
+		for read := 0; len(calls) > 0; calls = calls[1:] {
+			if read > maxReread {
+				p.stopAtLimit(tooManyCalls)
+				break
+			}
 			call := &p.Calls[calls[0]]
 			file := text.ParsePart(&call.Options, p.Scope(call), 1)
 			read += len(file.Directives)

@@ -20,6 +20,7 @@ Each call is followed with its own prefixes, -D flags and --enable-var-scope. Al
 		var unbound []source.Span
 		for i, call := range p.distinctReaders(p.screen().mayBeUnbound) {
 			if i*len(p.Directives) > maxReread {
+				p.stopAtLimit(tooManyCalls)
 				break
 			}
 			p.symbols().Captures(call, p.Calls[call].Options.EnableVarScope, func(use, definition int) {

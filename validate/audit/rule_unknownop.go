@@ -29,7 +29,12 @@ The rule looks at MLIR tests. It reports a name that the whole corpus has only i
 			}
 		}
 		names := groupBy(forbidden, p.text)
-		for i, spans := range names[:min(len(names), maxRivals)] { // each is a search of the corpus
+		const mostNames = 500 // each is a search of the corpus
+		if len(names) > mostNames {
+			p.stopAtLimit("it forbids over 500 different ops")
+			names = names[:mostNames]
+		}
+		for i, spans := range names {
 			// Mostly the op is in the test's own input. For a flood of names the index is quicker.
 			if i < 64 && bytes.Count(p.Text, spans[0].In(p.Text)) > len(spans) {
 				continue

@@ -15,7 +15,11 @@ var unusedCapture = Rule{
 Many authors name values for the reader's sake, so the rule is off by default. It leaves out generated tests and numeric captures. The suggested fix keeps the regex and drops the name.`,
 	check: func(p *pass) {
 		captures := p.screen().captures
-		if len(captures) == 0 || !p.PrefixesKnown() || len(p.Calls)*len(p.Directives) > maxReread {
+		if len(captures) == 0 || !p.PrefixesKnown() {
+			return
+		}
+		if len(p.Calls)*len(p.Directives) > maxReread {
+			p.stopAtLimit(tooManyCalls)
 			return
 		}
 		used := map[int]bool{}

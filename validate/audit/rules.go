@@ -24,7 +24,7 @@ var rules = []*Rule{
 	&missingColon, &blankBeforeColon, &wrongCase, &unknownSuffix, &misspeltPrefix, &unnamedPrefix, &noFileCheck, &misspeltRun,
 	&unverifiedDiagnostic, &invalidDirective, &nothingBefore, &unusedPrefix, &ambiguousPrefix, &shadowedDirective,
 	&undefinedCapture, &reboundCapture, &staleCapture, &regexEscape, &unknownOp,
-	&badSuppression, &unusedCapture, &onlyNot, &duplicateTest,
+	&badSuppression, &unusedCapture, &onlyNot, &duplicateTest, &pastLimit,
 }
 
 // The names that stand for groups of rules.

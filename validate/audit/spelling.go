@@ -23,14 +23,15 @@ const (
 
 const literal = "{LITERAL}"
 
-// maxRivals is the most prefixes among which a slip is sought. Among more it would only be a guess.
-const maxRivals = 500
+// maxCompared bounds the pairs of an unknown word and a prefix among which slips are sought in one test.
+const maxCompared = 2_000_000
 
 // A speller compares words with the directives of some prefixes.
 type speller struct {
 	prefixes []string // sorted
 	folded   map[string][]string
 	judged   map[string]lookalike
+	compared int // see maxCompared
 }
 
 // mayConcern is the cheap test that turns away nearly all prose.
@@ -72,7 +73,8 @@ func (s *speller) spell(word string) lookalike {
 	}
 	meant := s.sameButForCase(word)
 	rivals := s.prefixes
-	if len(rivals) > maxRivals {
+	s.compared += len(rivals)
+	if s.compared > maxCompared {
 		rivals = nil
 	}
 	if len(meant) == 0 && disabled(word, stem, rivals) {

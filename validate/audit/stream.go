@@ -27,6 +27,8 @@ type Request struct {
 	Repair bool
 	// Possible lets Repair make the fixes that are not certain too.
 	Possible bool
+
+	onChosen func(c *corpus.Corpus, path string) // hears of each file to audit, before the first report
 }
 
 // A Report is the findings in one file.
@@ -47,7 +49,13 @@ func (r *Report) Change() corpus.Change {
 	return corpus.Change{Corpus: r.Corpus, Path: r.Path, Old: r.Saved, New: r.Text}
 }
 
-// Stream audits a selection that was made with indexer.Options.Symbols, on all
+// Select opens the paths to audit, which are absolute or start at the absolute folder dir.
+func Select(ctx context.Context, dir string, paths []string, options indexer.Options) (*indexer.Selection, error) {
+	options.Symbols = true
+	return indexer.SelectToJudge(ctx, dir, paths, options)
+}
+
+// Stream audits a selection that Select made, on all
 // processors. It yields the files that have findings in order, never concurrently,
 // until yield returns an error. Reports stay valid.
 // Files that cannot be read are added to the selection's Problems.
@@ -70,11 +78,14 @@ func Stream(ctx context.Context, selection *indexer.Selection, request Request, 
 			}
 		}
 	}
-	plan, err := query.NewPlan(ctx, selection, query.Request{Tests: true})
+	plan, err := query.NewPlan(ctx, selection, query.Request{Tests: true, WholeTests: true})
 	if err != nil {
 		return err
 	}
 	plan.Keep(func(target *indexer.Target, file corpus.File) bool {
+		if request.onChosen != nil {
+			request.onChosen(target.View.Corpus, file.Path)
+		}
 		return auditors[target.View.Corpus].history.Changed(file.Path)
 	})
 	type audited struct {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"litscope/corpus"
+	"litscope/corpus/git"
 	"litscope/corpus/lit"
 	"litscope/store/results"
 	"litscope/validate/execute"
@@ -20,7 +21,7 @@ func guessCost(size int64) time.Duration { return time.Duration(size) * time.Mic
 func (s *Selection) admits(path string) bool { return s.Admits == nil || s.Admits(path) }
 
 // discover takes every file that is named, and in a folder those with a RUN line.
-func (p *Plan) discover(found map[string]Planned) {
+func (p *Plan) discover(ctx context.Context, found map[string]Planned) {
 	add := func(file corpus.File) {
 		found[file.Path] = Planned{file.Path, execute.Configure(&p.Setup, p.Corpus.Settings.For(file.Path)), guessCost(file.Size)}
 	}
@@ -33,14 +34,14 @@ func (p *Plan) discover(found map[string]Planned) {
 			}
 			continue
 		}
-		for _, file := range p.filesIn(target) {
+		for _, file := range p.filesIn(ctx, target) {
 			if corpus.RoleByName(strings.TrimPrefix(file.Path, target)).SetAside() || !p.admits(file.Path) {
 				continue
 			}
 			var text []byte
 			_, err := reader.Open(file.Path)
 			if err == nil {
-				text, _, err = reader.Text(file.Size < 1<<20) // a small test may hold a NUL on purpose
+				text, _, err = reader.TestText()
 			} else if corpus.Gone(err) && file.Size <= results.MaxInput { // a link, which the reader does not follow
 				text, err = os.ReadFile(p.Corpus.Abs(file.Path))
 			}
@@ -53,8 +54,8 @@ func (p *Plan) discover(found map[string]Planned) {
 	}
 }
 
-// filesIn lists a folder's files and, since lit runs those too, its symbolic links to files.
-func (p *Plan) filesIn(folder string) []corpus.File {
+// filesIn lists a folder's files and, since lit runs those too, its symbolic links to files and the ignored files that git tracks.
+func (p *Plan) filesIn(ctx context.Context, folder string) []corpus.File {
 	var mutex sync.Mutex
 	var links []string
 	listing := (&corpus.Walker{Corpus: p.Corpus, OnOther: func(path string) {
@@ -62,7 +63,9 @@ func (p *Plan) filesIn(folder string) []corpus.File {
 		defer mutex.Unlock()
 		links = append(links, path)
 	}}).Walk(folder)
-	p.Problems = append(p.Problems, listing.Problems...)
+	tracked := git.Tracked(ctx, p.Corpus, folder, listing.Skipped)
+	listing.Files = append(listing.Files, tracked.Files...)
+	p.Problems = slices.Concat(p.Problems, listing.Problems, tracked.Problems)
 	slices.Sort(links)
 	for _, link := range links {
 		if file, err := p.Corpus.Stat(link); err == nil {
@@ -71,7 +74,13 @@ func (p *Plan) filesIn(folder string) []corpus.File {
 			p.Notes = append(p.Notes, "left out "+link+", a link to a folder; name it to run its tests")
 		}
 	}
-	return listing.Files
+	if len(listing.Files) > 0 {
+		return listing.Files
+	}
+	if empty := p.Corpus.WhyEmpty(folder); empty != nil && empty.Filtered {
+		p.Problems = append(p.Problems, corpus.Problem{Path: folder, Cause: "no file was read, as " + empty.Cause})
+	}
+	return nil
 }
 
 func (p *Plan) discoverWithLit(ctx context.Context, found map[string]Planned) error {

@@ -10,13 +10,15 @@ import (
 
 // matching returns a Selection.Admits that takes the files which a query finds under some paths, given from the folder dir.
 func matching(ctx context.Context, c *corpus.Corpus, q *query.Query, dir string, paths []string, options indexer.Options) (func(string) bool, error) {
-	selection, err := indexer.Select(ctx, dir, paths, q.Options(options))
+	selection, err := indexer.SelectToJudge(ctx, dir, paths, q.Options(options))
 	if err != nil {
 		return nil, err
 	}
 	defer selection.Close()
 	found := map[string]bool{}
-	for file, err := range query.Search(ctx, selection, q.Request) {
+	request := q.Request
+	request.WholeTests = true
+	for file, err := range query.Search(ctx, selection, request) {
 		if err != nil {
 			return nil, err
 		}

@@ -57,7 +57,7 @@ func Select(ctx context.Context, c *corpus.Corpus, s Selection) (*Plan, error) {
 	plan := &Plan{Selection: s, Corpus: c}
 	found := map[string]Planned{}
 	if s.Setup.Build == "" {
-		plan.discover(found)
+		plan.discover(ctx, found)
 	} else if err := plan.discoverWithLit(ctx, found); err != nil {
 		return nil, err
 	}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"time"
@@ -70,20 +69,23 @@ than they seem to. Nothing is run, unless --verify asks for it. The exit status 
 	lookup.OfferValues(command, "ignore", names[1:]...)
 	command.RunE = func(_ *cobra.Command, paths []string) error {
 		if flags.Changed("explain") {
-			return explainRule(command.OutOrStdout(), a.explain)
+			return explainRule(command.OutOrStdout(), a.explain, a.format)
 		}
 		return a.run(paths)
 	}
 	return command
 }
 
-func explainRule(out io.Writer, name string) error {
+func explainRule(out io.Writer, name, format string) error {
 	if err := audit.CheckNames(name); err != nil {
 		return err
 	}
-	text := findings.Rules()
+	rules, text := audit.Rules(), findings.Rules()
 	if rule := audit.RuleNamed(name); rule != nil {
-		text = findings.Rule(rule)
+		rules, text = []*audit.Rule{rule}, findings.Rule(rule)
+	}
+	if format == render.JSON {
+		text = findings.RulesJSON(rules)
 	}
 	_, err := io.WriteString(out, text)
 	return err
@@ -120,7 +122,8 @@ func (a *auditRun) run(paths []string) error {
 	if err = cmp.Or(err, a.readFlags()); err != nil {
 		return err
 	}
-	if a.selection, err = lookup.SelectTests(a.command, paths); err != nil {
+	a.selection, err = audit.Select(a.command.Context(), dir, paths, a.request.Index)
+	if err != nil {
 		return err
 	}
 	defer a.selection.Close()
@@ -200,22 +203,17 @@ func (a *auditRun) printDiff(report *audit.Report) error {
 }
 
 func (a *auditRun) record(ctx context.Context) error {
-	baseline := a.request.Baseline
-	a.request.Baseline = nil
-	baseline.Forget(a.selection, &a.request)
-	err := audit.Stream(ctx, a.selection, a.request, func(report *audit.Report) error {
-		a.tally.Add(report)
-		baseline.Add(report)
-		return nil
-	})
-	if err == nil && len(a.selection.Problems) > 0 {
+	err := a.request.Baseline.Update(ctx, a.selection, a.request, a.tally.Add)
+	if err != nil {
+		return err
+	}
+	if len(a.selection.Problems) > 0 {
 		lookup.Warn(a.command, errors.New("the baseline is left as it was, since not all could be read"))
 		return nil
-	} else if err == nil {
-		err = baseline.Save()
 	}
+	err = a.request.Baseline.Save()
 	if err == nil {
-		fmt.Fprintf(a.printer.Out, "Recorded %s in %s.\n", render.Count(a.tally.Findings, "finding"), a.printer.Style.Text(a.baseline))
+		a.printer.Recorded(a.baseline, a.tally.Findings)
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 	"litscope/cmd/internal/render"
 	"litscope/corpus"
 	"litscope/indexer"
+	"litscope/store"
 )
 
 func init() { register(indexCommand) }
@@ -27,6 +29,9 @@ func indexCommand() *cobra.Command {
 				return err
 			}
 			view, err := indexer.Update(command.Context(), c, lookup.Options(command))
+			if errors.Is(err, store.ErrBusy) {
+				return err
+			}
 			if err != nil {
 				return fmt.Errorf("cannot write the index: %w; LITSCOPE_CACHE names another folder for it", err)
 			}

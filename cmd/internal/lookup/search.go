@@ -89,6 +89,9 @@ func (s *Search) Run(node syntax.Node, text string, paths []string) (err error) 
 	if err := Report(s.command, slices.Concat(selection.Problems, lines.Problems)); err != nil || lines.Matched {
 		return err
 	}
+	if err := selection.Empty(); err != nil && !s.Globs.Includes() {
+		return err
+	}
 	if term, ok := node.(*syntax.Term); ok && term.Form == syntax.Literal && q.FindsNames() {
 		near, _ := query.Suggest(s.command.Context(), selection, term.Field, term.Text, s.Globs) // a failure only costs the hint
 		missing := term.Text

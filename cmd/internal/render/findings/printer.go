@@ -32,6 +32,8 @@ type Printer struct {
 	lines   *source.Lines
 	counted struct{ offset, line, column int } // the last answer of place
 	results []sarifResult
+
+	annotations int
 }
 
 // Print writes one finding of a report.
@@ -56,6 +58,18 @@ func (p *Printer) Finish(version string) {
 	if p.Format == SARIF {
 		p.Out.Write(p.AppendJSON(nil, sarifLog(version, p.results)))
 	}
+	if p.annotations > annotationsShown {
+		fmt.Fprintf(p.Out, "::notice title=litscope audit::%d findings in all. GitHub shows %d of each severity; this step's log has the rest.\n", p.annotations, annotationsShown)
+	}
+}
+
+// Recorded says how many findings went into a baseline.
+func (p *Printer) Recorded(baseline string, findings int) {
+	if p.Format == render.JSON {
+		p.Out.Write(p.AppendJSON(nil, map[string]any{"baseline": baseline, "recorded": findings}))
+		return
+	}
+	fmt.Fprintf(p.Out, "Recorded %s in %s.\n", render.Count(findings, "finding"), p.Style.Text(baseline))
 }
 
 // place returns the line of an offset, and its column in characters. It counts
@@ -127,12 +141,20 @@ func (p *Printer) object(f *audit.Finding) object {
 	return o
 }
 
+// annotationsShown is how many annotations of one severity GitHub shows for a step. Of the others, its log has only the message.
+const annotationsShown = 10
+
 // annotation writes a workflow command of GitHub Actions.
 func (p *Printer) annotation(f *audit.Finding) {
 	_, start := p.place(f.Span.Start)
 	_, end := p.place(f.Span.End)
+	text := message(f)
+	p.annotations++
+	if p.annotations > annotationsShown {
+		text = fmt.Sprintf("%s:%d:%d: %s [%s]", p.report.Shown, f.Line, start, text, f.Rule)
+	}
 	command := fmt.Sprintf("::%s file=%s,line=%d,col=%d,endColumn=%d,title=%s::%s",
-		f.Severity, escape(p.report.Shown, ":,"), f.Line, start, end, f.Rule, escape(message(f), ""))
+		f.Severity, escape(p.report.Shown, ":,"), f.Line, start, end, f.Rule, escape(text, ""))
 	fmt.Fprintln(p.Out, p.Style.Text(command))
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"litscope/cmd/internal/render"
 	"litscope/validate/audit"
 )
 
@@ -23,6 +24,22 @@ func Rules() string {
 		page += "\n" + Rule(rule)
 	}
 	return page
+}
+
+// RulesJSON returns an object a line for some rules.
+func RulesJSON(rules []*audit.Rule) string {
+	type object struct {
+		Rule     string         `json:"rule"`
+		Severity audit.Severity `json:"severity"`
+		Default  bool           `json:"default"`
+		Summary  string         `json:"summary"`
+		Text     string         `json:"text"`
+	}
+	var out []byte
+	for _, rule := range rules {
+		out = render.Style{}.AppendJSON(out, object{rule.Name, rule.Severity, !rule.Optional, rule.Summary, rule.Text})
+	}
+	return string(out)
 }
 
 // wrap breaks the paragraphs of a text, and leaves its indented examples as they are.
