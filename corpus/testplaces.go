@@ -14,14 +14,17 @@ type Place uint8
 
 // The places.
 const (
-	InInput   Place = iota // what the tools compile
-	InCheck                // a directive that some call reads
-	InRun                  // a line that lit reads
-	InComment              // any other comment
-	InDead                 // a comment shaped like a directive, which nothing reads
+	InInput      Place = iota // what the tools compile
+	InCheck                   // a directive that some call reads
+	InRun                     // a line that lit reads
+	InComment                 // any other comment
+	InDead                    // a comment shaped like a directive, which nothing reads
+	InDiagnostic              // a comment that expects a diagnostic
+
+	PlaceCount // one more than the last place
 )
 
-var placeNames = [...]string{"input", "check", "run", "comment", "dead"}
+var placeNames = [...]string{"input", "check", "run", "comment", "dead", "diagnostic"}
 
 func (p Place) String() string { return placeNames[p] }
 
@@ -136,6 +139,9 @@ func (p *placer) placePlainChecks(start, end int) int {
 }
 
 func (p *placer) add(start, end int, place Place) {
+	if place == InComment && expectsDiagnostic(p.Text[start:end]) {
+		place = InDiagnostic
+	}
 	p.Regions = append(p.Regions, Region{source.Span{Start: start, End: end}, place})
 }
 

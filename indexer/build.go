@@ -8,7 +8,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"litscope/corpus"
-	"litscope/corpus/symbol"
 	"litscope/store"
 )
 
@@ -100,12 +99,12 @@ type worker struct {
 	reader corpus.Reader
 	batch  *store.Batch
 	test   corpus.Test
-	scan   symbol.Scanner
-	name   []byte
+	poster Poster
 }
 
 func newWorker(c *corpus.Corpus) *worker {
-	return &worker{reader: corpus.Reader{Corpus: c}, batch: store.NewBatch()}
+	batch := store.NewBatch()
+	return &worker{reader: corpus.Reader{Corpus: c}, batch: batch, poster: Poster{Post: batch.Add}}
 }
 
 func (w *worker) index(place int, file *store.File) {

@@ -3,7 +3,6 @@ package indexer
 import (
 	"bytes"
 
-	"litscope/corpus"
 	"litscope/corpus/symbol"
 	"litscope/store"
 )
@@ -44,17 +43,6 @@ func SplitTerm(term []byte) (name, value []byte) {
 	return name, value
 }
 
-// detail packs what a posting needs besides its offset. Most symbols are as long
-// as their names, and then it takes one byte.
-func detail(s *symbol.Symbol) uint32 {
-	return uint32(s.Span.Len()^len(s.Name))<<4 | uint32(s.Place)<<1 | uint32(s.Role)
-}
-
-// Unpack returns the length, role and place of a posted symbol with a name.
-func Unpack(detail uint32, name []byte) (length int, role symbol.Role, place corpus.Place) {
-	return int(detail>>4) ^ len(name), symbol.Role(detail & 1), corpus.Place(detail >> 1 & 7)
-}
-
 // addSymbols reads a file as a test on its own. What other tests make of it is
 // left to queries, so that no file's postings depend on another file.
 func (w *worker) addSymbols(path string, text []byte) {
@@ -65,14 +53,7 @@ func (w *worker) addSymbols(path string, text []byte) {
 	for _, checkFile := range w.test.CheckFiles() {
 		w.mark(markReads + checkFile)
 	}
-	w.scan.Scan(&w.test, func(s *symbol.Symbol) {
-		term := s.Name
-		if len(s.Value) > 0 {
-			w.name = append(append(append(w.name[:0], s.Name...), valueMark), s.Value...)
-			term = w.name
-		}
-		w.batch.Add(TermKind(s.Kind), term, uint32(s.Span.Start), detail(s))
-	})
+	w.poster.Scan(&w.test)
 }
 
 func (w *worker) mark(name string) { w.batch.Add(store.Mark, []byte(name), 0, 0) }

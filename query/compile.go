@@ -35,7 +35,7 @@ type leaf struct {
 // placeSet has a bit for each corpus.Place.
 type placeSet uint8
 
-const anyPlace placeSet = 1<<(corpus.InDead+1) - 1
+const anyPlace placeSet = 1<<corpus.PlaceCount - 1
 
 func (s placeSet) has(place corpus.Place) bool { return s&(1<<place) != 0 }
 

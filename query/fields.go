@@ -20,7 +20,7 @@ func FieldValues(field string) []string {
 	var values []string
 	switch field {
 	case "in":
-		for place := range corpus.InDead + 1 {
+		for place := range corpus.PlaceCount {
 			values = append(values, place.String())
 		}
 	case "generated":

@@ -90,6 +90,7 @@ type Hit struct {
 	Kind     symbol.Kind
 	Role     symbol.Role
 	Place    corpus.Place // known for a symbol, or with Request.Describe
+	Negated  bool         // it stands in a -NOT; known when Place is
 
 	leaf uint16
 }

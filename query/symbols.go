@@ -100,13 +100,17 @@ func asList(value []byte) []byte {
 }
 
 // A posting's Detail, once a symbolFinder has read it, holds these.
-func packHit(length int, kind symbol.Kind, role symbol.Role, place corpus.Place) uint32 {
-	return uint32(length)<<8 | uint32(kind)<<4 | uint32(role)<<3 | uint32(place)
+func packHit(kind symbol.Kind, facts indexer.Facts) uint32 {
+	detail := uint32(facts.Length)<<10 | uint32(kind)<<6 | uint32(facts.Role)<<4 | uint32(facts.Place)
+	if facts.Negated {
+		detail |= 8
+	}
+	return detail
 }
 
 func unpackHit(p store.Posting) Hit {
-	return Hit{Span: source.Span{Start: int(p.At), End: int(p.At + p.Detail>>8)}, IsSymbol: true,
-		Kind: symbol.Kind(p.Detail >> 4 & 15), Role: symbol.Role(p.Detail >> 3 & 1), Place: corpus.Place(p.Detail & 7)}
+	return Hit{Span: source.Span{Start: int(p.At), End: int(p.At + p.Detail>>10)}, IsSymbol: true,
+		Kind: symbol.Kind(p.Detail >> 6 & 15), Role: symbol.Role(p.Detail >> 4 & 3), Negated: p.Detail&8 != 0, Place: corpus.Place(p.Detail & 7)}
 }
 
 func (f *symbolFinder) narrow(l *lookup) (all narrowing, err error) {
@@ -120,9 +124,9 @@ func (f *symbolFinder) narrow(l *lookup) (all narrowing, err error) {
 		terms := namePattern{prefix: pattern.name.prefix, match: func(term []byte) bool { return pattern.matches(indexer.SplitTerm(term)) }}
 		found, err := l.postings(indexer.TermKind(kind), terms, func(term []byte, posting *store.Posting) bool {
 			name, _ := indexer.SplitTerm(term)
-			length, role, place := indexer.Unpack(posting.Detail, name)
-			posting.Detail = packHit(length, kind, role, place)
-			return l.places.has(place) && (role == symbol.Definition || !f.definitionsOnly)
+			facts := indexer.Unpack(posting.Detail, kind, name)
+			posting.Detail = packHit(kind, facts)
+			return l.places.has(facts.Place) && (facts.Role == symbol.Definition || !f.definitionsOnly)
 		})
 		if err != nil {
 			return all, err
@@ -165,7 +169,7 @@ func (f *symbolFinder) find(d *document, n narrowing, hits []Hit) []Hit {
 
 // SymbolHit returns a symbol as a hit.
 func SymbolHit(s *symbol.Symbol) Hit {
-	return Hit{Span: s.Span, IsSymbol: true, Kind: s.Kind, Role: s.Role, Place: s.Place}
+	return Hit{Span: s.Span, IsSymbol: true, Kind: s.Kind, Role: s.Role, Place: s.Place, Negated: s.Negated}
 }
 
 // A placeFinder finds all text, a hit to each stretch of a line in one place, for its leaf's places to sift.

@@ -112,6 +112,11 @@ type counter struct {
 	byPlace bool
 }
 
+// counts leaves out what is only named, since a string may look like a name by chance. A diagnostic has nothing else.
+func (c *counter) counts(role symbol.Role, place corpus.Place) bool {
+	return c.places.has(place) && (role != symbol.Named || place == corpus.InDiagnostic && c.places != anyPlace)
+}
+
 // countedAs returns the place under which a symbol is counted.
 func (c *counter) countedAs(place corpus.Place) corpus.Place {
 	if c.byPlace {
@@ -171,7 +176,7 @@ func (c *counter) count(ctx context.Context, selection *indexer.Selection, g vie
 		}
 		number := numbers[file.Path]
 		b.scanner.Scan(file.Test, func(s *symbol.Symbol) {
-			if c.kinds[s.Kind] && c.places.has(s.Place) && bytes.HasPrefix(s.Name, c.prefix) {
+			if c.kinds[s.Kind] && c.counts(s.Role, s.Place) && bytes.HasPrefix(s.Name, c.prefix) {
 				b.tally.of(s.Kind, c.countedAs(s.Place), s.Name).add(number)
 			}
 		})
@@ -194,14 +199,17 @@ func (c *counter) countIndexed(found tally, l *lookup, first int) (err error) {
 				return false
 			}
 			name, _ := indexer.SplitTerm(term.Name)
-			var usages [corpus.InDead + 1]*Usage
+			var usages [corpus.PlaceCount]*Usage
 			for posting := range term.Postings(l.trimmed) {
-				if _, _, place := indexer.Unpack(posting.Detail, name); c.places.has(place) {
-					if place = c.countedAs(place); usages[place] == nil {
-						usages[place] = found.of(kind, place, name)
-					}
-					usages[place].add(first + int(posting.File))
+				facts := indexer.Unpack(posting.Detail, kind, name)
+				if !c.counts(facts.Role, facts.Place) {
+					continue
 				}
+				place := c.countedAs(facts.Place)
+				if usages[place] == nil {
+					usages[place] = found.of(kind, place, name)
+				}
+				usages[place].add(first + int(posting.File))
 			}
 			return true
 		})

@@ -41,6 +41,9 @@ func (b *Builder) Begin(text []byte, patterns bool) {
 
 // Add takes the next token.
 func (b *Builder) Add(t *Token) {
+	if t.Role == Named && (t.Kind == Op || t.Kind == Pass) {
+		return
+	}
 	switch t.Kind {
 	case Value:
 		b.addValue(t.Span, t.Role)
@@ -56,6 +59,9 @@ func (b *Builder) Add(t *Token) {
 		b.carry(t)
 	}
 }
+
+// Current returns the op whose own text is being read, or Nothing.
+func (b *Builder) Current() int { return b.current }
 
 // EndSection closes all that is open. The last token of the section ends at end.
 func (b *Builder) EndSection(end int) {
@@ -248,13 +254,10 @@ func (b *Builder) carry(t *Token) {
 	if t.Role == Definition && t.Kind != Func {
 		b.defineAlias(t)
 	}
-	if b.current == Nothing {
-		return
-	}
-	op := &b.Ops[b.current]
-	op.Span.End = max(op.Span.End, t.Span.End)
-	if t.Kind == Func && op.Symbol.Len() == 0 && (t.Role == Definition || b.patterns && b.current == b.function-1) {
-		op.Symbol = t.Span
+	b.extend(t.Span.End)
+	if t.Kind == Func && b.current != Nothing && b.Ops[b.current].Symbol.Len() == 0 &&
+		(t.Role == Definition || b.patterns && b.current == b.function-1) {
+		b.Ops[b.current].Symbol = t.Span
 	}
 	c := Carried{Span: t.Span, Op: b.current, Alias: Nothing, Kind: t.Kind}
 	if b.KeepNames {

@@ -31,6 +31,7 @@ const (
 	Value
 	Func
 	Type
+	Pass      // only ever Named
 	Enter     // a region or a function opens
 	Leave     // and closes
 	Statement // what came before has ended. Its span holds the results of the next op, if any
@@ -45,6 +46,7 @@ type Role uint8
 const (
 	Use Role = iota
 	Definition
+	Named     // it is only named, as an op in a string is
 	Parameter // defines a value of the next scope, if one opens before the next op
 )
 

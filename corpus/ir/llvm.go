@@ -127,6 +127,8 @@ func (l *Lexer) llvmStatement(text []byte, at int) {
 	if first.known && isInstruction(first.in(text)) {
 		l.emit(Op, Use, first.start, first.end)
 		at = first.next
+	} else if l.pattern && first.known && !isLLVMType(first.in(text)) && standsAlone(text, at, first.next) {
+		l.emit(Attr, Named, first.start, first.end)
 	}
 	l.llvmOperands(text, at, Use)
 }

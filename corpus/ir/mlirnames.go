@@ -31,7 +31,12 @@ func (l *Lexer) mlirWord(at int, statement bool) int {
 		return l.mlirInlineMap(w)
 	case isMLIRType(name):
 		l.mlirType(w, Use)
+	case l.pattern && !s.results && !dotted(name) && !isShortOp(name) && l.mayBeKey(w):
+		l.emit(Attr, Named, w.start, w.end)
 	case at < s.bodyEnd || s.top().bracket != region:
+		if l.pattern && s.top().bracket == dictionary && l.mayBeKey(w) {
+			l.emit(Attr, Named, w.start, w.end)
+		}
 	case dotted(name) && statement && has(text, w.next, "<%"): // an op on an object, as IREE writes it
 		l.mlirOp(w, name)
 		return w.next
@@ -50,11 +55,14 @@ func (l *Lexer) mlirString(at int, statement bool) int {
 	w := readString(l.text, at)
 	switch next := peek(l.text, skip(l.text, w.next, blank)); {
 	case !w.known:
+		l.stringMentions(w)
 	case l.isKey(w):
 		l.mlirAttribute(w)
 	case (statement && (next == '(' || l.pattern && dotted(w.in(l.text))) || next == '(' && endsWith(l.text[:at], "wraps ")) && bytes.IndexByte(w.in(l.text), ' ') < 0:
 		l.mlirOp(w, w.in(l.text))
 		l.mlir.namable = false
+	case peek(l.text, at-1) != '@':
+		l.stringMentions(w)
 	}
 	return w.next
 }
@@ -101,6 +109,14 @@ func (l *Lexer) mlirOp(w word, name []byte) {
 	}
 	s.op, s.results, s.block = w.in(l.text), false, false
 	l.emitAs(Op, Use, w.start, w.end, name, nil)
+}
+
+func isShortOp(name []byte) bool {
+	switch string(name) {
+	case "module", "unrealized_conversion_cast", "return", "call", "call_indirect", "func", "yield":
+		return true
+	}
+	return false
 }
 
 // mlirShortOp reads a word that starts a statement. An op may leave out the

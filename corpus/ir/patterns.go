@@ -11,11 +11,11 @@ type Step uint8
 
 // The steps.
 const (
-	SameLine  Step = iota // it goes on with the same op
-	Onward                // it does too, unless it shows an op
-	OtherLine             // it is about another op
-	NewBlock              // nothing before it is open any more
-	NewLabel              // the same, and an @name in it stands for a function
+	SameLine   Step = iota // it goes on with the same op
+	Onward                 // it does too, unless it shows an op
+	OtherLine              // it is about another op
+	OtherCalls             // it describes another output, perhaps of the same function
+	NewLabel               // nothing before it is open any more, and an @name in it stands for a function
 )
 
 // patternState is what a Builder needs for patterns, which leave out much. They
@@ -40,7 +40,13 @@ func (b *Builder) NextPattern(step Step, column, end int) {
 		}
 	case OtherLine:
 		b.finish(end)
-	case NewBlock, NewLabel:
+	case OtherCalls:
+		b.finish(end)
+		for b.parent() != Nothing && b.parent() != b.function-1 {
+			b.abandonRegion()
+			b.finish(end)
+		}
+	case NewLabel:
 		b.closeAll(end)
 	}
 }

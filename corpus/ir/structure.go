@@ -60,7 +60,7 @@ const (
 // Carried is an attribute, a map, a type or an @name in an op's own text, which leaves out its regions.
 type Carried struct {
 	Span  source.Span
-	Op    int
+	Op    int // or Nothing, as for the type of a block's argument
 	Alias int // the op that defines it, if it is the use of an alias
 	Kind  Kind
 
@@ -127,6 +127,9 @@ func (s *Structure) RefsIn(span source.Span) (first, end int) {
 // Producer returns the op whose result a ref is or is bound to, or Nothing.
 func (s *Structure) Producer(ref int) int {
 	definition := s.Refs[ref].Definition
+	if definition != Nothing {
+		definition = s.Refs[definition].Definition // in patterns, a capture may come before its op
+	}
 	if definition == Nothing || s.Refs[definition].Role != Result {
 		return Nothing
 	}

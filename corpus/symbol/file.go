@@ -34,6 +34,7 @@ type record struct {
 	role          Role
 	place         corpus.Place
 	trait         trait
+	negated       bool
 }
 
 type text struct{ name, value []byte }
@@ -60,7 +61,7 @@ func Resolve(test *corpus.Test) *File {
 		f.scopes = append(f.scopes, scopeEdge{int32(token.Span.Start), token.Kind == ir.Enter})
 	}}
 	s.begin(test, func(symbol *Symbol) {
-		r := record{int32(symbol.Span.Start), int32(symbol.Span.Len()), 0, symbol.Kind, symbol.Role, symbol.Place, symbol.trait}
+		r := record{int32(symbol.Span.Start), int32(symbol.Span.Len()), 0, symbol.Kind, symbol.Role, symbol.Place, symbol.trait, symbol.Negated}
 		if len(symbol.Value) > 0 || !bytes.Equal(symbol.Name, symbol.Span.In(test.Text)) {
 			key = append(append(append(key[:0], symbol.Name...), '\n'), symbol.Value...)
 			if r.text = known[string(key)]; r.text == 0 {
@@ -100,7 +101,7 @@ func (f *File) Len() int { return len(f.records) }
 // Symbol returns symbol number i.
 func (f *File) Symbol(i int) Symbol {
 	r := &f.records[i]
-	symbol := Symbol{Kind: r.kind, Role: r.role, Place: r.place, trait: r.trait, Span: r.span(), Name: f.name(r)}
+	symbol := Symbol{Kind: r.kind, Role: r.role, Place: r.place, Negated: r.negated, trait: r.trait, Op: ir.Nothing, Span: r.span(), Name: f.name(r)}
 	if r.text > 0 {
 		symbol.Value = f.texts[r.text-1].value
 	}

@@ -50,7 +50,10 @@ type Role uint8
 const (
 	Use Role = iota
 	Definition
+	Named // it is only named: in a string, an option or a diagnostic, or by a bare word of a pattern
+
+	RoleCount // one more than the last role
 )
 
 // String is the role's name in output.
-func (r Role) String() string { return [...]string{"use", "definition"}[r] }
+func (r Role) String() string { return [...]string{"use", "definition", "named"}[r] }

@@ -31,7 +31,7 @@ func (s *Scanner) scanPiece(d *syntax.Directive, language ir.Language, place cor
 	if !d.Kind.Valid() {
 		return
 	}
-	s.place = place
+	s.place, s.negated, s.continued = place, d.Kind == syntax.Not, d.Kind == syntax.Not || d.Kind == syntax.Same
 	if doubled(pattern, '[') || language != ir.None && doubled(pattern, '{') {
 		s.pattern.Parse(text, d)
 		s.queueCaptures()
@@ -98,7 +98,7 @@ func (s *Scanner) queueCaptures() {
 func (s *Scanner) queueCapture(name source.Span, role Role, trait trait) {
 	if 0 < name.Len() && name.Len() <= ir.MaxLength {
 		s.captures.symbols = append(s.captures.symbols,
-			Symbol{Kind: Capture, Role: role, Place: s.place, trait: trait, Span: name, Name: name.In(s.test.Text)})
+			Symbol{Kind: Capture, Role: role, Place: s.place, Negated: s.negated, trait: trait, Span: name, Name: name.In(s.test.Text)})
 	}
 }
 

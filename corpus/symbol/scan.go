@@ -6,6 +6,8 @@
 package symbol
 
 import (
+	"bytes"
+
 	"litscope/corpus"
 	"litscope/corpus/ir"
 	"litscope/filecheck/syntax"
@@ -17,10 +19,13 @@ type Symbol struct {
 	Kind  Kind
 	Role  Role
 	Place corpus.Place
-	trait trait
-	Span  source.Span // of the name, without a sigil, dashes or quotes
-	Name  []byte
-	Value []byte // an attribute's or a flag's value, or a map's structure; else empty
+	// Negated says that it stands in a -NOT.
+	Negated bool
+	trait   trait
+	Op      int         // see ScanStructure; else ir.Nothing. Only op symbols have it
+	Span    source.Span // of the name, without a sigil, dashes or quotes
+	Name    []byte
+	Value   []byte // an attribute's or a flag's value, or a map's structure; else empty
 }
 
 // trait is what binding needs to know beyond a symbol's kind and role.
@@ -39,11 +44,15 @@ type Scanner struct {
 	scope  func(*ir.Token) // told of each Enter and Leave, if set
 	symbol Symbol
 	place  corpus.Place
+	// negated and continued say that the pattern at hand is a -NOT, and that it is a -NOT or a -SAME.
+	negated, continued bool
+	dottedKeys         map[string]bool // of the test, once a pattern has asked
+	structures         structures
 
-	input, output ir.Lexer
-	outputs       []ir.Language // what each call reads
-	pattern       syntax.Pattern
-	masked        []byte
+	input, output, prose ir.Lexer
+	outputs              []ir.Language // what each call reads
+	pattern              syntax.Pattern
+	masked               []byte
 
 	// Symbols found ahead of the lexers wait here, so that all come out in order.
 	script, captures queue
@@ -79,7 +88,8 @@ func (s *Scanner) Scan(test *corpus.Test, emit func(*Symbol)) {
 func (s *Scanner) begin(test *corpus.Test, emit func(*Symbol)) {
 	s.test, s.emit = test, emit
 	s.input.Emit = s.token
-	s.output.Emit = s.input.Emit
+	s.output.Emit, s.prose.Emit = s.input.Emit, s.input.Emit
+	s.structures.wanted, s.structures.building, s.structures.previous, s.dottedKeys = false, nil, nil, nil
 	s.readScript()
 }
 
@@ -94,47 +104,91 @@ func (s *Scanner) scanText() {
 			region := &regions[0]
 			s.scanInput(language, at, region.Start)
 			at = region.End
-			if region.Place == corpus.InDead {
-				s.scanDead(region.Span, section.Language)
+			if region.Place != corpus.InCheck {
+				s.scanComment(region, section.Language)
 			}
 			// Where two calls find a directive in one line, the first one's pattern holds the other's.
 			for done := 0; len(directives) > 0 && directives[0].Prefix.Start < region.End; directives = directives[1:] {
 				if d := &directives[0]; d.Prefix.Start >= done && d.Pattern.End <= region.End {
+					s.startPattern(d)
 					s.scanPattern(&d.Directive, s.outputOf(t.Readers(d)[0], section.Language), corpus.InCheck)
 					done = d.Pattern.End
 				}
 			}
 		}
 		s.scanInput(language, at, section.End)
+		s.endSection()
 	}
 	s.flush(len(t.Text))
 }
 
 func (s *Scanner) scanInput(language ir.Language, start, end int) {
 	if language != ir.None && end > start {
-		s.place = corpus.InInput
+		s.place, s.negated = corpus.InInput, false
+		s.structures.turnTo(&s.structures.input)
 		s.input.Input(language, s.test.Text, source.Span{Start: start, End: end})
+	}
+}
+
+// scanComment reads a region that is neither input nor a live directive.
+func (s *Scanner) scanComment(region *corpus.Region, language corpus.Language) {
+	s.place, s.negated, s.continued = region.Place, false, false
+	s.structures.turnTo(nil)
+	switch region.Place {
+	case corpus.InDead:
+		s.scanDead(region.Span, language)
+	case corpus.InRun:
+		s.prose.Command(irOf(language), s.test.Text, region.Span)
+	case corpus.InDiagnostic:
+		message := region.Span
+		message.Start += max(bytes.Index(message.In(s.test.Text), []byte("{{")), 0)
+		s.prose.Message(irOf(language), s.test.Text, message)
 	}
 }
 
 // token turns what a lexer finds into a symbol.
 func (s *Scanner) token(token *ir.Token) {
+	if s.captures.next < len(s.captures.symbols) || s.script.next < len(s.script.symbols) {
+		s.flush(token.Span.Start - 1)
+	}
+	builder := s.structures.building
+	if builder != nil && !(s.negated && (token.Kind == ir.Enter || token.Kind == ir.Leave)) {
+		builder.Add(token)
+	}
 	if token.Kind >= ir.Enter {
 		if s.scope != nil && token.Kind <= ir.Leave && s.place == corpus.InInput {
 			s.scope(token)
 		}
 		return
 	}
-	if s.captures.next < len(s.captures.symbols) || s.script.next < len(s.script.symbols) {
-		s.flush(token.Span.Start)
-	}
 	symbol := &s.symbol
-	symbol.Kind, symbol.Role, symbol.trait = Kind(token.Kind), Role(token.Role), 0
-	if token.Role == ir.Parameter {
+	symbol.Kind, symbol.Role, symbol.trait, symbol.Op = Kind(token.Kind), Role(token.Role), 0, ir.Nothing
+	symbol.Place, symbol.Negated, symbol.Span, symbol.Name, symbol.Value = s.place, s.negated, token.Span, token.Name, token.Value
+	switch {
+	case token.Role == ir.Parameter:
 		symbol.Role, symbol.trait = Definition, parameter
+	case token.Kind == ir.Pass:
+		symbol.Kind = Pass
+	case token.Kind == ir.Op && token.Role == ir.Use && builder != nil:
+		symbol.Op = builder.Current()
 	}
-	symbol.Place, symbol.Span, symbol.Name, symbol.Value = s.place, token.Span, token.Name, token.Value
 	s.emit(symbol)
+	if token.Kind == ir.Op && s.continued && s.place != corpus.InInput && s.isDottedKey(token.Name) {
+		key := ir.Token{Kind: ir.Attr, Role: ir.Named, Span: token.Span, Name: token.Name}
+		s.token(&key)
+	}
+}
+
+// isDottedKey reports whether the test has an attribute with a name. A pattern that shows no '=' spells it like an op.
+func (s *Scanner) isDottedKey(name []byte) bool {
+	if bytes.IndexByte(name, '.') < 0 || s.test.Language != corpus.MLIR {
+		return false
+	}
+	if s.dottedKeys == nil {
+		s.dottedKeys = map[string]bool{}
+		ir.DottedKeys(s.test.Text, func(key []byte) { s.dottedKeys[string(key)] = true })
+	}
+	return s.dottedKeys[string(name)]
 }
 
 // flush emits the waiting symbols that start at or before an offset.
@@ -149,6 +203,9 @@ func (s *Scanner) flush(offset int) {
 		}
 		if capture == nil {
 			return
+		}
+		if builder := s.structures.building; builder != nil && capture.trait != numeric {
+			builder.AddCapture(capture.Span, capture.Role == Definition)
 		}
 		s.emit(capture)
 	}

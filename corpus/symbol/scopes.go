@@ -122,7 +122,7 @@ func (f *File) definitionsByScope(b *bindings) (last, before []int32) {
 }
 
 func (f *File) opBetween(from, to int32) bool {
-	return slices.ContainsFunc(f.records[from:to], func(r record) bool { return r.kind == Op && r.place == corpus.InInput })
+	return slices.ContainsFunc(f.records[from:to], func(r record) bool { return r.kind == Op && r.role == Use && r.place == corpus.InInput })
 }
 
 // bindMentions binds the functions that scopes leave unbound: those that patterns

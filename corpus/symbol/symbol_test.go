@@ -26,7 +26,7 @@ func resolve(name, text string) *symbol.File {
 
 // In testdata, a line that starts with ">>" lists the symbols of the line above
 // it, of the kinds that the archive's first line names: kind:name=value, "!" for
-// a definition, and "->" with the numbers of the lines that define a use. Lines
+// a definition, "?" for what is only named, and "->" with the numbers of the lines that define a use. Lines
 // are numbered without the lists.
 func TestExamples(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/*.txtar")
@@ -88,6 +88,9 @@ func describe(f *symbol.File, i int, lines *source.Lines) string {
 	}
 	if s.Role == symbol.Definition {
 		return text + "!"
+	}
+	if s.Role == symbol.Named {
+		return text + "?"
 	}
 	separator := "->"
 	for _, definition := range f.Definitions(i) {

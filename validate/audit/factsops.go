@@ -65,7 +65,7 @@ func (f *Facts) freshOps(view *indexer.View) []string {
 		}
 		text, _ := f.corpus.Read(file.Path) // to miss an op only costs a suggestion
 		scanner.Scan(f.corpus.NewTest(file.Path, text, nil), func(s *symbol.Symbol) {
-			if s.Kind == symbol.Op && s.Place == corpus.InInput && !ops[string(s.Name)] {
+			if s.Kind == symbol.Op && s.Role == symbol.Use && s.Place == corpus.InInput && !ops[string(s.Name)] {
 				ops[string(s.Name)] = true
 			}
 		})

@@ -26,7 +26,7 @@ All in one test are one finding. The rule keeps quiet where a script or an unkno
 		}
 		var words []source.Span
 		for _, region := range p.Regions {
-			if region.Place == corpus.InComment {
+			if region.Place == corpus.InDiagnostic {
 				if word, found := expectation(p.Text, region.Span); found {
 					words = append(words, word)
 				}

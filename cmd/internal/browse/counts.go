@@ -34,7 +34,7 @@ type Counts struct {
 // A tally counts in some files. Its last kind is that of plain words.
 type tally struct {
 	folders     map[string]Count
-	places      [corpus.InDead + 1]Count
+	places      [corpus.PlaceCount]Count
 	kinds       [symbol.KindCount + 1]Count
 	undescribed bool
 }

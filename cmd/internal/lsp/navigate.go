@@ -19,7 +19,7 @@ func definition(v *view, params *protocol.DefinitionParams) (any, error) {
 func (v *view) locations(occurrences []ide.Occurrence, definitionsToo bool) protocol.LocationSlice {
 	locations := make(protocol.LocationSlice, 0, len(occurrences))
 	for _, occurrence := range occurrences {
-		if definitionsToo || occurrence.Role == symbol.Use {
+		if definitionsToo || occurrence.Role != symbol.Definition {
 			locations = append(locations, protocol.Location{URI: v.file.uri, Range: v.rangeOf(occurrence.Span)})
 		}
 	}
@@ -52,7 +52,7 @@ func references(v *view, params *protocol.ReferenceParams) (any, error) {
 	}
 	locations := protocol.LocationSlice{}
 	for _, at := range found {
-		if definitionsToo || at.Role == symbol.Use {
+		if definitionsToo || at.Role != symbol.Definition {
 			locations = append(locations, v.location(at, names))
 		}
 	}
