@@ -11,7 +11,7 @@ import (
 )
 
 // These kinds of term hold the IR's structure. Each is named after an op and posted at
-// that op's name. Its detail leads to another offset: see Target.
+// that op's name. Its detail leads to another offset: see LeadsTo.
 const (
 	// Extents lead from an op with regions to its end.
 	Extents = store.FirstSymbolKind + 32 + iota
@@ -31,8 +31,8 @@ const (
 	FunctionName = "define"
 )
 
-// Target returns the offset that a posting of the structure leads to.
-func Target(p store.Posting) uint32 {
+// LeadsTo returns the offset that a posting of the structure leads to.
+func LeadsTo(p store.Posting) uint32 {
 	if p.Detail&1 == 1 {
 		return p.At + p.Detail>>1
 	}

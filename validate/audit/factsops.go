@@ -87,7 +87,8 @@ func (f *Facts) opsOf(view *indexer.View, dialect string) (ops []string, err err
 	err = view.Index.Terms(store.Names{Kind: indexer.TermKind(symbol.Op), Prefix: dialect}, func(term *store.Term) bool {
 		name, _ := indexer.SplitTerm(term.Name)
 		for posting := range term.Postings(f.scope) {
-			if _, _, place := indexer.Unpack(posting.Detail, name); place == corpus.InInput && bytes.HasPrefix(name, []byte(dialect)) {
+			facts := indexer.Unpack(posting.Detail, symbol.Op, name)
+			if facts.Place == corpus.InInput && facts.Role == symbol.Use && bytes.HasPrefix(name, []byte(dialect)) {
 				ops = append(ops, string(name))
 				break
 			}

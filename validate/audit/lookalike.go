@@ -78,7 +78,8 @@ func (p *pass) unreadLines(yield func(source.Span)) {
 	}
 	for _, region := range p.Regions {
 		bareLinesUpTo(region.Start)
-		if done = region.End; region.Place == corpus.InComment || region.Place == corpus.InDead {
+		done = region.End
+		if region.Place != corpus.InCheck && region.Place != corpus.InRun {
 			yield(region.Span)
 		}
 	}
