@@ -64,6 +64,7 @@ var order = strings.Fields(`
 	validate/compose
 	validate/strength
 	validate/audit
+	validate/rename
 	validate/update/repair
 	validate/update
 

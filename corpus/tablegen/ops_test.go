@@ -55,10 +55,10 @@ func TestNames(t *testing.T) {
 }
 
 func TestNamesAreThoseThatMLIRGenerated(t *testing.T) {
-	testenv.Program(t, "mlir-tblgen-19")
-	headers, _ := filepath.Glob(filepath.Join(testenv.LLVM(t, "19"), "../include/mlir/Dialect/*/IR/*.h.inc"))
+	testenv.Program(t, "mlir-tblgen-22")
+	headers, _ := filepath.Glob(filepath.Join(testenv.LLVM(t, "22"), "../include/mlir/Dialect/*/IR/*.h.inc"))
 	if len(headers) == 0 {
-		t.Skip("needs MLIR 19's headers")
+		t.Skip("needs MLIR 22's headers")
 	}
 	files, _ := filepath.Glob(filepath.Join(headers[0], "../../../*/IR/*.td"))
 	got, err := Read(files)

@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"go.lsp.dev/protocol"
@@ -104,21 +103,4 @@ func (v *view) documentSymbols(headings []ide.Heading) []protocol.DocumentSymbol
 		}
 	}
 	return symbols
-}
-
-// prepareRename answers null where another server may know better.
-func prepareRename(v *view, params *protocol.PrepareRenameParams) (any, error) {
-	span, err := v.Renamable(v.offset(params.Position))
-	if errors.Is(err, ide.ErrNothingToRename) {
-		return nil, nil
-	}
-	return &protocol.PrepareRenamePlaceholder{Range: v.rangeOf(span), Placeholder: string(span.In(v.text))}, err
-}
-
-func rename(v *view, params *protocol.RenameParams) (any, error) {
-	edits, err := v.Rename(v.offset(params.Position), params.NewName)
-	if errors.Is(err, ide.ErrNothingToRename) {
-		return nil, nil
-	}
-	return v.workspaceEdit(edits), err
 }

@@ -37,6 +37,7 @@ func TestPositionsInBothEncodings(t *testing.T) {
 			e.want(e.askAt("rename", "a.mlir", 2, 20+extra), `{"changes":{"a.mlir":[{"range":`+definition+`,"newText":"NEW"},{"range":`+use)
 			e.want(e.askAt("semanticTokens/range", "a.mlir", 2, 0), fmt.Sprintf(`[2,3,5,0,0,0,%d,1,4,0]`, 17+extra))
 			e.want(e.askAt("references", "a.mlir", 1, 30), `{"uri":"b.mlir","range":`+onLine(1, 13+extra, 23+extra))
+			e.want(e.askAt("rename", "a.mlir", 1, 30), `"a.mlir":[{"range":`+onLine(1, 25+extra, 35+extra), `"range":`+onLine(1, 13+extra, 23+extra)+`,"newText":"NEW"`)
 		}
 	}
 }
