@@ -122,3 +122,6 @@ func (o Origin) kind() syntax.Kind {
 	}
 	return o.Directive.Kind
 }
+
+// Numeric reports whether the value is that of a numeric variable.
+func (c *Capture) Numeric() bool { return c.number != nil }

@@ -1,0 +1,189 @@
+// Package align finds, for all the directives of a failing block at once, the output that each
+// was meant for. FileCheck stops at the first that fails, which is often not the one that is wrong.
+//
+// Labels are placed first, and bound the blocks. In a block that fails, each directive is fitted
+// to a few likely lines token by token. The best chain of fits in order is then chosen, again and
+// again, each time with the evidence of which value each capture's definition and uses have met.
+package align
+
+import (
+	"context"
+	"errors"
+
+	"litscope/filecheck"
+	"litscope/filecheck/syntax"
+	"litscope/internal/source"
+)
+
+// An Alignment pairs the directives of one call with its output.
+type Alignment struct {
+	File   *syntax.File
+	Output *Output
+	Blocks []*Block // they hold each directive, in order
+}
+
+// A Block is a -LABEL and the directives up to the next. The first has no label.
+type Block struct {
+	Label  *Check      // the first of Checks, or nil
+	Checks []*Check    // a -COUNT that fails has one for each repetition
+	Region source.Span // of the output, from the label's match up to the next's
+	Holds  bool        // it passes as it is, once the blocks before it do
+
+	first, end int // its directives
+	closing    source.Span
+	units      []*unit
+	search     *search
+}
+
+// A Check is a directive and the output that it was meant for.
+type Check struct {
+	*syntax.Directive
+	Index    int // in File.Directives
+	Fate     Fate
+	Moved    bool        // its output is no longer in the order of the directives
+	Match    source.Span // of the output, unless it is Gone or a -NOT
+	Captures []Capture
+	Pieces   []Piece // the whole pattern, unless it is Gone or in a block that holds
+
+}
+
+// Fate is what became of the output that a directive describes.
+type Fate uint8
+
+// The fates.
+const (
+	Gone    Fate = iota
+	Differs      // it is there, but the pattern does not match it, or captures the wrong text
+	Holds        // also of every -NOT, which has no output of its own
+)
+
+// Placed reports whether the check has a Match.
+func (c *Check) Placed() bool { return c.Fate != Gone && c.Kind != syntax.Not }
+
+// A Capture is the output that a variable is meant to take.
+type Capture struct {
+	Name    string
+	Numeric bool
+	Span    source.Span
+}
+
+// A Piece is a token or a block of a pattern beside the output in its place. One side may be empty.
+type Piece struct {
+	Part     *syntax.Part // nil for output that the pattern lacks
+	Pattern  source.Span  // in the check file
+	Output   source.Span
+	Expected []byte // the value of a use, if it has one
+	Differs  bool
+}
+
+// ErrTooLong is the answer where a pattern and a line are too long to compare.
+var ErrTooLong = errors.New("a pattern and a line of the output are too long to compare")
+
+// An aligner holds what the steps of one alignment share.
+type aligner struct {
+	*Alignment
+	ctx       context.Context
+	result    *filecheck.Result
+	probe     *filecheck.Probe
+	fitter    fitter
+	variables map[string]*variable // as the directives read so far leave them
+	patterns  *syntax.File         // a copy, for its parsed regexes
+	tooLong   bool
+}
+
+func newAligner(ctx context.Context, result *filecheck.Result, alignment *Alignment) *aligner {
+	return &aligner{
+		Alignment: alignment, ctx: ctx, result: result, probe: result.Probe(ctx), patterns: result.File.Copy(),
+		fitter: fitter{fold: result.File.Options.IgnoreCase}, variables: map[string]*variable{},
+	}
+}
+
+// maxRounds bounds how often captures are weighed again. Nearly all blocks are steady after three.
+const maxRounds = 6
+
+// Align aligns the check file of a result with its input. The errors are ErrTooLong and those of a filecheck.Probe.
+func Align(ctx context.Context, result *filecheck.Result) (*Alignment, error) {
+	a := newAligner(ctx, result, &Alignment{File: result.File, Output: newOutput(result.Input.Text)})
+	a.findBlocks()
+	var failing []*search
+	for _, block := range a.Blocks {
+		if !a.tryAsItIs(block) {
+			block.units = a.unitsOf(block)
+			block.search = a.newSearch(block.units, block.Region)
+			failing = append(failing, block.search)
+		}
+	}
+	// A capture may be used in a later block, so all take each round together.
+	for round, changed := 0, true; changed && round < maxRounds && ctx.Err() == nil; round++ {
+		changed = false
+		for _, s := range failing {
+			changed = s.improve() || changed
+		}
+	}
+	err := a.probe.Err()
+	a.probe = result.Probe(ctx)
+	for _, block := range a.Blocks {
+		a.settle(block)
+	}
+	if a.tooLong {
+		err = ErrTooLong
+	}
+	err = errors.Join(err, a.probe.Err(), ctx.Err())
+	if err != nil {
+		return nil, err
+	}
+	return a.Alignment, nil
+}
+
+func (a *aligner) origin(index int) filecheck.Origin {
+	return filecheck.Origin{Directive: &a.File.Directives[index], Index: index}
+}
+
+// tryAsItIs runs a block as FileCheck would. If it holds, its checks and its captures are those of that run.
+func (a *aligner) tryAsItIs(block *Block) bool {
+	first, region := block.first, source.Span{Start: block.Region.Start, End: block.closing.End}
+	var checks []*Check
+	if block.Label != nil {
+		if block.Label.Fate != Holds {
+			return false
+		}
+		first, region.Start, checks = first+1, block.Label.Match.End, append(checks, block.Label)
+	}
+	steps, _ := a.probe.Block(first, block.end, region)
+	for _, step := range steps {
+		isChangedLabel := step.Index == block.end && a.probe.Find(step.Origin, block.closing).Outcome.Failed()
+		if step.Outcome.Failed() && !isChangedLabel {
+			return false
+		}
+	}
+	all := make([]Check, block.end-first)
+	for i := range all {
+		all[i] = Check{Directive: &a.File.Directives[first+i], Index: first + i, Fate: Holds}
+		checks = append(checks, &all[i])
+	}
+	for i := range steps {
+		step := &steps[i]
+		if step.Index < 0 || step.Index == block.end || step.Outcome != filecheck.Matched {
+			continue
+		}
+		check := &all[step.Index-first]
+		a.adopt(check, step)
+		if len(step.Earlier) > 0 {
+			check.Match.Start = step.Earlier[0].Start
+		}
+		for _, capture := range step.Captures {
+			delete(a.variables, capture.Name)
+		}
+	}
+	block.Checks, block.Holds = checks, true
+	return true
+}
+
+// adopt takes a real match for a check's own.
+func (a *aligner) adopt(check *Check, step *filecheck.Step) {
+	check.Fate, check.Match, check.Captures = Holds, step.Match, nil
+	for _, capture := range step.Captures {
+		check.Captures = append(check.Captures, Capture{capture.Name, capture.Numeric(), capture.Matched})
+	}
+	a.probe.Bind(step)
+}

@@ -1,0 +1,268 @@
+package align
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"litscope/filecheck/syntax"
+)
+
+// The terms of a candidate's score, on the scale of its quality.
+const (
+	leastScore    = 0.4 // below it, a directive is rather gone
+	exactBonus    = 0.3
+	sameOpBonus   = 0.2
+	adjacentBonus = 0.3 // for a -NEXT that is next
+	chainBonus    = 0.15
+	moveCost      = 0.3
+	sharedLine    = 0.75 // the least quality on a line that another unit is on
+)
+
+func (c *candidate) score() float64 {
+	score := c.quality + c.agreement
+	if c.exact {
+		score += exactBonus
+	}
+	if c.sameOp {
+		score += sameOpBonus
+	}
+	return score
+}
+
+// improve places all units anew, and reports whether another round may differ.
+func (s *search) improve() (changed bool) {
+	if s.rounds > 0 {
+		changed = s.widen()
+	}
+	s.rounds++
+	for _, u := range s.units {
+		u.vote(-1)
+		for _, c := range u.candidates {
+			c.agreement = u.agreement(c)
+		}
+		u.vote(1)
+	}
+	units := s.inOutputOrder()
+	chained := s.chain(units, func(u *unit) []*candidate { return u.candidates }, gain)
+	for i, place := range s.assign(units, chained) {
+		u := units[i]
+		changed = changed || place != u.placed
+		u.vote(-1)
+		u.placed = place
+		u.vote(1)
+	}
+	return changed
+}
+
+// gain makes a short pattern, which matches by chance, count for less than a long one.
+func gain(u *unit, c *candidate) float64 {
+	if u.pinned {
+		return 100
+	}
+	return (c.score() - leastScore) * (0.5 + 0.5*min(float64(u.worth)/150, 1))
+}
+
+// inOutputOrder returns the units with each run of -DAG sorted by where they are placed.
+func (s *search) inOutputOrder() []*unit {
+	units := slices.Clone(s.units)
+	starts := make(map[*unit]int, len(units))
+	start := 0
+	for _, u := range units {
+		if u.placed != nil {
+			start = u.placed.match.Start
+		}
+		starts[u] = start
+	}
+	for first, end := 0, 0; first < len(units); first = end {
+		for end = first + 1; end < len(units) && units[first].group != 0 && units[end].group == units[first].group; {
+			end++
+		}
+		slices.SortStableFunc(units[first:end], func(a, b *unit) int { return starts[a] - starts[b] })
+	}
+	return units
+}
+
+// A link is the end of a chain of candidates that follow each other in the output.
+type link struct {
+	*candidate
+	unit     int
+	total    float64
+	previous *link
+}
+
+func (l *link) sum() float64 {
+	if l == nil {
+		return 0
+	}
+	return l.total
+}
+
+// bestLinks is a Fenwick tree that knows the best link before each line.
+type bestLinks []*link
+
+func (t bestLinks) add(l *link) {
+	for i := l.line + 1; i < len(t); i += i & -i {
+		if l.total > t[i].sum() {
+			t[i] = l
+		}
+	}
+}
+
+func (t bestLinks) before(line int) (best *link) {
+	for i := line; i > 0; i -= i & -i {
+		if t[i].sum() > best.sum() {
+			best = t[i]
+		}
+	}
+	return best
+}
+
+// chain returns, for each unit, its candidate in the best chain, or nil.
+func (s *search) chain(units []*unit, candidates func(*unit) []*candidate, gain func(*unit, *candidate) float64) []*candidate {
+	const lateness = 1e-7 // as FileCheck does, take the first of equal lines
+	tree := make(bestLinks, len(s.lines)+1)
+	onLine := make([][]*link, len(s.lines))
+	var above, links []*link
+	for i, u := range units {
+		above, links = links, above[:0]
+		for _, c := range candidates(u) {
+			best := &link{candidate: c, unit: i, previous: tree.before(c.line)}
+			best.total = best.previous.sum()
+			for _, other := range onLine[c.line][max(len(onLine[c.line])-8, 0):] {
+				if other.match.End <= c.match.Start && min(c.quality, other.quality) >= sharedLine && other.total > best.total {
+					best.previous, best.total = other, other.total
+				}
+			}
+			for _, other := range above {
+				if isNext(u.kind()) && other.line+1 == c.line && other.total+adjacentBonus > best.total {
+					best.previous, best.total = other, other.total+adjacentBonus
+				}
+			}
+			best.total += gain(u, c) - lateness*float64(c.line)
+			if c.quality >= 0 {
+				links = append(links, best)
+			}
+		}
+		for _, l := range links {
+			tree.add(l)
+			onLine[l.line] = append(onLine[l.line], l)
+		}
+	}
+	chained := make([]*candidate, len(units))
+	for l := tree.before(len(s.lines)); l != nil; l = l.previous {
+		chained[l.unit] = l.candidate
+	}
+	return chained
+}
+
+func isNext(kind syntax.Kind) bool { return kind == syntax.Next || kind == syntax.Empty }
+
+// assign gives each unit its best place that is free. That is the chain's, unless one out of order is far better.
+func (s *search) assign(units []*unit, chained []*candidate) []*candidate {
+	type claim struct {
+		*candidate
+		unit     int
+		strength float64
+	}
+	var claims []claim
+	floors, ceilings := bounds(units, chained)
+	for i, u := range units {
+		for _, c := range u.candidates {
+			strength := c.score()
+			switch {
+			case u.pinned:
+				strength = math.Inf(1)
+			case c == chained[i]:
+				strength = max(strength+chainBonus, leastScore) + adjacency(units, chained, i)
+			case c.match.Start < floors[i] || c.match.End > ceilings[i]:
+				strength -= u.costToMove(c)
+			}
+			if strength >= leastScore && c.quality >= 0 {
+				claims = append(claims, claim{c, i, strength})
+			}
+		}
+	}
+	slices.SortStableFunc(claims, func(a, b claim) int {
+		return cmp.Or(cmp.Compare(b.strength, a.strength), a.unit-b.unit, a.match.Start-b.match.Start)
+	})
+	places := make([]*candidate, len(units))
+	onLine := make([][]*candidate, len(s.lines))
+	for _, c := range claims {
+		clashes := func(other *candidate) bool {
+			return other.match.Start < c.match.End && c.match.Start < other.match.End || other.match == c.match || min(c.quality, other.quality) < sharedLine
+		}
+		if places[c.unit] == nil && !slices.ContainsFunc(onLine[c.line], clashes) {
+			places[c.unit], onLine[c.line] = c.candidate, append(onLine[c.line], c.candidate)
+		}
+	}
+	return places
+}
+
+// adjacency is the bonus of a unit in the chain that a -NEXT ties to a neighbour.
+func adjacency(units []*unit, chained []*candidate, i int) float64 {
+	for next := max(i, 1); next <= i+1 && next < len(units); next++ {
+		if isNext(units[next].kind()) && chained[next-1] != nil && chained[next] != nil && chained[next-1].line+1 == chained[next].line {
+			return adjacentBonus / 2
+		}
+	}
+	return 0
+}
+
+// bounds returns the offsets between which each unit is in order with the chain.
+func bounds(units []*unit, chained []*candidate) (floors, ceilings []int) {
+	floors, ceilings = make([]int, len(units)), make([]int, len(units))
+	apart := func(i, j int) bool { return units[i].group == 0 || units[i].group != units[j].group }
+	passed := 0
+	for i := range units {
+		floors[i] = passed
+		if i > 0 && !apart(i, i-1) {
+			floors[i] = floors[i-1]
+		}
+		if chained[i] != nil {
+			passed = chained[i].match.End
+		}
+	}
+	passed = math.MaxInt
+	for i := len(units) - 1; i >= 0; i-- {
+		ceilings[i] = passed
+		if i+1 < len(units) && !apart(i, i+1) {
+			ceilings[i] = ceilings[i+1]
+		}
+		if chained[i] != nil {
+			passed = chained[i].match.Start
+		}
+	}
+	return floors, ceilings
+}
+
+// costToMove is higher the less there is to show that a line out of order is the very one meant.
+func (u *unit) costToMove(to *candidate) float64 {
+	if len(u.op) == 0 && len(u.slots) == 0 && u.worth < 2*wordWeight {
+		return math.Inf(1)
+	}
+	if !to.exact && !to.sameOp {
+		return 2 * moveCost
+	}
+	rivalled := slices.ContainsFunc(u.candidates, func(c *candidate) bool { return c.line != to.line && c.score() >= to.score() })
+	if rivalled && to.agreement <= 0 {
+		return 1.5 * moveCost
+	}
+	return moveCost
+}
+
+// moved returns the fewest placed units without which the rest are in order.
+func (s *search) moved() map[*unit]bool {
+	units := slices.DeleteFunc(s.inOutputOrder(), func(u *unit) bool { return u.placed == nil })
+	stays := func(u *unit, _ *candidate) float64 {
+		if u.pinned {
+			return math.MaxInt32
+		}
+		return 1
+	}
+	moved := map[*unit]bool{}
+	for i, c := range s.chain(units, func(u *unit) []*candidate { return []*candidate{u.placed} }, stays) {
+		moved[units[i]] = c == nil
+	}
+	return moved
+}

@@ -1,0 +1,200 @@
+package align
+
+import (
+	"bytes"
+	"slices"
+
+	"litscope/filecheck/ere"
+	"litscope/filecheck/syntax"
+	"litscope/internal/source"
+)
+
+// A unit is what must match on one line: a directive and each -SAME after it.
+type unit struct {
+	checks []*Check
+	items  []item
+	slots  []int  // the items that define or use a variable
+	worth  int32  // the score of a perfect fit
+	op     []byte // if the pattern shows it
+	group  int    // shared by a run of -DAG, else 0
+
+	candidates []*candidate
+	placed     *candidate
+	pinned     bool // its one candidate is its place
+}
+
+func (u *unit) kind() syntax.Kind { return u.checks[0].Kind }
+
+// An item is a token of a pattern's text, or one of its blocks.
+type item struct {
+	kind     itemKind
+	owner    int // in the unit's checks
+	part     *syntax.Part
+	span     source.Span // in the check file
+	text     []byte
+	regex    *ere.Regexp // nil if anything will do
+	variable *variable
+	known    []byte // the text that a variable should have
+	weight   int32
+	// A word may start or end inside a word of the line, where a block or an end of the pattern touches it.
+	openLeft, openRight bool
+}
+
+type itemKind uint8
+
+const (
+	word itemKind = iota
+	mark          // any other byte
+	regex
+	definition
+	use
+	junction // between two directives, where any text may stand
+)
+
+// hole stands for a block in the outline of a pattern.
+const hole = 1
+
+// What a token earns where it is found. Words that agree count for more than marks, which agree by chance.
+const (
+	blankWeight   = 1
+	markWeight    = 6
+	closerWeight  = 12 // so that what is new inside brackets is found there
+	numberedValue = 6  // such as %4, whose number is an accident
+	wordWeight    = 20
+	letterWeight  = 3 // for each of the first eight
+	regexWeight   = 8
+	nameWeight    = 14
+	knownWeight   = 16 // more, if the variable has the value that it should
+)
+
+// unitsOf gives a block checks that are all Gone, and returns them as units.
+func (a *aligner) unitsOf(block *Block) (units []*unit) {
+	lines := a.Output.LineAt(block.Region.End) - a.Output.LineAt(block.Region.Start) + 1
+	group := 0
+	block.Checks = nil
+	for i := block.first; i < block.end; i++ {
+		d := &a.File.Directives[i]
+		if d.Kind != syntax.DAG {
+			group = 0
+		} else if group == 0 {
+			group = i + 1
+		}
+		for range min(int(d.Times), lines) {
+			check := &Check{Directive: d, Index: i}
+			if i == block.first && block.Label != nil {
+				check = block.Label
+			}
+			block.Checks = append(block.Checks, check)
+			if d.Kind == syntax.Not {
+				check.Fate = Holds
+				continue
+			}
+			if d.Kind != syntax.Same || len(units) == 0 {
+				units = append(units, &unit{group: group, pinned: check == block.Label})
+			}
+			a.extend(units[len(units)-1], check)
+		}
+	}
+	return units
+}
+
+// extend adds the pattern of a check to a unit.
+func (a *aligner) extend(u *unit, check *Check) {
+	owner, first := len(u.checks), len(u.items)
+	if owner > 0 {
+		u.items = append(u.items, item{kind: junction, owner: owner})
+		first++
+	}
+	u.checks = append(u.checks, check)
+	var pattern syntax.Pattern
+	pattern.Parse(a.File.Text, check.Directive)
+	for i := range pattern.Parts {
+		part := &pattern.Parts[i]
+		if part.Kind == syntax.Text {
+			u.items = a.appendTokens(u.items, part, owner)
+		} else {
+			u.items = append(u.items, a.blockItem(part, owner))
+		}
+	}
+	if owner == 0 {
+		u.weighOp()
+	}
+	for i := first; i < len(u.items); i++ {
+		u.worth += u.items[i].weight
+		if u.items[i].variable != nil {
+			u.slots = append(u.slots, i)
+		}
+	}
+}
+
+func (a *aligner) appendTokens(items []item, part *syntax.Part, owner int) []item {
+	text := a.File.Text[:part.Span.End]
+	for at := part.Span.Start; at < len(text); {
+		token := item{kind: mark, owner: owner, part: part, span: source.Span{Start: at, End: tokenEnd(text, at)}, weight: markWeight}
+		token.text = token.span.In(text)
+		switch c := text[at]; {
+		case isBlank(c) && !a.File.Options.StrictWhitespace:
+			token.text, token.weight = []byte{' '}, blankWeight
+			token.span.End = len(text) - len(bytes.TrimLeft(text[at:], " \t"))
+		case isBlank(c):
+			token.weight = blankWeight
+		case '0' <= c && c <= '9' && text[at-1] == '%':
+			token.kind, token.weight = word, numberedValue
+		case IsWordByte(c):
+			token.kind, token.weight = word, wordWeight+letterWeight*int32(min(len(token.text), 8))
+		case bytes.IndexByte([]byte(")]}>:="), c) >= 0:
+			token.weight = closerWeight
+		}
+		token.openLeft, token.openRight = at == part.Span.Start, token.span.End == len(text)
+		items, at = append(items, token), token.span.End
+	}
+	return items
+}
+
+func (a *aligner) blockItem(part *syntax.Part, owner int) item {
+	text := a.File.Text
+	it := item{kind: regex, owner: owner, part: part, span: part.Span, weight: regexWeight}
+	expression := part.Body.In(text)
+	if part.Kind == syntax.Numeric {
+		expression = []byte(a.File.Format(text, part).Regex())
+	}
+	if part.Kind != syntax.Use && len(expression) > 0 {
+		it.regex, _ = a.patterns.Regexp(expression, !a.File.Options.StrictWhitespace) // the file is valid
+	}
+	if it.regex != nil && it.regex.TakesAnything() {
+		it.regex, it.weight = nil, blankWeight
+	}
+	switch {
+	case part.Defines():
+		it.kind, it.weight, it.variable = definition, nameWeight, &variable{name: string(part.Name.In(text)), regex: it.regex}
+		a.variables[it.variable.name] = it.variable
+	case part.Kind == syntax.Use:
+		it.kind, it.weight, it.variable = use, nameWeight, a.variable(string(part.Name.In(text)))
+		it.regex, it.known = it.variable.regex, it.variable.fixed
+	case len(part.Terms) == 1 && part.Terms[0].Kind == syntax.Variable:
+		it.kind, it.weight, it.variable = use, nameWeight, a.variable(string(part.Terms[0].Span.In(text)))
+	}
+	if it.known != nil {
+		it.weight += knownWeight
+	}
+	return it
+}
+
+// weighOp doubles the weight of the last word of the op, which says most about which line is meant.
+func (u *unit) weighOp() {
+	var outline []byte
+	ends := make([]int, len(u.items))
+	for i, it := range u.items {
+		if it.kind > mark {
+			outline = append(outline, hole)
+		}
+		outline = append(outline, it.text...)
+		ends[i] = len(outline)
+	}
+	op := Op(outline)
+	last, found := slices.BinarySearch(ends, op.End)
+	if found && op.Len() > 0 {
+		u.op = op.In(outline)
+		u.items[last].weight *= 2
+	}
+}
