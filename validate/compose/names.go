@@ -252,3 +252,6 @@ func matchesAll(regex, text string) bool {
 	match, found, _ := pattern.Find(&ere.Text{Bytes: []byte(text)}, source.Span{End: len(text)})
 	return found && match.Len() == len(text)
 }
+
+// Forget ends the captures of a value, whose name now stands for another.
+func (n *Names) Forget(value string) { delete(n.bound, value) }

@@ -1,13 +1,26 @@
 // Package repair works out the edits by which hand-written CHECK lines come to
 // match a changed output. It runs no tool and writes no file.
+//
+// Each failing call is aligned with its output and gets a plan: which checks to reword, move,
+// remove and add, and which values to capture. Writing the plan out tries each pattern as
+// FileCheck would. What the calls want is then merged, by prefix where they differ.
 package repair
 
 import (
+	"bytes"
 	"context"
+	"fmt"
+	"slices"
+
+	"github.com/aymanbagabas/go-udiff"
 
 	"litscope/corpus"
+	"litscope/filecheck"
+	"litscope/filecheck/syntax"
 	"litscope/internal/source"
 	"litscope/store/results"
+	"litscope/validate/compose"
+	"litscope/validate/execute"
 )
 
 // A Subject is a check file and all the FileCheck calls that read it, failing or not.
@@ -59,7 +72,132 @@ const (
 // Forceable reports whether Subject.Force overrides the reason.
 func (r Reason) Forceable() bool { return r == NotMatches || r == FunctionGone || r == PassIdle }
 
+// maxRounds bounds how often the edited text is repaired again. A second round is rare: it
+// follows an edit that moved a [[@LINE]], or one for another call.
+const maxRounds = 4
+
 // Repair repairs a check file. Its only error is the context's.
 func Repair(ctx context.Context, subject Subject) (Repaired, error) {
-	return Repaired{Refusal: &Refusal{Reason: Unsolved, Message: "no edit was found"}}, ctx.Err()
+	text := subject.File.Text
+	for round := 0; ; round++ {
+		calls, refusal := matchAll(ctx, subject.Readings, text)
+		failing := slices.IndexFunc(calls, func(c *call) bool { return !c.result.Passed })
+		if refusal == nil && failing < 0 {
+			return Repaired{Edits: editsBetween(subject.File.Text, text)}, nil
+		}
+		if refusal == nil && round == maxRounds {
+			refusal = unsolved(calls[failing])
+		}
+		var next []byte
+		if refusal == nil {
+			next, refusal = repairOnce(ctx, &subject, calls, text)
+		}
+		if refusal == nil && bytes.Equal(next, text) {
+			refusal = unsolved(calls[failing])
+		}
+		if refusal != nil {
+			refusal.Line = lineBefore(subject.File.Text, text, refusal.Line)
+			return Repaired{Refusal: refusal}, ctx.Err()
+		}
+		text = next
+	}
+}
+
+// A call is a reading, matched against one text of the check file.
+type call struct {
+	*Reading
+	result *filecheck.Result
+	script script // what it wants done; nil if it holds
+}
+
+// matchAll leaves out the calls that are meant to fail, and those that must come out like an earlier one.
+func matchAll(ctx context.Context, readings []Reading, text []byte) (calls []*call, refusal *Refusal) {
+	checks := execute.NewCheckFile(text)
+	for i := range readings {
+		ran := readings[i].Call
+		isRepeated := slices.ContainsFunc(calls, func(other *call) bool {
+			return other.Call.Part == ran.Part && slices.Equal(other.Call.Args, ran.Args) && bytes.Equal(other.Call.Input, ran.Input)
+		})
+		if ran.Negated || isRepeated {
+			continue
+		}
+		file, err := checks.Parse(ran)
+		switch {
+		case err != nil:
+			return nil, &Refusal{Invalid, 0, err.Error()}
+		case len(file.Diagnostics) > 0:
+			return nil, &Refusal{Invalid, lineOf(text, file.Diagnostics[0].Span.Start), "FileCheck rejects the file: " + file.Diagnostics[0].Message}
+		case len(file.Unused) > 0:
+			return nil, &Refusal{Invalid, 0, "no directive would have the prefix " + file.Unused[0]}
+		case len(ran.Input) == 0 && !file.Options.AllowEmpty:
+			return nil, &Refusal{Unlike, 0, fmt.Sprintf("the RUN line at line %d prints nothing", ran.Line)}
+		}
+		result, err := filecheck.Match(ctx, file, ran.Input)
+		if err != nil {
+			return nil, &Refusal{Invalid, 0, err.Error()}
+		}
+		calls = append(calls, &call{Reading: &readings[i], result: result})
+	}
+	return calls, nil
+}
+
+// repairOnce asks each failing call what it wants, and returns the text that gives all of them that.
+func repairOnce(ctx context.Context, subject *Subject, calls []*call, text []byte) ([]byte, *Refusal) {
+	var directives []syntax.Directive
+	for _, c := range calls {
+		directives = append(directives, c.result.File.Directives...)
+	}
+	style := compose.Learn(text, subject.File.Language, directives)
+	for _, c := range calls {
+		style.ReadBy(c.result.File.Options)
+	}
+	for _, c := range calls {
+		if c.result.Passed {
+			continue
+		}
+		p, refusal := newPlan(ctx, c, style, subject.Force)
+		if refusal != nil {
+			return nil, refusal
+		}
+		c.script = p.script()
+	}
+	m := merger{calls: calls, style: style, text: text}
+	common, disputed := m.common()
+	if !disputed || common != nil && allHold(ctx, subject.Readings, common) {
+		return common, nil
+	}
+	return m.split()
+}
+
+func allHold(ctx context.Context, readings []Reading, text []byte) bool {
+	calls, refusal := matchAll(ctx, readings, text)
+	return refusal == nil && !slices.ContainsFunc(calls, func(c *call) bool { return !c.result.Passed })
+}
+
+func unsolved(c *call) *Refusal {
+	refusal := &Refusal{Unsolved, 0, "no edit was found that makes the checks hold and keeps what they check"}
+	for _, step := range c.result.Steps {
+		if step.Outcome.Failed() && step.Index >= 0 {
+			refusal.Line = lineOf(c.result.File.Text, step.Directive.Prefix.Start)
+			break
+		}
+	}
+	return refusal
+}
+
+func lineOf(text []byte, offset int) int { return bytes.Count(text[:offset], []byte{'\n'}) + 1 }
+
+func editsBetween(before, after []byte) (edits []source.Edit) {
+	for _, edit := range udiff.Lines(string(before), string(after)) {
+		edits = append(edits, source.Edit{Span: source.Span{Start: edit.Start, End: edit.End}, Text: edit.New})
+	}
+	return edits
+}
+
+// lineBefore maps a line of an edited text back to the text that the user has.
+func lineBefore(before, after []byte, line int) int {
+	if line == 0 {
+		return 0
+	}
+	return lineOf(before, source.MapOffset(editsBetween(after, before), source.NewLines(after).Span(line).Start))
 }

@@ -1,0 +1,192 @@
+package repair
+
+import (
+	"bytes"
+	"slices"
+
+	"litscope/filecheck/syntax"
+	"litscope/internal/source"
+	"litscope/validate/align"
+)
+
+// A segment is a stretch of a pattern to be: a piece of the old one that stays, or output to write a pattern for.
+type segment struct {
+	kept     *align.Piece
+	output   source.Span
+	replaces []align.Piece // of the old pattern
+}
+
+// had reports whether the text that a segment replaces had a part of some kind.
+func (s *segment) had(kind syntax.PartKind) *syntax.Part {
+	for _, piece := range s.replaces {
+		if piece.Part != nil && piece.Part.Kind == kind {
+			return piece.Part
+		}
+	}
+	return nil
+}
+
+// hadPrintedName reports whether the text that a segment replaces named a value as it is printed.
+func (p *plan) hadPrintedName(s *segment) bool {
+	return slices.ContainsFunc(s.replaces, func(piece align.Piece) bool {
+		text, at := p.File.Text, piece.Pattern.Start
+		return piece.Part != nil && piece.Part.Kind == syntax.Text && align.IsWordByte(text[at]) && bytes.IndexByte([]byte("%^#!"), text[at-1]) >= 0
+	})
+}
+
+// reword drafts a new pattern for each check that differs from its line.
+func (p *plan) reword(b *block) {
+	for _, e := range b.entries {
+		if e.isPlaced() && e.check.Fate == align.Differs {
+			p.draft(e, differs)
+			p.roundOff(e)
+		}
+	}
+}
+
+func differs(piece *align.Piece) bool { return piece.Differs }
+
+// draft keeps the pieces of a check's pattern but those to change, and any others in the same value's name.
+func (p *plan) draft(e *entry, changes func(*align.Piece) bool) {
+	pieces := e.check.Pieces
+	changed := make([]bool, len(pieces))
+	for i := range pieces {
+		captures := pieces[i].Part != nil && pieces[i].Part.Defines() && pieces[i].Output.Len() > 0
+		changed[i] = (pieces[i].Part == nil || changes(&pieces[i])) && !captures
+	}
+	for _, m := range p.values.on(e.line) {
+		first, _ := slices.BinarySearchFunc(pieces, m.at.Start+1, func(piece align.Piece, at int) int { return piece.Output.End - at })
+		end, hasBlock := first, false
+		for ; end < len(pieces) && pieces[end].Output.Start < m.at.End; end++ {
+			part := pieces[end].Part
+			hasBlock = hasBlock || part != nil && !changed[end] && part.Kind != syntax.Text && (part.Kind != syntax.Use || !contains(m.at, pieces[end].Output))
+		}
+		if !hasBlock && slices.Contains(changed[first:end], true) {
+			copy(changed[first:end], slices.Repeat([]bool{true}, end-first))
+		}
+	}
+	e.segments = nil
+	for i := range pieces {
+		last := len(e.segments) - 1
+		switch {
+		case !changed[i]:
+			e.segments = append(e.segments, segment{kept: &pieces[i], output: pieces[i].Output})
+		case last >= 0 && e.segments[last].kept == nil:
+			e.segments[last].output.End = pieces[i].Output.End
+			e.segments[last].replaces = append(e.segments[last].replaces, pieces[i])
+		default:
+			e.segments = append(e.segments, segment{output: pieces[i].Output, replaces: []align.Piece{pieces[i]}})
+		}
+	}
+	e.match = source.Span{Start: pieces[0].Output.Start, End: pieces[len(pieces)-1].Output.End}
+}
+
+// room returns the part of an entry's line that no other entry checks.
+func (p *plan) room(e *entry) source.Span {
+	room := p.content(e.line)
+	for _, other := range p.onLine[e.line] {
+		if other != e && other.match.Start < e.match.Start {
+			room.Start = max(room.Start, other.match.End)
+		} else if other != e {
+			room.End = min(room.End, other.match.Start)
+		}
+	}
+	return source.Span{Start: min(room.Start, e.match.Start), End: max(room.End, e.match.End)}
+}
+
+// roundOff lets a pattern whose start or end has changed start and end where a person would have it.
+func (p *plan) roundOff(e *entry) {
+	text, room := p.Output.Text, p.room(e)
+	isName := func(c byte) bool {
+		return align.IsWordByte(c) || c == '.' || c == '%' || c == '@' || c == '#' || c == '-'
+	}
+	if e.segments[0].kept == nil {
+		start := e.match.Start
+		for start > room.Start && isName(text[start-1]) {
+			start--
+		}
+		op := align.Op(p.Output.Line(e.line))
+		opStart := p.Output.Lines[e.line].Start + op.Start
+		if e.kind != syntax.Same && len(wordsIn(p.replacedText(&e.segments[0]))) > 0 && room.Start <= opStart && opStart < start {
+			start = opStart // the op that the check began with has another name
+		}
+		e.extendTo(source.Span{Start: start, End: e.match.End})
+	}
+	if !p.endChanged(e) {
+		return
+	}
+	end := e.match.End
+	last := &e.segments[len(e.segments)-1]
+	isFinal := room.End == p.content(e.line).End
+	if isFinal && (e.block.habits.whole && e.kind != syntax.Label || last.kept == nil && last.output.Len() == 0) {
+		end = max(end, room.Start+p.values.commentStart(room.In(text)))
+	}
+	for end < room.End && isName(text[end]) && isName(text[end-1]) {
+		end++
+	}
+	e.extendTo(source.Span{Start: e.match.Start, End: p.closeBrackets(e, end, room.End)})
+}
+
+func (p *plan) replacedText(s *segment) []byte {
+	if len(s.replaces) == 0 {
+		return nil
+	}
+	return p.File.Text[s.replaces[0].Pattern.Start:s.replaces[len(s.replaces)-1].Pattern.End]
+}
+
+// endChanged reports whether no word of the old pattern is left after its last change.
+func (p *plan) endChanged(e *entry) bool {
+	for _, s := range slices.Backward(e.segments) {
+		if s.kept == nil {
+			return true
+		}
+		if s.kept.Part.Kind != syntax.Text || align.IsWordByte(p.File.Text[s.kept.Pattern.Start]) {
+			break
+		}
+	}
+	return false
+}
+
+// closeBrackets returns the end at which a pattern leaves no more brackets open than it did.
+func (p *plan) closeBrackets(e *entry, end, limit int) int {
+	text, open := p.Output.Text, 0
+	for _, piece := range e.check.Pieces {
+		if piece.Part != nil && piece.Part.Kind == syntax.Text {
+			open -= align.Nesting(p.File.Text, piece.Pattern.Start, p.File.Text[piece.Pattern.Start])
+		}
+	}
+	for at := e.match.Start; at < limit; at++ {
+		if at >= end && open <= 0 {
+			return at
+		}
+		open += align.Nesting(text, at, text[at])
+	}
+	if open > 0 {
+		return end
+	}
+	return limit
+}
+
+// extendTo makes a drafted entry check more of its line.
+func (e *entry) extendTo(span source.Span) {
+	if span.Start < e.match.Start && e.segments[0].kept != nil {
+		e.segments = slices.Insert(e.segments, 0, segment{output: source.Span{End: e.match.Start}})
+	}
+	if span.Start < e.match.Start {
+		e.segments[0].output.Start, e.match.Start = span.Start, span.Start
+	}
+	if span.End > e.match.End && e.segments[len(e.segments)-1].kept != nil {
+		e.segments = append(e.segments, segment{output: source.Span{Start: e.match.End}})
+	}
+	if span.End > e.match.End {
+		e.segments[len(e.segments)-1].output.End, e.match.End = span.End, span.End
+	}
+}
+
+// open drafts a check that holds, so that it can be added to. It reports whether that is possible.
+func (p *plan) open(e *entry) bool {
+	if e.segments == nil && len(e.check.Pieces) > 0 && !e.check.Literal {
+		p.draft(e, differs)
+	}
+	return e.segments != nil
+}

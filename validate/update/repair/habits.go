@@ -1,0 +1,121 @@
+package repair
+
+import (
+	"bytes"
+
+	"litscope/filecheck/syntax"
+	"litscope/internal/source"
+	"litscope/validate/align"
+)
+
+// habits are how much of its output a block's author chose to check. New checks follow them.
+type habits struct {
+	dense    bool // nearly every op has a check
+	whole    bool // most checks run to the end of their line
+	operands bool // checks mention values at all
+	verbatim bool // most do so by their printed names
+}
+
+func (p *plan) habitsOf(b *block) habits {
+	var checks, whole, abstract, verbatim int
+	first, last := len(p.Output.Lines), 0
+	for i, e := range b.entries {
+		if e.kind == syntax.Label || e.kind == syntax.Not {
+			continue
+		}
+		pattern := e.check.Pattern.In(p.File.Text)
+		blocks := bytes.Count(pattern, []byte("[[")) + bytes.Count(pattern, []byte("%{{"))
+		abstract += blocks
+		verbatim += bytes.Count(pattern, []byte("%")) - bytes.Count(pattern, []byte("%[[")) - bytes.Count(pattern, []byte("%{{")) - bytes.Count(pattern, []byte(":%"))
+		continues := i+1 < len(b.entries) && b.entries[i+1].kind == syntax.Same
+		if e.removed || continues || !p.values.isInstruction(bytes.TrimSpace(p.Output.Line(e.line))) {
+			continue
+		}
+		checks++
+		first, last = min(first, e.line), max(last, e.line)
+		if e.match.End >= p.content(e.line).End {
+			whole++
+		}
+	}
+	var ops, checked int
+	for line := first; line <= last; line++ {
+		if p.values.isInstruction(bytes.TrimSpace(p.Output.Line(line))) {
+			ops++
+			checked += min(len(p.onLine[line]), 1)
+		}
+	}
+	return habits{
+		dense: checked >= 2 && 3*checked >= 2*ops, whole: 2*whole >= checks,
+		operands: abstract+verbatim > 0 || p.values.isText(), verbatim: verbatim > abstract,
+	}
+}
+
+// content returns a line of the output without the blanks at its ends.
+func (p *plan) content(line int) source.Span {
+	span, text := p.Output.Lines[line], p.Output.Line(line)
+	if p.File.Options.StrictWhitespace && p.File.Options.MatchFullLines {
+		return span
+	}
+	span.End = span.Start + len(bytes.TrimRight(text, " \t\r"))
+	span.Start = min(span.End, span.Start+len(text)-len(bytes.TrimLeft(text, " \t")))
+	return span
+}
+
+// extentOfNew returns as much of a line as the checks around it would check.
+func (p *plan) extentOfNew(b *block, line int) source.Span {
+	span := p.content(line)
+	if p.File.Options.MatchFullLines || b.Holds {
+		return span
+	}
+	text := span.In(p.Output.Text)
+	end := p.values.commentStart(text)
+	op := align.Op(text)
+	switch {
+	case b.habits.whole:
+	case !b.habits.operands && op.Len() > 0:
+		end = op.End
+	case bytes.Contains(text, []byte(" : ")) && !bytes.HasSuffix(op.In(text), []byte("constant")):
+		end = min(end, lastOutsideBrackets(text, " : "))
+	}
+	span.End = span.Start + len(bytes.TrimRight(text[:end], " \t"))
+	if !b.habits.operands && op.Len() > 0 && bytes.Contains(text[:op.Start], []byte("= ")) {
+		span.Start += bytes.Index(text, []byte("= ")) + 2
+	}
+	return span
+}
+
+// lastOutsideBrackets returns the offset of the last separator that no bracket encloses, or the end of the text.
+func lastOutsideBrackets(text []byte, separator string) int {
+	found, depth := len(text), 0
+	for at, c := range text {
+		depth += align.Nesting(text, at, c)
+		if depth == 0 && bytes.HasPrefix(text[at:], []byte(separator)) {
+			found = at
+		}
+	}
+	return found
+}
+
+// shapesOf returns nil for an output that is not known.
+func shapesOf(output []byte) map[string]bool {
+	if output == nil {
+		return nil
+	}
+	shapes := map[string]bool{}
+	for line := range bytes.Lines(output) {
+		shapes[shapeOf(line)] = true
+	}
+	return shapes
+}
+
+// shapeOf returns a line without its blanks and the numbers of its values, which change with the lines around it.
+func shapeOf(line []byte) string {
+	shape := make([]byte, 0, len(line))
+	for _, c := range line {
+		isNumbering := '0' <= c && c <= '9' && bytes.HasSuffix(shape, []byte("%"))
+		if c > ' ' && !isNumbering {
+			shape = append(shape, c)
+		}
+	}
+	return string(shape)
+}

@@ -1,0 +1,101 @@
+package repair
+
+import (
+	"bytes"
+	"slices"
+
+	"litscope/filecheck/syntax"
+	"litscope/validate/align"
+	"litscope/validate/compose"
+)
+
+// isPinned reports whether an entry's new pattern says something that the old output did not have.
+func (p *plan) isPinned(e *entry) bool {
+	if e.check == nil || e.removed {
+		return false
+	}
+	for i, s := range e.segments {
+		isInside := 0 < i && i < len(e.segments)-1
+		if s.kept == nil && (isInside || len(s.replaces) > 0 && len(bytes.TrimSpace(s.output.In(p.Output.Text))) > 0) {
+			return true
+		}
+	}
+	return false
+}
+
+// pin sees that a block which has only lost checks, or the ends of some, would not also accept the old output.
+func (p *plan) pin(b *block) {
+	isPinned := func(e *entry) bool { return p.isPinned(e) || e.floating && e.kind != syntax.DAG || e.check == nil }
+	if slices.ContainsFunc(b.entries, isPinned) {
+		return
+	}
+	for i, e := range b.entries {
+		if e.removed && e.check.Fate == align.Gone && isNext(e.kind) && i+1 < len(b.entries) && b.entries[i+1].isPlaced() && isNext(b.entries[i+1].kind) {
+			return
+		}
+	}
+	for i, e := range b.entries {
+		if e.removed && e.check.Fate == align.Gone && p.pinAbsence(b, i) || e.isPlaced() && e.segments != nil && p.pinEnds(e) {
+			return
+		}
+	}
+}
+
+// pinEnds anchors a pattern that has lost its end or its start.
+func (p *plan) pinEnds(e *entry) bool {
+	content := p.content(e.line)
+	switch {
+	case e.segments[len(e.segments)-1].kept == nil && e.match.End == p.Output.Lines[e.line].End:
+		e.after = "{{$}}"
+	case e.segments[0].kept == nil && e.match.Start > p.room(e).Start:
+		e.extendTo(p.room(e))
+	case e.segments[0].kept == nil && e.match.Start <= content.Start:
+		e.before = "{{^ *}}"
+	default:
+		return false
+	}
+	return true
+}
+
+// pinAbsence forbids the op of the i-th entry, which is gone, where it stood.
+func (p *plan) pinAbsence(b *block, i int) bool {
+	gone, gap := b.entries[i], b.Region
+	for _, e := range b.entries[:i] {
+		if e.isPlaced() {
+			gap.Start = max(gap.Start, e.match.End)
+		}
+	}
+	isAmongDAG := false
+	for j, e := range b.entries[i:] {
+		if e.isPlaced() {
+			gap.End = min(gap.End, e.match.Start)
+			isAmongDAG = isAmongDAG || e.kind == syntax.DAG && j == 1 && gone.kind == syntax.DAG
+		}
+	}
+	text := p.longestText(gone.check.Directive)
+	op := align.Op(text).In(text)
+	if gone.kind == syntax.Same || len(op) < 3 || gap.Len() >= 0 && bytes.Contains(gap.In(p.Output.Text), op) {
+		op = bytes.Trim(text, " \t=%,")
+	}
+	if isAmongDAG || gone.kind == syntax.Label || gap.Len() < 0 || len(wordsIn(op)) == 0 || bytes.Contains(gap.In(p.Output.Text), op) {
+		return false
+	}
+	gone.removed, gone.kind, gone.pattern, gone.written = false, syntax.Not, compose.Escape(string(op)), true
+	return true
+}
+
+// longestText returns the plain text of a pattern that has its op, or else the longest.
+func (p *plan) longestText(d *syntax.Directive) (longest []byte) {
+	var pattern syntax.Pattern
+	pattern.Parse(p.File.Text, d)
+	for _, part := range pattern.Parts {
+		text := syntax.AppendCanonical(nil, part.Body.In(p.File.Text), p.File.Options.StrictWhitespace)
+		if part.Kind == syntax.Text && align.Op(text).Len() > 2 {
+			return text
+		}
+		if part.Kind == syntax.Text && len(text) > len(longest) {
+			longest = text
+		}
+	}
+	return longest
+}

@@ -1,0 +1,267 @@
+package repair
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"litscope/corpus/ir"
+	"litscope/filecheck"
+	"litscope/filecheck/syntax"
+	"litscope/internal/source"
+	"litscope/validate/align"
+)
+
+const unlikeMessage = "the output of the RUN line at line %d is nothing like what the checks describe"
+
+// refuseStrangeWords refuses, before any alignment, an output that has few of the words that the checks ask for.
+func refuseStrangeWords(c *call) *Refusal {
+	const sample, least = 256, 8 // words
+	file, output := c.result.File, c.result.Input.Text
+	if file.Options.IgnoreCase {
+		output = bytes.ToLower(output)
+	}
+	wanted, found := 0, 0
+	for i := 0; i < len(file.Directives); i += len(file.Directives)/sample + 1 {
+		for _, word := range patternWords(file.Text, &file.Directives[i]) {
+			if len(word) < 3 || file.Directives[i].Kind == syntax.Not {
+				continue
+			}
+			wanted++
+			if bytes.Contains(output, []byte(word)) || file.Options.IgnoreCase && bytes.Contains(output, bytes.ToLower([]byte(word))) {
+				found++
+			}
+			if found == sample {
+				return nil
+			}
+		}
+	}
+	if wanted < least || 4*found >= wanted {
+		return nil
+	}
+	return &Refusal{Unlike, 0, fmt.Sprintf(unlikeMessage, c.Call.Line)}
+}
+
+// refuse looks for signs that the tool is at fault, and not the checks. With force it plans for them instead.
+func (p *plan) refuse(force bool) *Refusal {
+	for _, find := range []func(bool) *Refusal{p.lostLabel, p.forbiddenText, p.idlePass, p.unlike} {
+		refusal := find(force)
+		if refusal != nil {
+			return refusal
+		}
+	}
+	return nil
+}
+
+func (p *plan) refusal(reason Reason, check *align.Check, format string, args ...any) *Refusal {
+	return &Refusal{reason, lineOf(p.File.Text, check.Prefix.Start), fmt.Sprintf(format, args...)}
+}
+
+func (p *plan) patternOf(check *align.Check) string { return string(check.Pattern.In(p.File.Text)) }
+
+func (p *plan) unlike(bool) *Refusal {
+	found, all := 0, 0
+	for _, b := range p.blocks {
+		for _, e := range b.entries {
+			if e.kind != syntax.Not && !e.dropped {
+				all++
+			}
+			if e.isPlaced() {
+				found++
+			}
+		}
+	}
+	if 3*found >= all {
+		return nil
+	}
+	return &Refusal{Unlike, 0, fmt.Sprintf(unlikeMessage, p.call.Call.Line)}
+}
+
+// lostLabel finds a function that is gone or out of order. The label of a basic block is a check like any other.
+func (p *plan) lostLabel(force bool) *Refusal {
+	probe := p.call.result.Probe(p.ctx)
+	for _, b := range p.failing() {
+		isLost := false
+		for _, e := range b.entries {
+			if e.kind == syntax.Label {
+				isLost = e.check != b.Label && !p.isBasicBlock(e.check)
+			}
+			if isLost && e.kind == syntax.Label {
+				step := probe.Find(filecheck.Origin{Directive: e.check.Directive, Index: e.check.Index}, source.Span{End: len(p.Output.Text)})
+				line := p.Output.LineAt(step.Match.Start)
+				if step.Outcome.Found() && !slices.ContainsFunc(p.onLine[line], func(other *entry) bool { return other != e }) && p.opensFunction(line) {
+					return p.refusal(Unsolved, e.check, "%q is now printed in another order, at output line %d; move it and its checks", p.patternOf(e.check), line+1)
+				}
+				if !force {
+					return p.refusal(FunctionGone, e.check, "the output no longer has %q", p.patternOf(e.check))
+				}
+			}
+			if isLost {
+				p.drop(e)
+			}
+		}
+	}
+	return nil
+}
+
+func (p *plan) opensFunction(line int) bool {
+	text := bytes.TrimSpace(p.Output.Line(line))
+	return p.values.isText() || bytes.HasSuffix(text, []byte("{"))
+}
+
+func (p *plan) isBasicBlock(label *align.Check) bool {
+	pattern := label.Pattern.In(p.File.Text)
+	return pattern[0] == '^' || p.values.reader.Language == ir.LLVM && bytes.HasSuffix(pattern, []byte(":")) && !bytes.ContainsAny(pattern, "@ ")
+}
+
+// drop removes a check that force has overruled.
+func (p *plan) drop(e *entry) {
+	p.onLine[e.line] = slices.DeleteFunc(p.onLine[e.line], func(other *entry) bool { return other == e })
+	e.removed, e.dropped = true, true
+}
+
+// forbiddenText runs each -NOT between the checks that stood around it. It does so before any
+// check is added or lengthened, since one that matched the forbidden text would hide it.
+func (p *plan) forbiddenText(force bool) *Refusal {
+	probe := p.call.result.Probe(p.ctx)
+	for _, b := range p.blocks {
+		start := b.Region.Start
+		for i, e := range b.entries {
+			for _, capture := range e.check.Captures {
+				probe.Values[capture.Name] = &filecheck.Capture{Value: capture.Span.In(p.Output.Text)}
+			}
+			if e.isPlaced() && !e.floating {
+				start = max(start, e.match.End)
+			}
+			if b.Holds || e.kind != syntax.Not || e.removed {
+				continue
+			}
+			origin := filecheck.Origin{Directive: e.check.Directive, Index: e.check.Index}
+			lines := p.unexcused(probe, origin, source.Span{Start: start, End: max(start, b.nextStart(i))})
+			if len(lines) > 0 && !force {
+				return p.refusal(NotMatches, e.check, "output line %d has %q, which this forbids", lines[0]+1, p.patternOf(e.check))
+			}
+			if len(lines) > 0 {
+				p.drop(e)
+			}
+		}
+		for i := 0; !b.Holds && i < len(p.File.ImplicitNots); i++ {
+			origin := filecheck.Origin{Directive: &p.File.ImplicitNots[i].Directive, Index: -1, Implicit: i + 1}
+			for _, line := range p.unexcused(probe, origin, b.Region) {
+				if !force {
+					return &Refusal{NotMatches, 0, fmt.Sprintf("output line %d has %q, which --implicit-check-not forbids", line+1, p.File.Options.ImplicitNots[i].Value)}
+				}
+				if len(p.onLine[line]) == 0 {
+					p.add(line, 0)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// nextStart returns where the range of the -NOT that is a block's i-th entry ends.
+func (b *block) nextStart(i int) int {
+	for j := i; j < len(b.entries); j++ {
+		if b.entries[j].isPlaced() && !b.entries[j].floating {
+			group := slices.DeleteFunc(slices.Clone(b.entries[j:j+groupLength(b.entries[j:])]), func(e *entry) bool { return e.floating })
+			start, _ := extentOf(group)
+			return start
+		}
+	}
+	return b.Region.End
+}
+
+// unexcused returns the lines of a region with forbidden text that no check already asks for.
+func (p *plan) unexcused(probe *filecheck.Probe, origin filecheck.Origin, region source.Span) (lines []int) {
+	for region.Len() > 0 {
+		step := probe.Find(origin, region)
+		if step.Outcome != filecheck.Forbidden {
+			break
+		}
+		line := p.Output.LineAt(step.Match.Start)
+		asksFor := func(e *entry) bool {
+			isNew := func(piece align.Piece) bool { return piece.Differs && contains(piece.Output, step.Match) }
+			return e.check != nil && overlap(e.match, step.Match) && (e.check.Fate == align.Holds || !slices.ContainsFunc(e.check.Pieces, isNew))
+		}
+		if !slices.ContainsFunc(p.onLine[line], asksFor) {
+			lines = append(lines, line)
+		}
+		region.Start = max(step.Match.End, step.Match.Start+1)
+	}
+	return lines
+}
+
+// idlePass finds a function whose checks ask for other ops than it has, and that the passes now leave as it came.
+func (p *plan) idlePass(force bool) *Refusal {
+	if force || p.call.Untransformed == nil {
+		return nil
+	}
+	var untransformed []byte
+	for _, b := range p.failing() {
+		i := slices.IndexFunc(b.entries, p.asksForOtherOps)
+		if i < 0 {
+			continue
+		}
+		if untransformed == nil {
+			untransformed = syntax.AppendCanonical([]byte{}, p.call.Untransformed(), p.File.Options.StrictWhitespace)
+		}
+		function, found := p.functionAt(b, i)
+		if found && bytes.Contains(untransformed, function.In(p.Output.Text)) {
+			header := bytes.TrimSpace(p.Output.Line(p.Output.LineAt(function.Start)))
+			return p.refusal(PassIdle, b.entries[i].check, "the passes no longer change %.80q, and this line expects them to", header)
+		}
+	}
+	return nil
+}
+
+// asksForOtherOps reports whether a check's op is gone, replaced or moved, or has others in its way. A new spelling is none of those.
+func (p *plan) asksForOtherOps(e *entry) bool {
+	switch {
+	case e.kind == syntax.Not || e.kind == syntax.Same || e.kind == syntax.Label:
+		return false
+	case e.removed || e.floating:
+		return !p.isAlias(e.check)
+	case isNext(e.kind) && e.block.isTied(e.line) && len(p.onLine[e.line-1]) == 0:
+		return p.hasInstruction(e.line-1, e.line)
+	}
+	line := p.Output.Lines[e.line]
+	op := align.Op(line.In(p.Output.Text))
+	return e.check.Fate == align.Differs && !p.isAlias(e.check) && slices.ContainsFunc(e.check.Pieces, func(piece align.Piece) bool {
+		return piece.Differs && piece.Part != nil && overlap(piece.Output, source.Span{Start: line.Start + op.Start, End: line.Start + op.End})
+	})
+}
+
+func (p *plan) isAlias(check *align.Check) bool {
+	pattern := check.Pattern.In(p.File.Text)
+	return len(pattern) == 0 || pattern[0] == '#' || pattern[0] == '!' || bytes.Contains(pattern, []byte("= affine_"))
+}
+
+// functionAt returns the function that a block's i-th entry is about.
+func (p *plan) functionAt(b *block, i int) (function source.Span, found bool) {
+	first := p.Output.LineAt(b.Region.Start)
+	for _, e := range b.entries[:i+1] {
+		if e.isPlaced() && !e.floating {
+			first = max(first, e.line)
+		}
+	}
+	isHeader := func(line int) bool {
+		op := p.opOf(line)
+		return (string(op) == "define" || bytes.HasSuffix(op, []byte("func"))) && bytes.HasSuffix(p.Output.Line(line), []byte("{"))
+	}
+	header := first
+	for header >= 0 && !isHeader(header) {
+		header--
+	}
+	for next := first; header < 0 && next < p.Output.LineAt(b.Region.End); next++ {
+		if isHeader(next) {
+			header = next
+		}
+	}
+	for line := header + 1; header >= 0 && line < len(p.Output.Lines); line++ {
+		if p.values.indent(line) == p.values.indent(header) && bytes.HasPrefix(bytes.TrimSpace(p.Output.Line(line)), []byte("}")) {
+			return source.Span{Start: p.Output.Lines[header].Start, End: p.Output.Lines[line].End}, line >= first
+		}
+	}
+	return function, false
+}

@@ -1,0 +1,193 @@
+package repair
+
+import (
+	"bytes"
+	"slices"
+
+	"litscope/filecheck/syntax"
+	"litscope/internal/source"
+	"litscope/validate/align"
+)
+
+// maxSparseDepth bounds a chain of new checks that only supply each other's values, where few ops are checked.
+const maxSparseDepth = 2
+
+// supplyValues sees that each value which a new or changed pattern mentions is captured before it, where that can be.
+func (p *plan) supplyValues() {
+	var waiting []*entry
+	for _, b := range p.failing() {
+		for _, e := range slices.Concat(b.entries, b.added) {
+			if e.isPlaced() && e.segments != nil {
+				waiting = append(waiting, e)
+			}
+		}
+	}
+	for _, b := range p.blocks {
+		for _, e := range b.entries {
+			for _, capture := range e.check.Captures {
+				m, found := p.heldBy(e, capture)
+				if found {
+					p.holders[p.values.idOf(m)] = append(p.holders[p.values.idOf(m)], e)
+				}
+			}
+		}
+	}
+	for len(waiting) > 0 {
+		e := waiting[0]
+		waiting = waiting[1:]
+		for _, s := range slices.Clone(e.segments) {
+			if s.kept != nil {
+				continue
+			}
+			for _, m := range p.values.within(s.output) {
+				p.mentioned[p.values.idOf(m)] = p.mentioned[p.values.idOf(m)] || !m.Defines
+				if p.needsCapture(e, &s, m) {
+					waiting = append(waiting, p.supply(e, &s, m)...)
+				}
+			}
+		}
+	}
+}
+
+// heldBy returns the value that a capture holds, if a changed block could want it.
+func (p *plan) heldBy(e *entry, capture align.Capture) (mention, bool) {
+	isLocal := capture.Span.Start > 0 && bytes.IndexByte(p.Output.Text[capture.Span.Start-1:min(capture.Span.Start+1, len(p.Output.Text))], '%') >= 0
+	if e.block.Holds && isLocal && p.style.Scoped && capture.Name[0] != '$' {
+		return mention{}, false
+	}
+	return p.values.around(capture.Span)
+}
+
+// needsCapture reports whether a mention in new text should be a use, and no check before it has the value yet.
+func (p *plan) needsCapture(e *entry, s *segment, m mention) bool {
+	wasUse := s.had(syntax.Use) != nil
+	switch {
+	case e.kind == syntax.Label || m.Defines && !m.isWord():
+		return false
+	case m.isWord() && (!wasUse || p.regexFor(s, m) == ""):
+		return false
+	case !wasUse && (p.hadPrintedName(s) || s.had(syntax.Regex) != nil || e.block.habits.verbatim):
+		return false
+	}
+	return !slices.ContainsFunc(p.holders[p.values.idOf(m)], func(holder *entry) bool {
+		reaches := holder.block == e.block || !m.isWord() && (m.Global() || !p.style.Scoped)
+		return reaches && (holder.match.Start <= m.at.Start || holder.kind == syntax.DAG && e.kind == syntax.DAG)
+	})
+}
+
+// supply has a value captured where it is defined. It returns any check that it adds for that.
+func (p *plan) supply(e *entry, s *segment, m mention) []*entry {
+	id, wasUse := p.values.idOf(m), s.had(syntax.Use) != nil
+	definition, found := p.values.definition(m)
+	outside := definition.at.Start < e.block.Region.Start
+	if !found || outside && (m.isWord() || !m.Global()) {
+		return nil
+	}
+	want := func(holder *entry) {
+		if holder.wanted == nil {
+			holder.wanted = map[valueID]request{}
+		}
+		holder.wanted[id] = request{p.orphanedName(e, s), p.regexFor(s, m), definition.at}
+		p.holders[id] = append(p.holders[id], holder)
+	}
+	checks := p.onLine[definition.line]
+	for _, holder := range checks {
+		if holder.kind != syntax.Label && (!holder.block.Holds || holder.check == nil) && p.expose(holder, definition) {
+			want(holder)
+			return nil
+		}
+	}
+	isTooFar := !wasUse && !m.Global() && (!e.block.habits.dense && e.depth >= maxSparseDepth || !definition.Result || p.old[shapeOf(p.Output.Line(definition.line))])
+	if len(checks) > 0 || isTooFar {
+		return nil
+	}
+	holder := p.add(definition.line, e.depth+1)
+	holder.extendTo(definition.at)
+	want(holder)
+	return []*entry{holder}
+}
+
+// A request is a capture that a later check needs.
+type request struct {
+	name  string // if a capture that is gone has left it one
+	regex string // for a register
+	at    source.Span
+}
+
+// orphanedName returns the name of the one variable that a segment used, if no check defines it any more.
+func (p *plan) orphanedName(e *entry, s *segment) string {
+	for i, piece := range s.replaces {
+		if piece.Part == nil || piece.Part.Kind != syntax.Use || piece.Expected != nil || len(p.values.within(s.output)) != 1 {
+			continue
+		}
+		name := string(s.replaces[i].Part.Name.In(p.File.Text))
+		if !slices.Contains(e.block.revived, name) {
+			e.block.revived = append(e.block.revived, name)
+			return name
+		}
+	}
+	return ""
+}
+
+// expose prepares a check to capture a value of its line, and reports whether it can.
+func (p *plan) expose(e *entry, m mention) bool {
+	if e.check != nil && e.check.Kind == syntax.Count || !contains(p.room(e), m.at) {
+		return false
+	}
+	was, wasMatch := e.segments, e.match
+	if !p.open(e) {
+		return false
+	}
+	if m.Result && m.at.End <= e.match.Start || e.check == nil {
+		e.extendTo(m.at)
+		return true
+	}
+	first := slices.IndexFunc(e.segments, func(s segment) bool { return s.output.End > m.at.Start })
+	end := first
+	for first >= 0 && end < len(e.segments) && e.segments[end].output.Start < m.at.End {
+		end++
+	}
+	if first >= 0 && end > first && p.isWildcard(e.segments[first:end], m) {
+		whole := source.Span{Start: min(e.segments[first].output.Start, m.at.Start), End: max(e.segments[end-1].output.End, m.at.End)}
+		e.segments = slices.Replace(e.segments, first, end, segment{output: whole})
+		e.match = source.Span{Start: min(e.match.Start, whole.Start), End: max(e.match.End, whole.End)}
+		return true
+	}
+	e.segments, e.match = was, wasMatch
+	return false
+}
+
+// isWildcard reports whether some segments leave a value's name open, and say little else.
+func (p *plan) isWildcard(segments []segment, m mention) bool {
+	const slack = 16 // bytes beside the value that a {{.*}} may have taken
+	for _, s := range segments {
+		switch {
+		case s.kept == nil:
+		case s.kept.Part.Kind == syntax.Regex && s.output.Len() <= m.at.Len()+slack:
+		case s.kept.Part.Kind == syntax.Text && !align.IsWordByte(p.File.Text[s.kept.Pattern.Start]):
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+// regexFor returns the regex of the variable that a segment used, if a register that stands there now fits it.
+func (p *plan) regexFor(s *segment, m mention) string {
+	use := s.had(syntax.Use)
+	if use == nil || !m.isWord() {
+		return ""
+	}
+	opening := "[[" + string(use.Name.In(p.File.Text)) + ":"
+	start := bytes.LastIndex(p.File.Text[:use.Span.Start], []byte(opening))
+	if start < 0 {
+		return ""
+	}
+	var pattern syntax.Pattern
+	pattern.Parse(p.File.Text, &syntax.Directive{Pattern: source.Span{Start: start, End: source.LineAround(p.File.Text, start).End}})
+	regex := string(pattern.Parts[0].Body.In(p.File.Text))
+	if pattern.Parts[0].Kind != syntax.Definition || !accepts(regex, m.Name) {
+		return ""
+	}
+	return regex
+}

@@ -1,0 +1,390 @@
+package repair
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"litscope/filecheck"
+	"litscope/filecheck/syntax"
+	"litscope/internal/source"
+	"litscope/validate/align"
+)
+
+// A writer gives the entries their patterns, in the order of the file, and tries each as FileCheck will:
+// it takes the first match and the longest, which need not be the one that is meant.
+type writer struct {
+	*plan
+	probe       *filecheck.Probe
+	held        map[valueID]holding
+	holding     map[string]source.Span // what each name holds now
+	definitions map[source.Span]string // the new captures, by their values' places
+
+	// The current block.
+	written []*entry
+	cursor  int           // where the next search starts
+	claimed []source.Span // by the current group of -DAG
+}
+
+// A holding is a capture of a value.
+type holding struct {
+	align.Capture
+	mention mention
+	block   *block
+}
+
+func newWriter(p *plan) *writer {
+	return &writer{
+		plan: p, probe: p.call.result.Probe(p.ctx),
+		held: map[valueID]holding{}, holding: map[string]source.Span{}, definitions: map[source.Span]string{},
+	}
+}
+
+func (w *writer) writeAll() {
+	last := len(w.blocks) - 1
+	for last > 0 && w.blocks[last].Holds {
+		last--
+	}
+	for _, b := range w.blocks[:last+1] {
+		w.written, w.cursor, w.claimed = nil, b.Region.Start, nil
+		if !b.Holds || len(b.added) > 0 {
+			b.names = w.style.Names(w.offsetOf(b), w.values.reader)
+		}
+		for i := range b.entries {
+			w.write(b.entries[i], b.entries[i+1:])
+		}
+		b.entries = w.written
+	}
+}
+
+func (p *plan) offsetOf(b *block) int {
+	if len(b.Checks) == 0 {
+		return 0
+	}
+	return b.Checks[0].Prefix.Start
+}
+
+func (w *writer) hold(e *entry, capture align.Capture) {
+	w.holding[capture.Name] = capture.Span
+	m, found := w.heldBy(e, capture)
+	if found {
+		w.held[w.values.idOf(m)] = holding{capture, m, e.block}
+	}
+}
+
+// use returns the pattern for a value that a capture holds, and the output that it stands for.
+func (w *writer) use(e *entry, m mention) (pattern string, at source.Span, found bool) {
+	h, found := w.held[w.values.idOf(m)]
+	isCleared := h.block != e.block && found && (m.isWord() || w.style.Scoped && h.Name[0] != '$')
+	if !found || isCleared || w.holding[h.Name] != h.Span {
+		return "", m.at, false
+	}
+	pattern = "[[" + h.Name + "]]"
+	if h.Numeric {
+		pattern = "[[#" + h.Name + "]]"
+	}
+	// The capture may have taken more than the name or less: a blank before it, a sigil or none.
+	value, name := h.Span.In(w.Output.Text), w.Output.Text[h.mention.at.Start:h.Span.End]
+	at = source.Span{End: m.at.End - (h.mention.at.End - h.Span.End)}
+	at.Start = at.End - len(value)
+	if len(name) == 0 || at.Start < 0 || !bytes.Equal(at.In(w.Output.Text), value) || !m.isWord() && at.Start < m.at.Start {
+		return "", m.at, false
+	}
+	return pattern, at, true
+}
+
+// write writes an entry, after any of the later ones in its group of -DAG that must come first.
+func (w *writer) write(e *entry, later []*entry) {
+	switch {
+	case e.removed || e.written:
+	case e.kind == syntax.Not:
+		w.closeGroup()
+		w.writeNot(e)
+	case e.check != nil && e.block.Holds:
+		w.closeGroup()
+		w.bind(e, e.check.Captures, e.check.Match)
+		w.cursor = e.match.End
+	default:
+		w.writeCheck(e, later)
+	}
+	e.written = true
+	w.written = append(w.written, e)
+}
+
+func (w *writer) closeGroup() {
+	for _, match := range w.claimed {
+		w.cursor = max(w.cursor, match.End)
+	}
+	w.claimed = nil
+}
+
+// bind gives variables the values that an entry is meant to capture.
+func (w *writer) bind(e *entry, captures []align.Capture, match source.Span) {
+	for _, capture := range captures {
+		w.hold(e, capture)
+		w.probe.Values[capture.Name] = &filecheck.Capture{Value: capture.Span.In(w.Output.Text)}
+	}
+	if slices.ContainsFunc(captures, func(c align.Capture) bool { return c.Numeric }) {
+		w.probe.Bind(w.try(e, w.patternNow(e), match))
+	}
+}
+
+func (w *writer) patternNow(e *entry) string {
+	if e.pattern == "" && e.check != nil {
+		return w.patternOf(e.check)
+	}
+	return e.pattern
+}
+
+func (w *writer) try(e *entry, pattern string, region source.Span) *filecheck.Step {
+	directive := syntax.Directive{Times: 1}
+	if e.check != nil {
+		directive = *e.check.Directive
+	}
+	directive.Kind = e.kind
+	region.End = max(region.Start, region.End)
+	return w.probe.Try(directive, pattern, region)
+}
+
+// writeNot makes a -NOT forbid its text with any value, where the one that it named is no longer captured.
+func (w *writer) writeNot(e *entry) {
+	if e.block.Holds {
+		return
+	}
+	pattern := w.patternOf(e.check)
+	for _, fault := range slices.Backward(w.try(e, pattern, source.Span{}).Faults) {
+		e.pattern = strings.ReplaceAll(w.patternNow(e), "[["+pattern[fault.Span.Start:fault.Span.End]+"]]", "{{.*}}")
+	}
+}
+
+func (w *writer) writeCheck(e *entry, later []*entry) {
+	if e.kind != syntax.DAG {
+		w.closeGroup()
+	}
+	if e.kind == syntax.Empty {
+		w.cursor = e.match.End
+		return
+	}
+	e.written = true // so that no cycle hoists it
+	w.hoist(e, later, func(other *entry) bool { return w.supplies(other, e) })
+	captures := w.fitLine(e)
+	match := w.avoidDecoys(e, later, &captures)
+	w.bind(e, captures, match)
+	if e.kind == syntax.DAG {
+		w.claimed = append(w.claimed, match)
+	} else {
+		w.cursor = match.End
+	}
+}
+
+// hoist writes now those of the rest of a group of -DAG that must come before an entry, and reports whether any must.
+func (w *writer) hoist(e *entry, later []*entry, must func(*entry) bool) (hoisted bool) {
+	for i := 0; e.kind == syntax.DAG && i < len(later) && (later[i].kind == syntax.DAG || later[i].removed); i++ {
+		other := later[i]
+		if other.removed || other.written || !must(other) {
+			continue
+		}
+		later[i] = &entry{check: other.check, block: other.block, kind: other.kind, removed: true, unplaced: other.floating}
+		other.floating, hoisted = true, true
+		w.write(other, later)
+	}
+	return hoisted
+}
+
+// supplies reports whether an entry captures a value that the new text of another mentions.
+func (w *writer) supplies(holder, user *entry) bool {
+	for _, s := range user.segments {
+		if s.kept == nil && slices.ContainsFunc(w.values.within(s.output), func(m mention) bool {
+			return holder.line != user.line && slices.Contains(w.holders[w.values.idOf(m)], holder)
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// fitLine gives an entry a pattern that matches its own line as it is meant to, and returns what that is to capture.
+func (w *writer) fitLine(e *entry) (captures []align.Capture) {
+	if e.check != nil {
+		captures = e.check.Captures
+	}
+	isUse := func(piece *align.Piece) bool { return piece.Differs || piece.Part.Kind == syntax.Use }
+	isText := func(piece *align.Piece) bool { return isUse(piece) || piece.Part.Kind != syntax.Text }
+	for _, changes := range []func(*align.Piece) bool{nil, isUse, isText} {
+		if changes != nil && (e.check == nil || len(e.check.Pieces) == 0) {
+			break
+		}
+		if changes != nil {
+			extent := e.match
+			w.draft(e, changes)
+			e.extendTo(extent)
+		}
+		if e.segments != nil {
+			e.pattern, captures = w.spell(e)
+		}
+		if w.restrain(e, captures) {
+			break
+		}
+	}
+	return captures
+}
+
+// restrain narrows each regex of an entry that takes more of its line than it should. It reports whether the pattern then matches.
+func (w *writer) restrain(e *entry, captures []align.Capture) bool {
+	line, room := w.Output.Lines[e.line], w.room(e)
+	line.End = max(line.End, e.match.End)
+	if room.Start > w.content(e.line).Start {
+		line.Start = min(room.Start, max(line.Start, w.cursor))
+	}
+	for range len(captures) + len(e.segments) + 1 {
+		pattern := w.patternNow(e)
+		step := w.try(e, pattern, line)
+		if step.Outcome.Failed() {
+			return false
+		}
+		overruns := step.Match.End > room.End && room.End < w.content(e.line).End
+		if e.segments == nil {
+			return true
+		}
+		narrowed := w.narrowFirst(e, pattern, step, captures, overruns)
+		if narrowed == pattern {
+			return !overruns
+		}
+		e.pattern = narrowed
+	}
+	return true
+}
+
+// narrowFirst narrows the first capture that took other text than it should, or else the first wildcard of a match that runs too far.
+func (w *writer) narrowFirst(e *entry, pattern string, step *filecheck.Step, captures []align.Capture, overruns bool) string {
+	var parsed syntax.Pattern
+	parsed.Parse([]byte(pattern), step.Directive)
+	replace := func(body source.Span, meant source.Span) string {
+		regex := narrow(w.Output.Text, meant)
+		if regex == "" {
+			return pattern
+		}
+		return pattern[:body.Start] + regex + pattern[body.End:]
+	}
+	for i, capture := range step.Captures[:min(len(step.Captures), len(captures))] {
+		meant, taken := captures[i].Span, capture.Matched
+		isWrong := taken.End != meant.End || len(bytes.Trim(w.Output.Text[min(taken.Start, meant.Start):max(taken.Start, meant.Start)], " %")) > 0
+		if !isWrong || capture.Numeric() || !overruns && !w.isUsed(e, captures[i]) {
+			continue
+		}
+		part := parsed.Parts[slices.IndexFunc(parsed.Parts, func(part syntax.Part) bool { return part.Name == capture.Place })]
+		narrowed := replace(part.Body, meant)
+		if narrowed != pattern {
+			return narrowed
+		}
+		overruns = true // the fault lies with a regex before it
+	}
+	for _, s := range e.segments {
+		if !overruns || s.kept == nil || s.kept.Part.Kind == syntax.Text || s.kept.Part.Kind == syntax.Use {
+			continue
+		}
+		at := strings.Index(pattern, string(s.kept.Pattern.In(w.File.Text)))
+		body := s.kept.Part.Body
+		if at >= 0 && bytes.IndexByte(body.In(w.File.Text), '.') >= 0 {
+			shift := at - s.kept.Pattern.Start
+			return replace(source.Span{Start: body.Start + shift, End: body.End + shift}, s.output)
+		}
+	}
+	return pattern
+}
+
+// isUsed reports whether it matters what a capture takes.
+func (w *writer) isUsed(e *entry, capture align.Capture) bool {
+	if e.check == nil || len(e.wanted) > 0 {
+		return true
+	}
+	m, isValue := w.values.around(capture.Span)
+	rest := w.File.Text[e.check.Prefix.Start:]
+	if isValue && !m.Global() {
+		rest = w.File.Text[e.check.Prefix.Start:e.block.Checks[len(e.block.Checks)-1].Pattern.End]
+	}
+	return bytes.Contains(rest, []byte("[["+capture.Name+"]]")) || isValue && w.mentioned[w.values.idOf(m)]
+}
+
+// maxDecoys bounds the checks that are added to get one past lines that look like its own.
+const maxDecoys = 8
+
+// avoidDecoys sees that no earlier line takes an entry's match, where that would matter. It returns the match.
+func (w *writer) avoidDecoys(e *entry, later []*entry, captures *[]align.Capture) source.Span {
+	isLengthened := false
+	for range maxDecoys {
+		step := w.search(e)
+		line := w.Output.LineAt(step.Match.Start)
+		if step.Outcome.Failed() {
+			break
+		}
+		if line >= e.line || e.kind == syntax.Label || !w.matters(e, later, step, *captures) {
+			return step.Match
+		}
+		if w.hoist(e, later, func(other *entry) bool { return other.line == line }) {
+			continue
+		}
+		if !isLengthened && w.lengthen(e, captures, line) {
+			isLengthened = true
+			continue
+		}
+		if len(w.onLine[line]) > 0 {
+			break
+		}
+		decoy := w.add(line, 0)
+		decoy.extendTo(step.Match)
+		if e.kind == syntax.DAG {
+			decoy.kind = syntax.DAG
+		}
+		w.write(decoy, nil)
+	}
+	return e.match
+}
+
+// search finds an entry's pattern as FileCheck will.
+func (w *writer) search(e *entry) *filecheck.Step {
+	region := source.Span{Start: w.cursor, End: max(e.block.Region.End, e.match.End)}
+	if e.kind == syntax.Label {
+		region.End = w.Output.Lines[e.line].End
+	}
+	for {
+		step := w.try(e, w.patternNow(e), region)
+		i := slices.IndexFunc(w.claimed, func(claim source.Span) bool { return overlap(claim, step.Match) })
+		if step.Outcome.Failed() || i < 0 || w.File.Options.AllowDAGOverlap {
+			return step
+		}
+		region.Start = w.claimed[i].End
+	}
+}
+
+// matters reports whether it is of any consequence on which line an entry matches.
+func (w *writer) matters(e *entry, later []*entry, step *filecheck.Step, captures []align.Capture) bool {
+	next := slices.IndexFunc(later, func(other *entry) bool { return !other.removed })
+	if next >= 0 && (isNext(later[next].kind) || later[next].kind == syntax.Same || later[next].kind == syntax.Not) {
+		return true
+	}
+	for i, capture := range step.Captures[:min(len(step.Captures), len(captures))] {
+		if !bytes.Equal(capture.Value, captures[i].Span.In(w.Output.Text)) && w.isUsed(e, captures[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// lengthen has an entry check the rest of its line, if that tells it from a decoy.
+func (w *writer) lengthen(e *entry, captures *[]align.Capture, decoy int) bool {
+	before := *e
+	before.segments = slices.Clone(e.segments)
+	if !w.open(e) {
+		return false
+	}
+	room := w.room(e)
+	e.extendTo(source.Span{Start: e.match.Start, End: room.Start + w.values.commentStart(room.In(w.Output.Text))})
+	lengthened := w.fitLine(e)
+	if w.try(e, e.pattern, w.Output.Lines[decoy]).Outcome.Found() {
+		*e = before
+		return false
+	}
+	*captures = lengthened
+	return true
+}
