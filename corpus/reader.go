@@ -39,6 +39,8 @@ type Reader struct {
 	Corpus *Corpus
 
 	root   *os.File // kept open, so that the system need not walk down to it for each file
+	folder string   // of the last file
+	inner  *os.File // that folder, once a second file has been read in it
 	fd     descriptor
 	isOpen bool
 	cut    bool // the last Text stopped at a NUL
@@ -56,10 +58,35 @@ func (r *Reader) Open(path string) (File, error) {
 		}
 		r.root = root
 	}
-	fd, file, err := openIn(r.root, path)
+	fd, file, err := openIn(r.nearest(path))
 	file.Path = path
 	r.fd, r.isOpen, r.size, r.buffer = fd, err == nil, file.Size, r.buffer[:0]
 	return file, err
+}
+
+// nearest returns an open folder above a path, and the rest of the path. Most files
+// follow a neighbour, and looking up each folder on the way is a tenth of reading a small one.
+func (r *Reader) nearest(path string) (*os.File, string) {
+	folder := Parent(path)
+	if folder != r.folder {
+		r.closeFolder()
+		r.folder = folder
+		return r.root, path
+	}
+	if r.inner == nil && folder != "" {
+		r.inner, _ = openFolder(r.Corpus.Abs(folder)) // opening the file will meet the same error
+	}
+	if r.inner == nil {
+		return r.root, path
+	}
+	return r.inner, path[len(folder)+1:]
+}
+
+func (r *Reader) closeFolder() {
+	if r.inner != nil {
+		r.inner.Close()
+	}
+	r.folder, r.inner = "", nil
 }
 
 // Range returns the open file's bytes from start to end, or those of them that it has.
@@ -145,6 +172,7 @@ func beforeBinary(text []byte) []byte {
 // Close releases what the reader has open. The reader can be used again.
 func (r *Reader) Close() {
 	r.CloseFile()
+	r.closeFolder()
 	if r.root != nil {
 		r.root.Close()
 		r.root = nil
