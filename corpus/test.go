@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"litscope/corpus/harness"
 	"litscope/corpus/lit"
 )
 
@@ -13,12 +14,14 @@ type Test struct {
 	Path      string
 	Text      []byte
 	Language  Language
-	Generated bool // a script such as update_test_checks.py wrote its checks
+	Marker    string // what opens its comments, as its own RUN lines or directives show; "" if they have none
+	Generated bool   // a script such as update_test_checks.py wrote its checks
 
 	Script   *lit.Script
 	Commands []lit.Command // read statically; see lit.Env
 	Problems []lit.Problem // all for which lit would refuse the test
 
+	Harness    string      // the name of the one that runs it, or ""
 	Calls      []Call      // the test's own, then a harness's, then those of other tests
 	Directives []Directive // those that some call reads, in order
 	Regions    []Region    // all that is not input, in order
@@ -27,7 +30,11 @@ type Test struct {
 
 	readers  [][]int             // sets of indexes in Calls, shared by directives
 	combined map[combination]int // the place in readers of each that was made
-	scopes   map[string]scope    // by the name of a split-file part
+	scopes   map[string]scope    // by the name of a split-file part or a string
+
+	doubts          []harness.Doubt // see Doubts
+	unseen          []string        // see MayRead
+	hasDoubtfulLine bool            // a comment is shaped like a directive, under a prefix that may be read unseen
 }
 
 // NewTest reads text as the file at path. Foreign are the calls by which other
@@ -56,18 +63,21 @@ func (t *Test) Load(c *Corpus, path string, text []byte, foreign []Call) {
 		Directives: t.Directives[:0], Regions: t.Regions[:0], Sections: t.Sections[:0], Blocks: t.Blocks[:0],
 	}
 	settings := c.Settings.For(path)
-	t.Commands, t.Problems = t.Script.Expand(lit.Env{Substitutions: lit.Literal(settings.Substitutions)})
+	t.Commands, t.Problems = t.Script.Expand(settings.Env())
 	t.Problems = append(t.Problems, t.Script.Problems...)
-	split := t.findCalls(&settings)
-	for _, call := range foreign {
-		split = split || call.Part != ""
-		t.Calls = append(t.Calls, call)
-	}
-	var parts []lit.Part
-	if split {
+	reading := harness.Read(&harness.File{
+		Path: path, Text: text, Language: string(t.Language), Commands: t.Commands, Scripted: RoleOf(path, text, t.Script).Written,
+		Options: settings.FileCheckOptions, Prefixes: settings.Prefixes,
+	})
+	t.Harness, t.Calls, t.doubts = reading.Harness, append(reading.Calls, foreign...), reading.Doubts
+	parts := reading.Parts
+	if parts == nil && slices.ContainsFunc(foreign, func(call Call) bool { return call.Part != "" }) {
 		parts = lit.Parts(text)
+	}
+	if parts != nil {
 		t.scopes = scopesOf(text, parts)
 	}
+	t.noteUnseen()
 	t.findDirectives()
 	t.findRegionsAndSections(parts)
 	t.findBlocks()

@@ -102,7 +102,7 @@ func TestCalls(t *testing.T) {
 		"FileCheck %t.copy":                               "d/t.ll [CHECK] guessed",
 		"split-file %s %t && FileCheck %t/sub/a.ll":       "d/t.ll:sub/a.ll [CHECK]",
 		"%check":                            "d/t.ll [SET]",
-		"%FileCheck %s":                     "d/t.ll [CHECK] unknown",
+		"%FileCheck %s":                     "d/t.ll [CHECK]",
 		"%Protect FileCheck %s":             "d/t.ll [CHECK]",
 		"FileCheck %s -DE=%errc":            "d/t.ll [CHECK]",
 		"FileCheck %s --check-prefix=%arch": "d/t.ll [%arch] unknown",

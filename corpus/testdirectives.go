@@ -52,6 +52,7 @@ type pass struct {
 	part       string
 	comments   string
 	keepBlanks bool
+	python     bool
 	shadowing  string // those of the calls' prefixes that may hide another's directives
 }
 
@@ -64,7 +65,7 @@ func (t *Test) findDirectives() {
 		if !t.Reads(call) {
 			continue
 		}
-		key := pass{part: call.Part, keepBlanks: call.Options.StrictWhitespace && call.Options.MatchFullLines}
+		key := pass{part: call.Part, python: call.Python, keepBlanks: call.Options.StrictWhitespace && call.Options.MatchFullLines}
 		if len(call.Options.CommentPrefixes) > 0 {
 			key.comments = strings.Join(call.Options.CommentNames(), ",")
 		}
@@ -130,6 +131,10 @@ func (t *Test) appendDirectives(calls []int, keepBlanks bool) {
 	finder.KeepBlanks = keepBlanks
 	scope, linesBefore := t.Scope(first), t.scopes[first.Part].linesBefore
 	for d := range finder.All(scope.In(t.Text)) {
+		if first.Python && !d.Kind.Valid() {
+			continue // the Python filecheck skips what LLVM's rejects
+		}
+		d.Loose = first.Python
 		if len(t.Directives) == cap(t.Directives) { // doubling copies less than append's small steps
 			t.Directives = slices.Grow(t.Directives, max(len(t.Directives), 32))
 		}

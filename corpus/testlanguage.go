@@ -1,11 +1,17 @@
 package corpus
 
 import (
+	"bytes"
+	"cmp"
 	"path"
+	"slices"
 	"strings"
+	"unicode"
+
+	"litscope/corpus/lit"
 )
 
-// Language is what a file is written in, as its extension tells.
+// Language is what a file is written in, as its extension and its comments tell.
 type Language string
 
 // The languages that litscope treats in their own way. LanguageOf knows more.
@@ -26,6 +32,12 @@ type commentSyntax struct {
 	blocks   bool   // has /* */
 }
 
+// has reports whether the language has comments that open with a marker.
+func (c commentSyntax) has(marker string) bool {
+	return marker == "" || c.trailing != "" && strings.HasPrefix(marker, c.trailing) ||
+		strings.IndexByte(c.leading, marker[0]) >= 0 || c.blocks && strings.Contains(marker, "*")
+}
+
 type languageEntry struct {
 	name          Language
 	extensions    string // each between blanks
@@ -39,6 +51,7 @@ var languages = [...]languageEntry{
 	{"c++", " cpp cc cxx cppm hpp hh ii ", commentSyntax{trailing: "//", blocks: true}},
 	{MIR, " mir ", commentSyntax{trailing: ";", leading: "#"}},
 	{MLIR, " mlir fir ", commentSyntax{trailing: "//"}},
+	{"firrtl", " fir ", commentSyntax{trailing: ";"}},
 	{Fortran, " f90 f f77 f95 f03 f08 for cuf ", commentSyntax{trailing: "!"}},
 	{"objective-c", " m ", commentSyntax{trailing: "//", blocks: true}},
 	{"objective-c++", " mm ", commentSyntax{trailing: "//", blocks: true}},
@@ -68,11 +81,55 @@ func Languages() (names []Language) {
 func LanguageOf(name string) Language { return languageFor(name).name }
 
 func languageFor(name string) *languageEntry {
+	return cmp.Or(languageWith(name, ""), &languages[len(languages)-1])
+}
+
+// languageWith returns the first language that has a file's extension and a comment marker, or nil.
+func languageWith(name, marker string) *languageEntry {
 	extension := " " + strings.ToLower(strings.TrimPrefix(path.Ext(name), ".")) + " "
 	for i := range languages {
-		if strings.Contains(languages[i].extensions, extension) {
+		if strings.Contains(languages[i].extensions, extension) && languages[i].commentSyntax.has(marker) {
 			return &languages[i]
 		}
 	}
-	return &languages[len(languages)-1]
+	return nil
+}
+
+// findLanguage lets the test's own comment marker correct its extension. A file whose
+// comments no IR parser would accept is not that IR, unless it is cut into parts first.
+func (t *Test) findLanguage(hasParts bool) *languageEntry {
+	t.Marker = t.findMarker()
+	language := languageWith(t.Path, t.Marker)
+	switch {
+	case language != nil:
+	case !hasParts && (t.Language == MLIR || t.Language == LLVM || t.Language == MIR):
+		language = languageFor("")
+	default:
+		language = languageFor(t.Path)
+	}
+	t.Language = language.name
+	return language
+}
+
+// findMarker returns what stands before the first RUN line, or else before the first directive.
+func (t *Test) findMarker() string {
+	at := 0
+	if i := slices.IndexFunc(t.Script.Lines, func(line lit.Line) bool { return line.Keyword == lit.Run }); i >= 0 {
+		at = t.Script.Lines[i].Span.Start
+	} else if len(t.Directives) > 0 && t.scopes == nil {
+		at = t.Directives[0].Prefix.Start
+	}
+	const longest = len("<!--")
+	marker := bytes.TrimSpace(t.Text[bytes.LastIndexByte(t.Text[:at], '\n')+1 : at])
+	if len(marker) > longest || bytes.ContainsAny(marker, " \t\"") {
+		return ""
+	}
+	switch string(marker) {
+	case "REM", "rem", "dnl":
+	default:
+		if bytes.ContainsFunc(marker, unicode.IsLetter) {
+			return ""
+		}
+	}
+	return string(marker)
 }

@@ -76,28 +76,41 @@ func skipBlanks(text []byte, at, end int) int {
 type placer struct {
 	*Test
 	commentSyntax
-	inBlock            bool // inside /* */
-	mayBeDead          bool
-	directive, litLine int // the first of each that is not behind us
+	inBlock            bool   // inside /* */
+	marker             string // the test's own, where its language lacks that
+	directive, litLine int    // the first of each that is not behind us
 }
 
 func (t *Test) findRegionsAndSections(parts []lit.Part) {
-	p := placer{Test: t, mayBeDead: t.PrefixesKnown()}
-	own := languageFor(t.Path)
-	language, start, name := own, 0, ""
-	for _, part := range parts {
-		p.placeLines(source.Span{Start: start, End: part.Marker.Start}, name, language)
-		if language, start, name = languageFor(part.Name), part.Marker.Start, part.Name; language.name == Text {
+	p := placer{Test: t}
+	own := t.findLanguage(len(parts) > 0)
+	done := 0
+	for i, part := range parts {
+		if i == 0 || done < part.Marker.Start {
+			p.placeLines(source.Span{Start: done, End: part.Marker.Start}, nil, own)
+		}
+		language := languageFor(part.Name)
+		if isString := part.Marker.Len() == 0; language.name == Text && !isString {
 			language = own
 		}
+		done = part.Body.End
+		p.placeLines(source.Span{Start: part.Marker.Start, End: done}, &part, language)
 	}
-	p.placeLines(source.Span{Start: start, End: len(t.Text)}, name, language)
+	if len(parts) == 0 || done < len(t.Text) {
+		p.placeLines(source.Span{Start: done, End: len(t.Text)}, nil, own)
+	}
 }
 
-// placeLines places a split-file part with its marker, or what precedes the first.
-func (p *placer) placeLines(span source.Span, part string, language *languageEntry) {
-	p.commentSyntax, p.inBlock = language.commentSyntax, false
-	p.Sections = append(p.Sections, Section{span, part, language.name})
+// placeLines places a part with its marker, or text that lies in none.
+func (p *placer) placeLines(span source.Span, part *lit.Part, language *languageEntry) {
+	p.commentSyntax, p.inBlock, p.marker = language.commentSyntax, false, ""
+	name := ""
+	if part != nil {
+		name = part.Name
+	} else if language.name == Text || !language.commentSyntax.has(p.Marker) {
+		p.marker = p.Marker
+	}
+	p.Sections = append(p.Sections, Section{span, name, language.name})
 	text := p.Text[:span.End]
 	for start, next := span.Start, 0; start < len(text); start = next {
 		if start = p.placePlainChecks(start, len(text)); start == len(text) {
@@ -110,7 +123,7 @@ func (p *placer) placeLines(span source.Span, part string, language *languageEnt
 		if next = end + 1; end > start && text[end-1] == '\r' {
 			end--
 		}
-		if part != "" && start == span.Start {
+		if part != nil && start < part.Marker.End {
 			p.add(start, end, InComment)
 		} else {
 			p.placeLine(start, end)
@@ -174,7 +187,8 @@ func (p *placer) placeLine(lineStart, end int) {
 	}
 	comment := start
 	if p.inBlock || !p.startsComment(start, keyword) {
-		comment = p.findComment(start, keyword)
+		marked := p.findMarker(start, keyword)
+		comment = p.findComment(start, marked)
 	}
 	switch {
 	case place != InComment:
@@ -188,12 +202,28 @@ func (p *placer) placeLine(lineStart, end int) {
 		p.inBlock = p.inBlock && !bytes.Contains(p.Text[keyword:end], []byte("*/"))
 	case comment == end:
 		return
-	case p.mayBeDead && looksLikeDirective(p.Text[comment:end]):
+	case p.isDead(p.Text[comment:end]):
 		place = InDead
 	case bytes.HasSuffix(bytes.TrimRight(p.Text[comment:end], " \t"), []byte(sectionMarker)):
 		p.startSection(lineStart)
 	}
 	p.add(comment, end, place)
+}
+
+// findMarker returns where the test's own comment marker opens a line or stands between blanks, or else end.
+func (p *placer) findMarker(start, end int) int {
+	line := p.Text[start:end]
+	if p.marker == "" {
+		return end
+	}
+	if bytes.HasPrefix(line, []byte(p.marker)) {
+		return start
+	}
+	at := bytes.Index(line, []byte(p.marker))
+	if after := at + len(p.marker); at > 0 && line[at-1] <= ' ' && after < len(line) && line[after] == ' ' {
+		return start + at
+	}
+	return end
 }
 
 // startsComment reports whether a line whose first word is at start is all comment.
@@ -249,36 +279,4 @@ func (p *placer) closingQuote(open, end int) int {
 // isFortranSentinel reports whether a "!" before rest starts code, as in !$omp and !dir$.
 func isFortranSentinel(rest []byte) bool {
 	return len(rest) > 0 && rest[0] == '$' || len(rest) > 3 && rest[3] == '$'
-}
-
-// looksLikeDirective reports whether a comment opens with a word in capitals
-// and a colon, other than those that prose uses, or with CHECK and no colon.
-func looksLikeDirective(comment []byte) bool {
-	start := 0
-	for start < len(comment) && comment[start] < 'A' && (comment[start] < '0' || comment[start] > '9') {
-		start++
-	}
-	end := start
-	for end < len(comment) && isPrefixByte(comment[end]) {
-		end++
-	}
-	word, rest := comment[start:end], comment[end:]
-	if len(word) < 2 || word[0] < 'A' || word[0] > 'Z' {
-		return false
-	}
-	if string(word) == "CHECK" || bytes.HasPrefix(word, []byte("CHECK-")) {
-		return true
-	}
-	if !bytes.HasPrefix(rest, []byte(":")) && !bytes.HasPrefix(rest, []byte("{LITERAL}")) || bytes.HasPrefix(rest, []byte("::")) {
-		return false
-	}
-	switch string(bytes.TrimRight(word, "0123456789")) {
-	case "COM", "NOTE", "NB", "TODO", "FIXME", "XXX", "HACK", "BUG", "WARNING", "IMPORTANT", "PR", "GH", "SPDX":
-		return false
-	}
-	return true
-}
-
-func isPrefixByte(c byte) bool {
-	return 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '-' || c == '_'
 }

@@ -44,6 +44,7 @@ type Directive struct {
 	Times       int32       // the n of -COUNT-n, else 1
 	Kind        Kind
 	Literal     bool // has {LITERAL}
+	Loose       bool // "[[" opens a block only before a name, as for the Python filecheck; no Finder sets it
 }
 
 // Span covers the directive from its prefix to the end of its pattern.

@@ -73,7 +73,7 @@ func (p *Pattern) Parse(text []byte, d *Directive) {
 			part.Body = part.Span
 		case hasAt(text, at, "{{"):
 			p.regex(part)
-		case opensBlock(text, at):
+		case opensBlock(text, at) && (!d.Loose || opensName(text[at+2:])):
 			p.block(part)
 		default:
 			part.Span.End = textEnd(text, at+1)
@@ -85,6 +85,11 @@ func (p *Pattern) Parse(text []byte, d *Directive) {
 
 // opensBlock takes the last two of a run of "[" for the opening ones.
 func opensBlock(text []byte, at int) bool { return hasAt(text, at, "[[") && !hasAt(text, at+2, "[") }
+
+func opensName(text []byte) bool {
+	text = bytes.TrimPrefix(text, []byte("$"))
+	return len(text) > 0 && (text[0] == '#' || isNameStart(text[0]))
+}
 
 func textEnd(text []byte, at int) int {
 	for ; at+1 < len(text); at++ {

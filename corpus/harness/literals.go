@@ -1,0 +1,66 @@
+package harness
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"litscope/corpus/lit"
+	"litscope/internal/source"
+)
+
+// literals stands for the unit tests, in C++ or Python, that hand a string to
+// FileCheck. Each string that holds a directive is a check file of its own.
+type literals struct{}
+
+func (literals) Name() string { return "string literals" }
+
+func (literals) Read(file *File) (reading Reading, taken bool) {
+	python := file.Language == "python"
+	if !python && file.Language != "c++" || !strings.Contains(strings.ToLower(file.Path), "test") && !mentionsFileCheck(file) ||
+		!bytes.Contains(file.Text, []byte("CHECK:")) && !bytes.Contains(file.Text, []byte("CHECK-")) {
+		return reading, false
+	}
+	// The code chooses the prefixes. Unless it speaks of them, they are CHECK and its variants, such as CHECK-PTX.
+	unseen := "CHECK-"
+	if bytes.Contains(file.Text, []byte("check-prefix")) || bytes.Contains(file.Text, []byte("check_prefix")) {
+		unseen = ""
+	}
+	call := implicitCall(file, nil, unseen)
+	reading.Doubts = []Doubt{{Cause: UnknownPrefix, Word: "the code chooses them"}}
+	built := false
+	lexer := stringLexer{text: file.Text, python: python}
+	for s := range lexer.all {
+		if !holdsCheck(s.body.In(file.Text)) {
+			continue
+		}
+		call.Part, call.Guessed = fmt.Sprint("string ", len(reading.Parts)+1), !s.exact
+		built = built || call.Guessed
+		reading.Calls = append(reading.Calls, call)
+		reading.Parts = append(reading.Parts, lit.Part{Name: call.Part, Marker: source.Span{Start: s.body.Start, End: s.body.Start}, Body: s.body})
+	}
+	// Some harnesses take the checks from the comments of each function's source.
+	if lexer.checksInComments && mentionsFileCheck(file) {
+		call.Part, call.Guessed, built = "", true, true
+		reading.Calls, reading.Parts = []Call{call}, nil
+	}
+	if built {
+		reading.Doubts = append(reading.Doubts, Doubt{Cause: MadeCheckFile})
+	}
+	return reading, len(reading.Calls) > 0
+}
+
+func mentionsFileCheck(file *File) bool {
+	return bytes.Contains(file.Text, []byte("FileCheck")) || bytes.Contains(file.Text, []byte("filecheck"))
+}
+
+// holdsCheck reports whether a line of a text opens like a directive that has a pattern.
+func holdsCheck(text []byte) bool {
+	for line := range bytes.Lines(text) {
+		rest, found := bytes.CutPrefix(bytes.TrimLeft(line, " \t/;#"), []byte("CHECK"))
+		if found && len(rest) > 0 && (rest[0] == ':' || rest[0] == '-' || rest[0] == '{') && len(bytes.Fields(rest)) > 1 {
+			return true
+		}
+	}
+	return false
+}
