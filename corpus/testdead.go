@@ -43,7 +43,7 @@ func directiveShape(comment []byte) (word []byte, hasColon bool) {
 // IsProseTag reports whether a word in capitals is one that opens remarks, as TODO and PR123 do.
 func IsProseTag(word string) bool {
 	switch strings.TrimRight(word, "0123456789") {
-	case "COM", "NOTE", "NB", "TODO", "FIXME", "XXX", "HACK", "BUG", "WARNING", "IMPORTANT", "PR", "GH", "SPDX":
+	case "COM", "NOTE", "NB", "TODO", "FIXME", "XXX", "HACK", "BUG", "WARNING", "IMPORTANT", "PR", "GH", "SPDX", "UTC":
 		return true
 	}
 	return false

@@ -34,7 +34,7 @@ func callIn(at *place, program lit.Program) (call Call, found bool) {
 	switch {
 	case before == "test" || strings.HasPrefix(call.Program.Text, "--test="):
 		call.Args, call.Negated, call.Wrapped = reducerArgs(args), false, false
-	case before != "" && before != "exec" && !isScript(args[0]) && namesTest(args[:i]) && namesTest(call.Args):
+	case before != "" && before != "exec" && before != "test-arg" && !isScript(args[0]) && namesTest(args[:i]) && namesTest(call.Args):
 		call.Unpiped, call.Examined = true, false // "tool %s FileCheck %s"
 	}
 	return call, true
@@ -107,8 +107,10 @@ func hidesCall(at *place, args []lit.Word, test []byte) bool {
 	case !program.Unknown && !isMacro(program.Text):
 		return false
 	}
-	hasFlag := slices.ContainsFunc(args[1:], func(arg lit.Word) bool { return strings.HasPrefix(arg.Text, "-") })
-	return len(args) == 1 || at.piped && !hasFlag || strings.Contains(strings.ToLower(program.Text), "test")
+	if at.piped {
+		return namesTest(args)
+	}
+	return len(args) == 1 || strings.Contains(strings.ToLower(program.Text), "test")
 }
 
 func soundsLikeChecker(word string) bool {

@@ -48,9 +48,16 @@ func Test(c *corpus.Corpus, test *corpus.Test, options Options) []Finding {
 	p.suppressions = findSuppressions(test)
 	inForce := options.inForce(c, test.Path)
 	for _, p.rule = range rules {
-		if inForce(p.rule) {
+		switch {
+		case !inForce(p.rule):
+		case p.rule.afterSlips:
+			p.checkMended()
+		default:
 			p.rule.check(p)
 		}
+	}
+	if p.mended != nil && p.mended != p {
+		p.mended.live.release()
 	}
 	p.live.release()
 	p.dropSuppressed()
@@ -69,13 +76,19 @@ type pass struct {
 	findings     []Finding
 	suppressions []suppression
 
-	lines           *source.Lines
-	prefixNames     []string         // see prefixes
-	firsts          []int            // see firstMatches
-	anchors         map[prefixIn]int // see anchored
-	dead            []lookalike      // see lookalikes
-	deadDefinitions map[string]int   // see deadAbove
-	live            *screen
+	lines               *source.Lines
+	prefixNames         []string         // see prefixes
+	firsts              []int            // see firstMatches
+	anchors             map[prefixIn]int // see anchored
+	dead                []lookalike      // see lookalikes
+	doubtful            []string         // see noteDoubtful
+	unread              []family         // see families
+	headers             []int32          // see headerAbove
+	mended              *pass            // see mendedPass
+	mendedLines         map[int]bool
+	doubtfulDefinitions map[string]bool // see definedInDoubt
+	deadDefinitions     map[string]int  // see deadAbove
+	live                *screen
 }
 
 func (p *pass) symbols() *symbol.File {

@@ -9,10 +9,19 @@ import (
 	"litscope/filecheck/syntax"
 )
 
-// trusted reports whether a call surely reads this text as its options say, and is meant to pass.
+// meantToPass reports whether a call reads this test, and FileCheck itself is not what is under test.
+func (p *pass) meantToPass(call *corpus.Call) bool {
+	return p.Reads(call) && (call.Test != p.Path || !p.role.Data) && !call.Negated && !call.Examined
+}
+
+// trusted reports whether a call is meant to pass, and surely reads just the directives that it is known to.
 func (p *pass) trusted(call *corpus.Call) bool {
-	return p.Reads(call) && (call.Test != p.Path || !p.role.Data) && call.PrefixesKnown && !call.Guessed &&
-		!call.Negated && call.Err == nil && !call.Examined
+	return p.meantToPass(call) && !call.Guessed && call.Err == nil && (call.PrefixesKnown || !p.hasDoubtfulLines())
+}
+
+func (p *pass) hasDoubtfulLines() bool {
+	p.lookalikes()
+	return len(p.doubtful) > 0
 }
 
 // prefixes lists, sorted, those of the calls that read the test.
@@ -92,7 +101,7 @@ func (p *pass) anchored(prefix string, offset int) bool {
 // maxReread bounds the directives that one rule goes through in one test, where it follows each call by itself.
 const maxReread = 16_000_000
 
-// distinctReaders returns the trusted calls that read some directives, one of each that read the test in the same way.
+// distinctReaders returns the calls, meant to pass, that read some directives, one of each that read the test in the same way.
 func (p *pass) distinctReaders(directives suspects) (calls []int) {
 	if len(directives) == 0 {
 		return nil
@@ -105,8 +114,9 @@ func (p *pass) distinctReaders(directives suspects) (calls []int) {
 	}
 	seen := map[string]bool{}
 	for i := range p.Calls {
-		if call := &p.Calls[i]; reads[i] && p.trusted(call) {
-			key := fmt.Appendln(nil, call.Part, call.Options.PrefixNames(), call.Options.CommentNames(), call.Options.EnableVarScope, call.Options.StrictWhitespace)
+		if call := &p.Calls[i]; reads[i] && p.meantToPass(call) {
+			key := fmt.Appendln(nil, call.Part, call.Options.PrefixNames(), call.Options.CommentNames(), call.Options.EnableVarScope, call.Options.StrictWhitespace,
+				call.Python, call.Guessed, call.Wrapped, call.PrefixesKnown)
 			for _, define := range call.Options.Defines {
 				name, _, _ := strings.Cut(define.Value, "=")
 				key = fmt.Appendln(key, name)

@@ -2,11 +2,14 @@ package audit
 
 import (
 	"context"
+	"path"
 	"slices"
 	"sync"
 
 	"litscope/corpus"
 	"litscope/indexer"
+	"litscope/query"
+	"litscope/query/syntax"
 	"litscope/store"
 )
 
@@ -90,4 +93,22 @@ func (f *Facts) filesOfSize(size int64) (paths []string) {
 		return nil
 	})
 	return paths
+}
+
+// isUnnamed reports whether it is known that no other file near one has its name in its text.
+func (f *Facts) isUnnamed(file string) (unnamed bool) {
+	f.ask(func(*indexer.View) error {
+		node, err := syntax.Parse("refs:" + syntax.Escape(path.Base(file)))
+		if err != nil {
+			return err
+		}
+		for found, err := range query.Search(f.ctx, f.whole, query.Request{Query: node}) {
+			if err != nil || found.Path != file && corpus.Within(found.Path, corpus.Parent(corpus.Parent(file))) {
+				return err
+			}
+		}
+		unnamed = true
+		return nil
+	})
+	return unnamed
 }

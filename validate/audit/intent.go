@@ -19,7 +19,7 @@ func disabled(word, stem string, prefixes []string) bool {
 		}
 	}
 	for piece := range strings.SplitSeq(fold(word), "-") {
-		if piece == "COM" || piece == "RUN" || piece == "NOTE" {
+		if piece == "COM" || piece == "RUN" || piece == "NOTE" && word != "CHECK-NOTE" {
 			return true
 		}
 	}
@@ -35,7 +35,7 @@ func disabled(word, stem string, prefixes []string) bool {
 	return defaced(first, "CHECK") || slices.ContainsFunc(prefixes, func(prefix string) bool { return defaced(stem, prefix) })
 }
 
-// defaced reports whether a stem is a prefix with an x or an underscore put in, or CHECK with a letter crossed out.
+// defaced reports whether a stem is a prefix with an x or an underscore put in, or CHECK with a dash put in or a letter crossed out.
 func defaced(stem, prefix string) bool {
 	extra := len(stem) - len(prefix)
 	if extra == 0 && prefix == "CHECK" {
@@ -43,7 +43,7 @@ func defaced(stem, prefix string) bool {
 	}
 	for at := 0; at <= len(prefix) && (extra == 1 || extra == 2); at++ {
 		mark := stem[at : at+extra]
-		if stem[:at] == prefix[:at] && stem[at+extra:] == prefix[at:] && (strings.Trim(mark, "xX_") == "" || at == 0 && strings.Trim(mark, "xX-") == "") {
+		if stem[:at] == prefix[:at] && stem[at+extra:] == prefix[at:] && (strings.Trim(mark, "xX_") == "" || (at == 0 || prefix == "CHECK" && at < len(prefix)) && strings.Trim(mark, "xX-") == "") {
 			return true
 		}
 	}
@@ -111,11 +111,11 @@ func (p *pass) besideDirective(span source.Span) bool {
 func (l *lookalike) mayBeDirective() bool {
 	switch l.flaw {
 	case badCase:
-		return l.end != noColon || l.suffix != ""
+		return l.end != noColon || l.suffix != "" || l.prefix == "CHECK"
 	case badSuffix:
 		return l.end != noColon || l.sure
 	case badPrefix:
-		return l.end != noColon
+		return l.end != noColon || l.sure && l.prefix == "CHECK"
 	}
 	return l.flaw == wellSpelt
 }
@@ -131,8 +131,14 @@ func (p *pass) meansDirective(l *lookalike, beside bool) bool {
 		return len(rest) == 0
 	case len(rest) == 0:
 		return false
-	case l.end == noColon && l.head.End == l.rest.Start && !hasBlock(rest[:min(2, len(rest))]) && p.Text[l.head.End-1] != ';':
+	case l.end == noColon && l.wordEnd == l.rest.Start && !hasBlock(rest[:min(2, len(rest))]) && l.suffix == "" && (!beside || !shouted || bytes.ContainsAny(rest[:1], "(/'")):
 		return false // CHECK(x), ARM/Thumb
+	case l.strayMark && l.suffix == "" && !hasBlock(rest) && (readsAsProse(rest, !beside) || !shouted && !beside):
+		return false // CHECKS the order; ARM, Thumb
+	case l.flaw == badPrefix && isSuffix("-"+strings.TrimPrefix(l.word, "-")):
+		return beside && !readsAsProse(rest, true) // NEXT: ret
+	case l.end == noColon && l.suffix == "" && (l.flaw == badCase || l.flaw == badPrefix):
+		return beside && hasValue(rest) && !readsAsProse(rest, true) && (shouted || hasBlock(rest) || l.flaw == badPrefix || rest[0] == '%')
 	case l.end == noColon && !beside && isAside(rest):
 		return false // a heading: CHECK-DAG (in any order)
 	case l.suffix != "":
@@ -148,12 +154,12 @@ func (p *pass) meansDirective(l *lookalike, beside bool) bool {
 	switch {
 	case l.end != noColon && (shouted || inCapitals(l.word) && l.word[0] > '9'), quotesDiagnostic(rest):
 		return true
-	case l.flaw == wellSpelt && len(p.Directives) == 0:
+	case l.flaw == wellSpelt && len(p.Directives) == 0 && p.isRead():
 		return true // or else FileCheck would find nothing to check
 	case readsAsProse(rest, !beside):
 		return false
 	case l.flaw == badCase && !shouted:
-		return beside && (looksLikeCode(rest) || l.word == "check") && !p.opensParagraph(l.head)
+		return beside && (looksLikeCode(rest) || l.word == "check") && !p.opensParagraph(l.head) || l.prefix == "CHECK" && hasValue(rest)
 	}
 	return shouted || l.end != noColon && beside || looksLikeCode(rest) && (beside || len(l.word) > len("ARM"))
 }
@@ -177,7 +183,7 @@ func quotesDiagnostic(text []byte) bool {
 // commentedOut reports whether a line has a second comment marker, as in "; // CHE-CK:" and ";; check:".
 func (p *pass) commentedOut(l *lookalike) bool {
 	before := bytes.TrimSpace(p.Text[p.lineAt(l.head.Start).Start:l.head.Start])
-	if len(before) < 2 || slices.ContainsFunc(before, func(c byte) bool { return !isCommentMark(c) }) {
+	if len(before) < 2 || string(before) == p.Marker || slices.ContainsFunc(before, func(c byte) bool { return !isCommentMark(c) }) {
 		return false
 	}
 	return before[0] != '/' || bytes.ContainsAny(before, " \t")
@@ -203,6 +209,9 @@ func (p *pass) opensParagraph(span source.Span) bool {
 	start := p.lineAt(span.Start).Start
 	return start == 0 || len(bytes.TrimSpace(p.lineAt(start-1).In(p.Text))) == 0
 }
+
+// hasValue reports whether text names an IR value or symbol, or has FileCheck's own syntax.
+func hasValue(text []byte) bool { return bytes.ContainsAny(text, "%@") || hasBlock(text) }
 
 func looksLikeCode(text []byte) bool {
 	return bytes.ContainsAny(text, `%@$#=[]{}<>"`) || bytes.Contains(text, []byte(", "))

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"sync"
 
@@ -11,16 +12,15 @@ import (
 
 // A lookalike is a line that nothing reads, and whose first word might be meant as a directive.
 type lookalike struct {
-	head source.Span // the word, and its colon or whatever stands for that
-	rest source.Span // the would-be pattern
-	word string
-	end  ending
+	head      source.Span // the word, and its colon or whatever stands for that
+	rest      source.Span // the would-be pattern
+	wordEnd   int
+	word      string
+	end       ending
+	strayMark bool // something other than a semicolon stands in the colon's place
 
-	flaw   flaw
-	prefix string // the one in force that was meant, or for unnamed the one written
-	suffix string // as it should be, such as "-NEXT"
-	sure   bool   // nothing else can have been meant
-	meant  bool   // it is a misspelt directive, and neither prose nor under a prefix of its own
+	meaning
+	meant bool // it is a misspelt directive, and neither prose nor under a prefix of its own
 }
 
 // An ending is what follows a lookalike's word.
@@ -32,16 +32,37 @@ const (
 	blankAndColon
 )
 
-// lookalikes returns those of a test, in order. There are none where the prefixes can't be known.
+// lookalikes returns those of a test, in order.
 func (p *pass) lookalikes() []lookalike {
 	if p.dead != nil {
 		return p.dead
 	}
 	p.dead = []lookalike{}
-	if !p.PrefixesKnown() || !p.role.Runs && len(p.Calls) == 0 {
-		return nil
+	if !p.role.Runs && len(p.Calls) == 0 && (p.role.SetAside() || !bytes.Contains(p.Text, []byte("CHECK"))) {
+		return p.dead
 	}
-	speller, parts := speller{prefixes: p.prefixes()}, map[string]bool{}
+	prefixes := p.prefixes()
+	if p.MayRead("CHECK") {
+		prefixes = withPrefixes(prefixes, "CHECK")
+	}
+	p.findLookalikes(prefixes)
+	adopted := p.noteDoubtful()
+	if len(adopted) > 0 {
+		p.findLookalikes(withPrefixes(prefixes, adopted...))
+	}
+	p.spareOwnPrefixes()
+	p.findMeant()
+	return p.dead
+}
+
+func withPrefixes(sorted []string, more ...string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(sorted, more))))
+}
+
+// findLookalikes compares the unread lines with the directives of some prefixes.
+func (p *pass) findLookalikes(prefixes []string) {
+	p.dead = p.dead[:0]
+	speller, parts := speller{prefixes: prefixes}, map[string]bool{}
 	for i := range p.Calls {
 		if call := &p.Calls[i]; p.Reads(call) {
 			parts[p.partReadBy(call)] = true
@@ -49,22 +70,55 @@ func (p *pass) lookalikes() []lookalike {
 	}
 	everywhere := len(parts) == 0 || parts[""]
 	p.unreadLines(func(line source.Span) {
-		if l, found := readHead(p.Text, line); found && speller.mayConcern(p.Text, &l) {
-			if speller.judge(p.Text, &l); l.flaw != innocent && (everywhere || parts[p.partAt(line.Start)]) {
-				p.dead = append(p.dead, l)
-			}
+		l, found := p.readHead(line)
+		if !found || !speller.mayConcern(p.Text, &l) {
+			return
+		}
+		speller.judge(p.Text, &l)
+		if l.flaw != innocent && (everywhere || parts[p.partAt(line.Start)]) {
+			p.dead = append(p.dead, l)
 		}
 	})
 	if speller.compared > maxCompared {
 		p.stopAtLimit("its prefixes and the unknown words in its comments make over 2 million pairs")
 	}
-	p.spareOwnPrefixes()
-	p.findMeant()
-	return p.dead
+	// With a colon in the dash's place, "CHECK:NEXT: x" is read, but not as was meant.
+	before := len(p.dead)
+	for _, d := range p.screen().cramped {
+		l, _ := headEnding(p.Text[:d.Pattern.End], d.Prefix)
+		if speller.judgeWide(p.Text, &l) && l.suffix != "" && l.word == strings.ToUpper(l.word) {
+			p.dead = append(p.dead, l)
+		}
+	}
+	if len(p.dead) > before {
+		slices.SortFunc(p.dead, func(a, b lookalike) int { return a.head.Start - b.head.Start })
+	}
+}
+
+// noteDoubtful lists the prefixes that the test has lines for, that no call names, and that one
+// may yet have unseen. It returns those that are sure to be prefixes, which can have slips too.
+func (p *pass) noteDoubtful() (adopted []string) {
+	for i := range p.dead {
+		l := &p.dead[i]
+		stem, suffix := cutSuffix(l.word)
+		_, twoSuffixes := cutSuffix(stem)
+		if l.end != colon || l.sure || twoSuffixes != "" || !p.MayRead(stem) {
+			continue
+		}
+		isPrefix := suffix != "" || strings.HasPrefix(stem, "CHECK")
+		if isPrefix {
+			adopted = append(adopted, stem)
+		}
+		if isPrefix || inCapitals(stem) && !corpus.IsProseTag(stem) {
+			p.doubtful = append(p.doubtful, stem)
+		}
+	}
+	p.doubtful = withPrefixes(p.doubtful)
+	return adopted
 }
 
 // unreadLines yields each comment that neither lit nor FileCheck reads. In
-// a test whose directives have no comment marker, any other line counts too.
+// a test that has directives with no comment marker, any other line counts too.
 func (p *pass) unreadLines(yield func(source.Span)) {
 	done, bare := 0, p.writesBare()
 	bareLinesUpTo := func(end int) {
@@ -86,59 +140,14 @@ func (p *pass) unreadLines(yield func(source.Span)) {
 	bareLinesUpTo(len(p.Text) + 1)
 }
 
-// writesBare reports whether a test is plain text whose first directive or RUN line has no comment marker.
+// writesBare reports whether a directive or a RUN line has no comment marker: it is plain text, a string or under "#if 0".
 func (p *pass) writesBare() bool {
-	isBare := func(at int) bool { return skipBlanks(p.Text, source.LineAround(p.Text, at).Start) == at }
-	return p.Language == corpus.Text &&
-		(len(p.Directives) > 0 && isBare(p.Directives[0].Prefix.Start) || len(p.Script.Lines) > 0 && isBare(p.Script.Lines[0].Span.Start))
-}
-
-// maxWord is longer than any prefix that people write.
-const maxWord = 100
-
-// readHead splits a line into a word, its ending and the rest.
-func readHead(text []byte, line source.Span) (l lookalike, found bool) {
-	text = text[:line.End]
-	start := line.Start
-	for start < len(text) && isCommentMark(text[start]) {
-		start++
+	if p.Generated {
+		return false
 	}
-	end := wordEnd(text, start)
-	if end-start < 2 || end-start > maxWord || !isLetter(text[start]) && !isDigit(text[start]) {
-		return l, false
-	}
-	next := skipBlanks(text, end)
-	if other := wordEnd(text, next); next == end+1 && other < len(text) && text[other] == ':' && isSuffix("-"+strings.TrimLeft(string(text[next:other]), "-")) {
-		end, next = other, other // CHECK NEXT:
-	}
-	l.head = source.Span{Start: start, End: end}
-	switch after := text[next:]; {
-	case bytes.HasPrefix(after, []byte("::")):
-		return l, false
-	case bytes.HasPrefix(after, []byte(":")) && next == end:
-		l.end, l.head.End = colon, next+1
-	case bytes.HasPrefix(after, []byte(":")):
-		l.end, l.head.End = blankAndColon, next+1
-	case bytes.HasPrefix(after, []byte(";")) && next == end:
-		l.head.End++ // the same key, without shift
-	}
-	l.rest = source.Span{Start: skipBlanks(text, l.head.End), End: len(bytes.TrimRight(text, " \t\r"))}
-	l.rest.Start = min(l.rest.Start, l.rest.End)
-	return l, true
-}
-
-// wordEnd goes past the bytes of a prefix and its suffix, {LITERAL} included.
-func wordEnd(text []byte, at int) int {
-	for at < len(text) {
-		if c := text[at]; isLetter(c) || isDigit(c) || c == '-' || c == '_' {
-			at++
-		} else if c == '{' && len(text)-at >= len(literal) && bytes.EqualFold(text[at:at+len(literal)], []byte(literal)) {
-			at += len(literal)
-		} else {
-			break
-		}
-	}
-	return at
+	return slices.ContainsFunc(p.Regions, func(region corpus.Region) bool {
+		return (region.Place == corpus.InCheck || region.Place == corpus.InRun) && isLetter(p.Text[region.Start])
+	})
 }
 
 // spareOwnPrefixes takes back the slips that the rest of the test shows to be prefixes. CHECK-DBG: is no
@@ -154,22 +163,7 @@ func (p *pass) spareOwnPrefixes() {
 			continue
 		}
 		if stem, suffix := cutSuffix(l.word); l.flaw == badSuffix && stems[l.word] || turnedOff()[stem] && !p.names(stem) {
-			l.flaw, l.prefix, l.suffix = unnamed, stem, suffix
+			l.meaning = meaning{flaw: unnamed, prefix: stem, suffix: suffix}
 		}
 	}
-}
-
-func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-func isCommentMark(c byte) bool {
-	return c == ' ' || c == '/' || c == ';' || c == '#' || c == '\t' || c == '!' || c == '@' || c == '*'
-}
-
-func skipBlanks(text []byte, at int) int {
-	for at < len(text) && (text[at] == ' ' || text[at] == '\t') {
-		at++
-	}
-	return at
 }

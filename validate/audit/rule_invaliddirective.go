@@ -1,8 +1,10 @@
 package audit
 
 import (
+	"bytes"
 	"strings"
 
+	"litscope/corpus"
 	"litscope/filecheck/syntax"
 	"litscope/internal/source"
 )
@@ -15,7 +17,7 @@ var invalidDirective = Rule{
     // CHECK: {{.*?}} = add
     // CHECK_NEXT: ret
 
-Calls under "not" are left alone. The only fix is for an underscore before a suffix.`,
+Calls under "not" are left alone, and so is all that the Python filecheck accepts, where that is the program. The only fix is for an underscore before a suffix.`,
 	check: func(p *pass) {
 		calls := p.distinctReaders(p.screen().mayBeRejected)
 		if len(calls) == 0 {
@@ -31,14 +33,29 @@ Calls under "not" are left alone. The only fix is for an underscore before a suf
 			file := text.ParsePart(&call.Options, p.Scope(call), 1)
 			read += len(file.Directives)
 			for _, d := range file.Diagnostics {
-				orphan := strings.Contains(d.Message, "' without previous '") // see nothing-before
-				if line := p.lineOf(d.Span.Start); !reported[line] && !orphan {
+				if line := p.lineOf(d.Span.Start); !reported[line] && p.rejects(call, d) {
 					reported[line] = true
 					p.report(d.Span, "FileCheck rejects this: "+d.Message, p.hyphenate(d.Span))
 				}
 			}
 		}
 	},
+}
+
+// rejects reports whether a call is sure to stop at what LLVM's FileCheck would, given the text as it stands.
+func (p *pass) rejects(call *corpus.Call, fault syntax.Diagnostic) bool {
+	says := func(words string) bool { return strings.Contains(fault.Message, words) }
+	inHead := says("misspelled directive") || says("-NOT combo") || says("-COUNT specification")
+	switch {
+	case says("' without previous '"): // see nothing-before
+		return false
+	case call.Python: // which takes a second blank for a pattern
+		line := p.lineAt(fault.Span.Start).In(p.Text)
+		return says("regex string with no end") || says("found empty check") && !bytes.HasSuffix(line, []byte("  "))
+	case call.Guessed:
+		return inHead
+	}
+	return true
 }
 
 // hyphenate returns the fix for a head such as "CHECK_NEXT:", if that is what a span holds.

@@ -1,9 +1,15 @@
 package audit
 
 import (
+	"bytes"
 	"fmt"
+	"os"
+	"path"
 	"slices"
 
+	"litscope/corpus"
+	"litscope/corpus/lit"
+	"litscope/corpus/litconfig"
 	"litscope/internal/source"
 )
 
@@ -15,13 +21,13 @@ var noFileCheck = Rule{
     // RUN: mlir-opt %s -canonicalize
     // CHECK-LABEL: func @f
 
-The rule keeps quiet where another test reads the file, where a script or an unknown substitution may call FileCheck, and where a call was disabled on purpose. The fix pipes the last command into FileCheck. It is never certain, since checks that have never run are often wrong: try it with --verify.`,
+A file with no RUN line counts if it lies among tests of its kind and no other file names it. The rule keeps quiet where another test reads the file, where a script or a substitution that is not in a compiler's place may call FileCheck, and where a call was disabled on purpose. The fix pipes the last command into FileCheck. It is never certain, since checks that have never run are often wrong: try it with --verify.`,
 	check: func(p *pass) {
 		if p.isRead() {
 			return
 		}
 		families := p.families()
-		if len(families) == 0 || p.hidesFileCheck() {
+		if len(families) == 0 || !p.role.Runs && !p.isOrphan() {
 			return
 		}
 		mentioned := p.mentions()
@@ -38,6 +44,24 @@ The rule keeps quiet where another test reads the file, where a script or an unk
 		}
 		p.reportLines(lines, message, p.addCall(families))
 	},
+}
+
+// isOrphan reports whether a file with no RUN line lies among tests of its kind, and nothing makes use of it.
+func (p *pass) isOrphan() bool {
+	const mostSiblings = 20
+	folder, name := path.Split(p.Path)
+	config := p.corpus.Settings.For(p.Path).Lit
+	if p.Harness != "" || config.Found() && (config.Collects(name).Truth == litconfig.No || config.ShTest.Truth != litconfig.Yes) || bytes.Contains(bytes.ToLower(p.Text), []byte("filecheck")) {
+		return false
+	}
+	facts := p.facts()
+	entries, _ := os.ReadDir(p.corpus.Abs(folder)) // a folder that cannot be read shows no suite
+	entries = slices.DeleteFunc(entries, func(entry os.DirEntry) bool { return path.Ext(entry.Name()) != path.Ext(name) })
+	amongTests := slices.ContainsFunc(entries[:min(len(entries), mostSiblings)], func(entry os.DirEntry) bool {
+		text, _ := p.corpus.Read(folder + entry.Name())
+		return corpus.RoleOf(entry.Name(), text, lit.Parse(text)).Written
+	})
+	return amongTests && facts.isUnnamed(p.Path)
 }
 
 func (p *pass) addCall(families []family) *Fix {

@@ -15,11 +15,11 @@ var nothingBefore = Rule{
     // CHECK-DAG: #map
     // CHECK-NEXT: func @f
 
-Each call is judged with its own prefixes. The suggested fix drops the suffix.`,
+Each call is judged with its own prefixes. The Python filecheck allows this. The suggested fix drops the suffix.`,
 	check: func(p *pass) {
 		var orphans []int
 		for call, first := range p.firstMatches() {
-			if first < len(p.Directives) && countsFromMatch(p.Directives[first].Kind) && p.trusted(&p.Calls[call]) {
+			if first < len(p.Directives) && countsFromMatch(p.Directives[first].Kind) && !p.Calls[call].Python && p.trusted(&p.Calls[call]) {
 				orphans = append(orphans, first)
 			}
 		}

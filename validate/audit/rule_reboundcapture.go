@@ -17,6 +17,7 @@ var reboundCapture = Rule{
     // CHECK: return %[[SUM:.*]]
 
 The rule looks at SSA values in operand position whose name was bound as a result or an argument in the same -LABEL block and function. All in one directive are one finding. The fix makes them uses. It is never certain, since a name may be a placeholder: try it with --verify.`,
+	afterSlips: true,
 	check: func(p *pass) {
 		captures := p.screen().captures
 		var rebound []int32

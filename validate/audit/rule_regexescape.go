@@ -12,7 +12,7 @@ var regexEscape = Rule{
     // CHECK: br label %[[NEXT:[^\s]+]]
     // CHECK-NOT: align {{\d+}}
 
-All uses of one escape in a test are one finding. The fix writes the POSIX class. It is never certain, since the pattern then matches other text: try it with --verify.`,
+Under the Python filecheck these are classes, and are left alone. All uses of one escape in a test are one finding. The fix writes the POSIX class. It is never certain, since the pattern then matches other text: try it with --verify.`,
 	check: func(p *pass) {
 		var all []source.Edit
 		for _, regex := range p.screen().escaped {

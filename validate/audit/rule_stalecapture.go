@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 
+	"litscope/filecheck/syntax"
 	"litscope/internal/source"
 )
 
@@ -17,7 +18,8 @@ var staleCapture = Rule{
     // CHECK-LABEL: func @g
     // CHECK: return %[[A]]
 
-The rule looks at results, arguments and basic blocks, where they are used under a later function's -LABEL. Types, globals, metadata and names that start with $ are left alone, as are generated tests. All uses of one name in a function are one finding. Bind the name again in this function.`,
+The rule looks at results, arguments and basic blocks, where they are used under a later function's -LABEL or header. Types, globals, metadata and names that start with $ are left alone, as are generated tests. All uses of one name in a function are one finding. Bind the name again in this function.`,
+	afterSlips: true,
 	check: func(p *pass) {
 		captures := p.screen().captures
 		var stale []*capture
@@ -26,7 +28,7 @@ The rule looks at results, arguments and basic blocks, where they are used under
 				stale = append(stale, c)
 			}
 		}
-		for _, uses := range groupBy(stale, func(c *capture) [2]int32 { return [2]int32{c.previous, c.label} }) {
+		for _, uses := range groupBy(stale, func(c *capture) [2]int32 { return [2]int32{c.previous, p.headerAbove(c.directive)} }) {
 			var spans []source.Span
 			for _, c := range uses {
 				spans = append(spans, c.Span)
@@ -38,16 +40,19 @@ The rule looks at results, arguments and basic blocks, where they are used under
 }
 
 func (p *pass) isStale(use, definition *capture) bool {
-	if definition.label == use.label || definition.label < 0 || p.Text[use.Name.Start] == '$' || !p.isLocal(definition) {
+	header := p.headerAbove(use.directive)
+	if header <= definition.directive || p.Text[use.Name.Start] == '$' || !p.isLocal(definition) {
 		return false
 	}
 	_, after := p.around(definition)
-	calls := p.live.callsOf(p.Test, &p.Directives[use.directive])
-	if bytes.Contains(after, []byte("= type")) || p.Calls[p.Readers(&p.Directives[use.directive])[0]].Options.EnableVarScope {
+	call := &p.Calls[p.Readers(&p.Directives[use.directive])[0]]
+	if bytes.Contains(after, []byte("= type")) || call.Options.EnableVarScope && use.label != definition.label || p.partAt(use.Span.Start) != p.partAt(definition.Span.Start) {
 		return false
 	}
-	label := &p.Directives[use.label]
-	return p.live.callsOf(p.Test, label)&calls == calls && opensFunction(label.Pattern.In(p.Text)) && p.BlockAt(use.Span.Start) != p.BlockAt(definition.Span.Start)
+	if p.Directives[header].Kind == syntax.Label && definition.label >= 0 {
+		return p.BlockAt(use.Span.Start) != p.BlockAt(definition.Span.Start)
+	}
+	return p.headerAbove(definition.directive) >= 0
 }
 
 // isLocal reports whether a definition stands for a result, an argument or a basic block.

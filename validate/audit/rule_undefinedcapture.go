@@ -3,7 +3,9 @@ package audit
 import (
 	"slices"
 
+	"litscope/corpus"
 	"litscope/corpus/symbol"
+	"litscope/filecheck/syntax"
 	"litscope/internal/source"
 )
 
@@ -23,9 +25,15 @@ Each call is followed with its own prefixes, -D flags and --enable-var-scope. Al
 				p.stopAtLimit(tooManyCalls)
 				break
 			}
+			if p.Calls[call].Guessed {
+				continue
+			}
 			p.symbols().Captures(call, p.Calls[call].Options.EnableVarScope, func(use, definition int) {
-				if definition == symbol.Undefined {
-					unbound = append(unbound, p.symbols().Symbol(use).Span)
+				if definition != symbol.Undefined {
+					return
+				}
+				if span := p.symbols().Symbol(use).Span; !p.mayBeDefinedUnseen(&p.Calls[call], span) {
+					unbound = append(unbound, span)
 				}
 			})
 		}
@@ -36,6 +44,34 @@ Each call is followed with its own prefixes, -D flags and --enable-var-scope. Al
 			}
 		}
 	},
+}
+
+// mayBeDefinedUnseen reports whether a flag or a prefix that is not known may give a use its value.
+// No flag is likely to define a name that is a slip for one above.
+func (p *pass) mayBeDefinedUnseen(call *corpus.Call, use source.Span) bool {
+	name := p.text(use)
+	if (call.Wrapped || call.Err != nil) && p.renameUses(name, []source.Span{use}) == nil {
+		return true
+	}
+	return !call.PrefixesKnown && p.definedInDoubt()[name]
+}
+
+// definedInDoubt returns the captures that are defined in the lines that may be read unseen.
+func (p *pass) definedInDoubt() map[string]bool {
+	if p.doubtfulDefinitions != nil || !p.hasDoubtfulLines() {
+		return p.doubtfulDefinitions
+	}
+	p.doubtfulDefinitions = map[string]bool{}
+	var pattern syntax.Pattern
+	for d := range syntax.NewFinder(p.doubtful, nil).All(p.Text) {
+		pattern.Parse(p.Text, &d)
+		for _, part := range pattern.Parts {
+			if part.Defines() {
+				p.doubtfulDefinitions[p.text(part.Name)] = true
+			}
+		}
+	}
+	return p.doubtfulDefinitions
 }
 
 // renameUses suggests the nearest definition above whose name is a slip away.

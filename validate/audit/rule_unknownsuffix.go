@@ -8,8 +8,9 @@ var unknownSuffix = Rule{
     // CHECK-LABLE: func @f
     // CHECK-SAME-DAG: i32
     // CHECK{LITERAL}-SAME: [[1, 2]]
+    // CHECK{LITREAL}: [[1, 2]]
 
-The fix is certain for a slip of one letter, and for a misplaced {LITERAL}. For two suffixes in one it only suggests the first.`,
+The fix is certain for a slip of one letter, and for a misplaced or misspelt {LITERAL}. For two suffixes in one it only suggests the first.`,
 	check: func(p *pass) {
 		for _, lines := range p.misspellings(badSuffix) {
 			p.reportLines(lines, "there is no suffix "+lines[0].word[len(lines[0].prefix):]+ignored(len(lines)), p.revive(lines...))

@@ -11,10 +11,10 @@ var unnamedPrefix = Rule{
     // OLD-LABEL: @f
     // OLD-NEXT: ret
 
-All lines under one prefix are one finding. The rule counts the calls of other tests that read the file. It keeps quiet where a substitution or a script may supply prefixes, under Inputs/, and where a disabled RUN line names the prefix. If the test has one FileCheck call, the suggested fix adds the prefix to it; deleting the lines is as often right.`,
+All lines under one prefix are one finding. The rule counts the calls of other tests that read the file. It keeps quiet about a prefix that a substitution or a script may supply, under Inputs/, and where a disabled RUN line names the prefix. If the test has one FileCheck call, the suggested fix adds the prefix to it; deleting the lines is as often right.`,
 	check: func(p *pass) {
 		families := p.families()
-		if len(families) == 0 || !p.isRead() || p.hidesFileCheck() {
+		if len(families) == 0 || !p.isRead() {
 			return
 		}
 		mentioned := p.mentions()
@@ -26,7 +26,13 @@ All lines under one prefix are one finding. The rule counts the calls of other t
 			if len(families) <= mostAdded {
 				fix = p.addPrefix(f.prefix)
 			}
-			p.reportLines(f.lines, "no RUN line names the prefix "+f.prefix+ignored(len(f.lines)), fix)
+			namer := "no RUN line names"
+			if p.Harness == "compiletest" {
+				namer = "no revision or flag names"
+			} else if !p.role.Runs && p.Harness != "" {
+				namer = "nothing names"
+			}
+			p.reportLines(f.lines, namer+" the prefix "+f.prefix+ignored(len(f.lines)), fix)
 		}
 	},
 }
@@ -36,7 +42,7 @@ const mostAdded = 10
 
 func (p *pass) addPrefix(prefix string) *Fix {
 	call := &p.Calls[0]
-	if len(p.Calls) > 1 || call.Test != p.Path || !call.Program.Spelled {
+	if len(p.Calls) > 1 || call.Line == 0 || call.Test != p.Path || !call.Program.Spelled {
 		return nil
 	}
 	flag := " --check-prefix=" + prefix

@@ -13,6 +13,7 @@ var unusedCapture = Rule{
     // CHECK: return
 
 Many authors name values for the reader's sake, so the rule is off by default. It leaves out generated tests and numeric captures. The suggested fix keeps the regex and drops the name.`,
+	afterSlips: true,
 	check: func(p *pass) {
 		captures := p.screen().captures
 		if len(captures) == 0 || !p.PrefixesKnown() {

@@ -3,6 +3,7 @@ package audit
 import (
 	"bytes"
 	"path"
+	"strings"
 
 	"litscope/corpus"
 	"litscope/filecheck/syntax"
@@ -16,7 +17,7 @@ var unusedPrefix = Rule{
     // RUN: opt %s | FileCheck %s --check-prefixes=CHECK,FAST
     // CHECK: ret
 
-Calls with --allow-unused-prefixes are left alone, and so are folders whose lit.local.cfg or lit.cfg.py has that flag, and generated tests, whose scripts choose among the prefixes.`,
+Calls with --allow-unused-prefixes or behind a wrapper are left alone, and so are folders whose lit.local.cfg or lit.cfg.py has that flag, and generated tests, whose scripts choose among the prefixes.`,
 	check: func(p *pass) {
 		if p.Generated || len(p.Calls) == 0 {
 			return
@@ -34,7 +35,7 @@ Calls with --allow-unused-prefixes are left alone, and so are folders whose lit.
 		before := len(p.findings)
 		for i := range p.Calls {
 			call := &p.Calls[i]
-			if call.Test != p.Path || call.Options.AllowUnusedPrefixes {
+			if call.Test != p.Path || call.Options.AllowUnusedPrefixes || call.Wrapped {
 				continue
 			}
 			prefixes := call.Options.Prefixes
@@ -42,7 +43,7 @@ Calls with --allow-unused-prefixes are left alone, and so are folders whose lit.
 				prefixes = []syntax.Argument{{Value: "CHECK", Index: -1}}
 			}
 			for _, prefix := range prefixes {
-				if used[prefix.Value] || !p.trusted(call) {
+				if used[prefix.Value] || strings.ContainsAny(prefix.Value, "%$`") || !p.trusted(call) {
 					continue
 				}
 				if len(p.findings) == before && p.configAllowsUnused() {

@@ -34,7 +34,7 @@ All in one test are one finding. The rule keeps quiet where a script or an unkno
 		}
 		// A note alone belongs to a diagnostic in a test that includes this file.
 		onlyNotes := !slices.ContainsFunc(words, func(word source.Span) bool { return !bytes.HasPrefix(word.In(p.Text), []byte("expected-note")) })
-		if onlyNotes || p.hidesFileCheck() || bytes.Contains(p.Text, []byte("-verify")) {
+		if onlyNotes || p.HidesCall() || bytes.Contains(p.Text, []byte("-verify")) {
 			return
 		}
 		flag := "-verify"
@@ -51,7 +51,7 @@ All in one test are one finding. The rule keeps quiet where a script or an unkno
 }
 
 func mayVerify(command lit.Command) bool {
-	return slices.ContainsFunc(command.Unknown, func(word lit.Word) bool { return strings.Contains(word.Text, "verify") })
+	return strings.Contains(command.Text, "-verify") || slices.ContainsFunc(command.Unknown, func(word lit.Word) bool { return strings.Contains(word.Text, "verify") })
 }
 
 // expectation returns the word that opens a comment such as "expected-error {{text}}".

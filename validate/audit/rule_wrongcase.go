@@ -7,7 +7,7 @@ var wrongCase = Rule{
 
     // CHECk: ret
     // CHECK-Next: ret
-    // CHECK NEXT: ret
+    // CHECK NEXT: ret     (any one character in the dash's place)
     // CHECK_ARM: ret      (the RUN line names CHECK-ARM)
 
 The fix spells the directive as the RUN line does.`,

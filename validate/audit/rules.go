@@ -17,11 +17,12 @@ type Rule struct {
 	Summary  string // one line
 	Text     string // Markdown that reads well as plain text
 
-	check func(*pass)
+	check      func(*pass)
+	afterSlips bool // it judges the test as if its slips were fixed
 }
 
 var rules = []*Rule{
-	&missingColon, &blankBeforeColon, &wrongCase, &unknownSuffix, &misspeltPrefix, &unnamedPrefix, &noFileCheck, &misspeltRun,
+	&missingColon, &blankBeforeColon, &wrongCase, &unknownSuffix, &misspeltPrefix, &unnamedPrefix, &noFileCheck, &unpipedFileCheck, &misspeltRun, &strayPercent,
 	&unverifiedDiagnostic, &invalidDirective, &nothingBefore, &unusedPrefix, &ambiguousPrefix, &shadowedDirective,
 	&undefinedCapture, &reboundCapture, &staleCapture, &regexEscape, &unknownOp,
 	&badSuppression, &unusedCapture, &onlyNot, &duplicateTest, &pastLimit,

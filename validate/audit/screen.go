@@ -20,8 +20,9 @@ type screen struct {
 	mayBeRejected suspects // syntax.Parse could have a diagnostic for them
 	mayBeUnbound  suspects // they could use a capture that has no value
 
-	captures []capture     // in order; left out for a generated test
-	escaped  []source.Span // the regexes that hold a backslash
+	captures []capture           // in order; left out for a generated test
+	escaped  []source.Span       // the POSIX regexes that hold a backslash
+	cramped  []*corpus.Directive // plain ones with no blank after the colon
 
 	crowded   bool      // there are more calls than a callSet has bits, so that it proves nothing
 	scoped    callSet   // the calls with --enable-var-scope
@@ -72,7 +73,7 @@ func (s *screen) release() {
 		if len(s.variables) > 256 { // clearing costs as much as the map once held
 			s.variables = map[uint64]int32{}
 		}
-		s.mayBeRejected, s.mayBeUnbound = nil, nil // they would keep the test alive
+		s.mayBeRejected, s.mayBeUnbound, s.cramped = nil, nil, nil // they would keep the test alive
 		screens.Put(s)
 	}
 }
@@ -117,6 +118,8 @@ func (s *screen) take(t *corpus.Test) {
 		pattern := d.Pattern.In(t.Text)
 		if d.Kind == syntax.Label {
 			label = int32(i)
+		} else if d.Kind == syntax.Plain && d.Pattern.Start == d.Prefix.End+1 && len(pattern) > 0 && pattern[0] < 'a' {
+			s.cramped = append(s.cramped, d)
 		}
 		if !d.Kind.Valid() || (len(pattern) == 0) != (d.Kind == syntax.Empty) {
 			s.mayBeRejected.addIf(true, d)
@@ -161,7 +164,8 @@ func (s *screen) readPattern(t *corpus.Test, directive, label int32) {
 			}
 		}
 		if regex := part.Body.In(t.Text); part.Kind == syntax.Regex || part.Kind == syntax.Definition {
-			if rejected = rejected || !s.isValid(regex); !nested && bytes.IndexByte(regex, '\\') >= 0 {
+			rejected = rejected || !s.isValid(regex)
+			if !nested && !d.Loose && bytes.IndexByte(regex, '\\') >= 0 {
 				s.escaped = append(s.escaped, part.Body)
 			}
 		}

@@ -1,8 +1,11 @@
 package audit
 
 import (
+	"bytes"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 
@@ -21,6 +24,14 @@ const (
 	unnamed // it has a prefix of its own, which no call names
 )
 
+// A meaning is the directive that a word stands for.
+type meaning struct {
+	flaw   flaw
+	prefix string // the one in force that was meant, or for unnamed the one written
+	suffix string // as it should be, such as "-NEXT"
+	sure   bool   // nothing else can have been meant
+}
+
 const literal = "{LITERAL}"
 
 // maxCompared bounds the pairs of an unknown word and a prefix among which slips are sought in one test.
@@ -30,7 +41,7 @@ const maxCompared = 2_000_000
 type speller struct {
 	prefixes []string // sorted
 	folded   map[string][]string
-	judged   map[string]lookalike
+	judged   map[string]meaning
 	compared int // see maxCompared
 }
 
@@ -40,7 +51,7 @@ func (s *speller) mayConcern(text []byte, l *lookalike) bool {
 		return true
 	}
 	word := l.head.In(text)
-	if second := word[1]; second < 'a' || slices.Contains(word, '-') {
+	if second := word[1]; second < 'a' || slices.Contains(word, '-') || bytes.HasPrefix(word, []byte("check")) {
 		return true
 	}
 	_, named := slices.BinarySearchFunc(s.prefixes, word, func(prefix string, word []byte) int { return strings.Compare(prefix, string(word)) })
@@ -49,60 +60,113 @@ func (s *speller) mayConcern(text []byte, l *lookalike) bool {
 
 // judge fills in what a lookalike's word means.
 func (s *speller) judge(text []byte, l *lookalike) {
-	word := strings.TrimRight(string(l.head.In(text)), ":; \t")
+	if l.end == noColon && s.judgeWide(text, l) {
+		return
+	}
+	l.word = string(text[l.head.Start:l.wordEnd])
+	l.meaning = s.meaningOf(l.word)
+	if l.end == noColon && l.flaw != wellSpelt && l.head.End == l.wordEnd {
+		// The word's last character may stand in the colon's place.
+		if shorter := l.word[:len(l.word)-1]; s.meaningOf(shorter).flaw == wellSpelt {
+			l.word, l.meaning, l.strayMark = shorter, s.meaningOf(shorter), true
+		}
+	}
+	if l.flaw == wellSpelt && l.end == colon {
+		l.flaw = innocent // it lies in a part that its prefix is not for, or is read unseen
+	}
+}
+
+// judgeWide takes more than a lookalike's first word for its head, if that makes a directive.
+func (s *speller) judgeWide(text []byte, l *lookalike) bool {
+	wide, found := widened(text, l)
+	if !found {
+		return false
+	}
+	wide.word = string(text[wide.head.Start:wide.wordEnd])
+	wide.meaning = s.meaningOf(wide.word)
+	foreign := len(wide.word) > utf8.RuneCountInString(wide.word)
+	if wide.flaw == badCase || wide.flaw == badSuffix && wide.sure || wide.flaw == badPrefix && foreign {
+		*l = wide
+		return true
+	}
+	return false
+}
+
+func (s *speller) meaningOf(word string) meaning {
 	known, found := s.judged[word]
 	if !found {
 		known = s.spell(word)
 		if s.judged == nil {
-			s.judged = map[string]lookalike{}
+			s.judged = map[string]meaning{}
 		}
 		s.judged[word] = known
 	}
-	l.word, l.flaw, l.prefix, l.suffix, l.sure = word, known.flaw, known.prefix, known.suffix, known.sure
-	if l.flaw == wellSpelt && l.end == colon {
-		l.flaw = innocent // it lies in a part that its prefix is not for
-	}
+	return known
 }
 
-func (s *speller) spell(word string) lookalike {
+func (s *speller) spell(word string) meaning {
 	stem, suffix := cutSuffix(word)
 	if s.names(word) {
-		return lookalike{flaw: wellSpelt, prefix: word, sure: true}
-	} else if s.names(stem) {
-		return lookalike{flaw: wellSpelt, prefix: stem, suffix: suffix, sure: true}
+		return meaning{flaw: wellSpelt, prefix: word, sure: true}
 	}
-	meant := s.sameButForCase(word)
+	if s.names(stem) {
+		return meaning{flaw: wellSpelt, prefix: stem, suffix: suffix, sure: true}
+	}
 	rivals := s.prefixes
 	s.compared += len(rivals)
 	if s.compared > maxCompared {
 		rivals = nil
 	}
+	meant := s.sameButForCase(word)
 	if len(meant) == 0 && disabled(word, stem, rivals) {
-		return lookalike{}
-	}
-	for end := len(word) - 1; end > 0 && len(meant) == 0; end-- {
-		if (word[end] == '-' || word[end] == '{') && s.names(word[:end]) {
-			if suffix, sure, found := nearSuffix(word[end:]); found {
-				meant = append(meant, lookalike{flaw: badSuffix, prefix: word[:end], suffix: suffix, sure: sure})
-			}
-		}
+		return meaning{}
 	}
 	if len(meant) == 0 {
-		for _, prefix := range rivals {
-			if near, sure := nearPrefix(stem, prefix); near {
-				meant = append(meant, lookalike{flaw: badPrefix, prefix: prefix, suffix: suffix, sure: sure})
-			}
-		}
+		meant = s.withNearSuffix(word)
 	}
 	if len(meant) == 0 {
-		return lookalike{flaw: unnamed, prefix: stem, suffix: suffix}
+		meant = withNearPrefix(stem, suffix, rivals)
+	}
+	if len(meant) == 0 {
+		return meaning{flaw: unnamed, prefix: stem, suffix: suffix}
 	}
 	meant[0].sure = meant[0].sure && len(meant) == 1
 	return meant[0]
 }
 
+// withNearSuffix returns the directive whose prefix opens a word, and whose suffix the rest is an attempt at.
+func (s *speller) withNearSuffix(word string) []meaning {
+	for end := len(word) - 1; end > 0; end-- {
+		if isLetter(word[end]) || isDigit(word[end]) {
+			continue
+		}
+		for _, prefix := range s.folded[fold(word[:end])] {
+			if suffix, sure, found := nearSuffix(word[end:]); found {
+				return []meaning{{flaw: badSuffix, prefix: prefix, suffix: suffix, sure: sure}}
+			}
+		}
+	}
+	return nil
+}
+
+// withNearPrefix returns the directives whose prefix a stem is a slip for. The
+// prefix CHECK may also be left out, as in "NEXT:", or come last.
+func withNearPrefix(stem, suffix string, prefixes []string) (meant []meaning) {
+	ascii := strings.Map(func(r rune) rune { return min(r, unicode.MaxASCII) }, stem)
+	for _, prefix := range prefixes {
+		if near, sure := nearPrefix(ascii, prefix); near {
+			meant = append(meant, meaning{flaw: badPrefix, prefix: prefix, suffix: suffix, sure: sure})
+		}
+	}
+	bare := "-" + strings.TrimSuffix(strings.TrimPrefix(stem+suffix, "-"), "-CHECK")
+	if len(meant) == 0 && isSuffix(bare) && slices.Contains(prefixes, "CHECK") {
+		meant = append(meant, meaning{flaw: badPrefix, prefix: "CHECK", suffix: bare})
+	}
+	return meant
+}
+
 // sameButForCase returns the directives that differ from a word only in case and separators.
-func (s *speller) sameButForCase(word string) (meant []lookalike) {
+func (s *speller) sameButForCase(word string) (meant []meaning) {
 	if s.folded == nil {
 		s.folded = map[string][]string{}
 		for _, prefix := range s.prefixes {
@@ -116,8 +180,11 @@ func (s *speller) sameButForCase(word string) (meant []lookalike) {
 			if !isSuffix(suffix) {
 				suffix = "-" + suffix // CHECKLABEL
 			}
+			if !isSuffix(suffix) && len(suffix) > len("-x") && suffix[1] != '-' && isSuffix("-"+suffix[2:]) {
+				suffix = "-" + suffix[2:] // CHECK0NEXT
+			}
 			if isSuffix(suffix) {
-				meant = append(meant, lookalike{flaw: badCase, prefix: prefix, suffix: suffix, sure: true})
+				meant = append(meant, meaning{flaw: badCase, prefix: prefix, suffix: suffix, sure: true})
 			}
 		}
 	}
@@ -131,8 +198,20 @@ func (s *speller) names(prefix string) bool {
 
 // fold evens out case and separators.
 func fold(word string) string {
-	pieces := strings.FieldsFunc(strings.ToUpper(word), func(r rune) bool { return r == '-' || r == '_' || r == ' ' || r == '\t' })
-	return strings.Join(pieces, "-")
+	stem, modified := strings.CutSuffix(strings.ToUpper(word), literal)
+	folded := strings.Join(piecesOf(stem), "-")
+	if modified && strings.HasSuffix(stem, folded[max(len(folded)-1, 0):]) {
+		return folded + literal
+	}
+	if modified {
+		return folded + "-LITERAL"
+	}
+	return folded
+}
+
+// piecesOf returns the runs of letters and digits in a word.
+func piecesOf(word string) []string {
+	return strings.FieldsFunc(word, func(r rune) bool { return r > unicode.MaxASCII || !isLetter(byte(r)) && !isDigit(byte(r)) })
 }
 
 // cutSuffix takes off the end of a word what FileCheck accepts after a prefix.
@@ -166,22 +245,28 @@ const ownWords = " NAME SAFE SAVE SOME SANE SME SEXT ZEXT TEXT EXT NEST SDAG DIA
 
 // nearSuffix returns the suffix that is meant by what follows a prefix, if that is an attempt at one.
 func nearSuffix(rest string) (suffix string, sure, found bool) {
-	modifier := ""
-	if plain := strings.NewReplacer("-"+literal, "", literal, "", "-LITERAL", "").Replace(rest); plain != rest {
-		if rest, modifier = plain, literal; isSuffix(rest) {
-			return rest + modifier, true, true
+	modifier, pieces := "", piecesOf(strings.ToUpper(rest))
+	if at := slices.IndexFunc(pieces, meansLiteral); at >= 0 {
+		modifier, pieces = literal, slices.Delete(pieces, at, at+1)
+		if len(pieces) == 0 {
+			return modifier, true, true
+		}
+		if plain := "-" + strings.Join(pieces, "-"); isSuffix(plain) {
+			return plain + modifier, true, true
 		}
 	}
-	if !strings.HasPrefix(rest, "-") {
+	if len(pieces) == 0 {
 		return "", false, false
 	}
-	pieces := strings.Split(fold(rest), "-")
 	if count := strings.TrimPrefix(pieces[0], "COUNT"); len(pieces) == 1 && count != pieces[0] && isSuffix("-COUNT-"+count) {
 		return "-COUNT-" + count + modifier, true, true
 	} else if len(pieces) == 1 && count == "" {
 		return modifier, false, true
 	} else if len(pieces) == 2 && isSuffix("-COUNT-"+pieces[1]) && slipBetween(pieces[0], "COUNT") != noSlip {
 		return "-COUNT-" + pieces[1] + modifier, true, true
+	}
+	if len(pieces) == 2 && isSuffix("-"+pieces[1]+"-"+pieces[0]) {
+		return "-" + pieces[1] + "-" + pieces[0] + modifier, true, true // -2-COUNT
 	}
 	if len(pieces) > 1 { // two in one, such as -SAME-DAG
 		_, second := cutSuffix("-" + strings.Join(pieces[1:], "-"))
@@ -190,6 +275,9 @@ func nearSuffix(rest string) (suffix string, sure, found bool) {
 	}
 	for kind := syntax.Next; kind < syntax.Count && !strings.Contains(ownWords, " "+pieces[0]+" "); kind++ {
 		name := kind.Suffix()
+		if kind != syntax.Not && strings.HasPrefix(pieces[0], "NO") {
+			continue // CHECK-NOEXT is the opposite of CHECK-EXT
+		}
 		slip := slipBetween(pieces[0], name)
 		if short := len(name) <= len("DAG"); slip != noSlip && (!short || slip == swapped || slip == doubled) {
 			return "-" + name + modifier, digitsOf(pieces[0]) == "", true // CHECK-NEXT2 may be a prefix
@@ -198,6 +286,10 @@ func nearSuffix(rest string) (suffix string, sure, found bool) {
 		}
 	}
 	return "", false, false
+}
+
+func meansLiteral(piece string) bool {
+	return len(piece) >= len("LITER") && levenshtein.ComputeDistance(piece, "LITERAL") <= 2
 }
 
 // nearPrefix reports whether a stem is a slip for a prefix, rather than a sibling as GFX9 is of GFX8.
@@ -215,7 +307,20 @@ func nearPrefix(stem, prefix string) (near, sure bool) {
 	}
 	separatorOnly := strings.ReplaceAll(fold(stem), "-", "") == strings.ReplaceAll(fold(prefix), "-", "")
 	near = slip == swapped || slip == doubled && digitsOf(prefix) == "" || separatorOnly // SSSE3 is no slip for SSE3
-	return near, near && len(prefix) >= len("CHECK")
+	return near || differsInLongWord(stem, prefix), near && len(prefix) >= len("CHECK")
+}
+
+// differsInLongWord reports whether a stem lacks a letter inside a long word of a prefix.
+// Siblings differ at a word's ends, as NOFAST and FAST2 do, or in a short one.
+func differsInLongWord(stem, prefix string) bool {
+	const shortest = 6
+	typed, meant := piecesOf(stem), piecesOf(prefix)
+	for i := 0; i < len(meant) && len(typed) == len(meant); i++ {
+		if a, b := typed[i], meant[i]; a != b {
+			return len(b) >= shortest && digitsOf(b) == "" && a[:2] == b[:2] && a[len(a)-1] == b[len(b)-1] && len(a) < len(b)
+		}
+	}
+	return false
 }
 
 func digitsOf(word string) string {

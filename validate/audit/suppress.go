@@ -33,7 +33,7 @@ func findSuppressions(test *corpus.Test) (found []suppression) {
 		line := source.LineAround(test.Text, span.Start)
 		span.End, at = len(bytes.TrimRight(test.Text[:line.End], " \t\r")), line.End
 		words := strings.Fields(strings.TrimSuffix(string(span.In(test.Text)), "*/"))
-		opening := bytes.Trim(test.Text[line.Start:span.Start], commentMarks)
+		opening := bytes.Trim(bytes.TrimPrefix(bytes.TrimSpace(test.Text[line.Start:span.Start]), []byte(test.Marker)), commentMarks)
 		if words[0] != ignoreLine && words[0] != ignoreFile || len(opening) > 0 && string(opening) != "COM:" {
 			continue
 		}
@@ -88,6 +88,9 @@ func Suppress(test *corpus.Test, finding *Finding, reason string) source.Edit {
 	if i < len(test.Regions) && test.Regions[i].Start <= finding.Span.Start {
 		comment := test.Regions[i].In(test.Text)
 		marker = strings.TrimSpace(string(comment[:len(comment)-len(bytes.TrimLeft(comment, commentMarks))]))
+		if marker == "" && bytes.HasPrefix(comment, []byte(test.Marker)) {
+			marker = test.Marker
+		}
 	}
 	if marker == "/*" {
 		marker = "//"

@@ -2,8 +2,6 @@ package audit
 
 import (
 	"bytes"
-
-	"litscope/filecheck/syntax"
 )
 
 // longestInstruction keeps the work on each capture small.
@@ -45,21 +43,4 @@ func (p *pass) isOperand(c *capture) bool {
 		return false
 	}
 	return !bytes.HasPrefix(p.Text[c.Span.End:], []byte(":")) && !opensFunction(before)
-}
-
-func opensFunction(pattern []byte) bool {
-	pattern = pattern[:min(len(pattern), longestInstruction)]
-	return bytes.HasPrefix(pattern, []byte("define")) || bytes.HasPrefix(pattern, []byte("@")) && !bytes.Contains(pattern, []byte(" = ")) ||
-		bytes.Contains(pattern, []byte("func @")) || bytes.HasPrefix(pattern, []byte("func"))
-}
-
-// functionBetween reports whether a new function may start after one directive and up to another.
-func (p *pass) functionBetween(from, to int32) bool {
-	const farthest = 100
-	for i := from + 1; i <= to; i++ {
-		if d := &p.Directives[i]; i > from+farthest || d.Kind == syntax.Label || opensFunction(d.Pattern.In(p.Text)) {
-			return true
-		}
-	}
-	return false
 }

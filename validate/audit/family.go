@@ -1,0 +1,106 @@
+package audit
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"litscope/corpus"
+)
+
+// A family is the lookalikes under one prefix that no call names, or may name.
+type family struct {
+	prefix string
+	lines  []*lookalike
+}
+
+// families returns those whose lines are directives beyond doubt, in order of their first lines.
+func (p *pass) families() []family {
+	if p.unread != nil || p.role.Data {
+		return p.unread
+	}
+	p.unread = []family{}
+	written := p.flawed(unnamed, func(l *lookalike) bool {
+		return l.end == colon && (l.rest.Len() > 0 || l.suffix == "-EMPTY") && (l.suffix != "" || !p.commentedOut(l)) && !p.MayRead(l.prefix)
+	})
+	kin := map[string]bool{}
+	for _, prefix := range p.prefixes() {
+		kin[clan(prefix)] = true
+	}
+	for _, lines := range groupBy(written, func(l *lookalike) string { return l.prefix }) {
+		if slices.ContainsFunc(lines, func(l *lookalike) bool { return p.isUnnamedDirective(l, kin[clan(l.prefix)]) }) {
+			p.unread = append(p.unread, family{lines[0].prefix, lines})
+		}
+	}
+	p.adoptSlips()
+	return p.unread
+}
+
+// isUnnamedDirective tells a line under a prefix of its own from a remark or a legend.
+// It is akin if a prefix in force opens with the same letters.
+func (p *pass) isUnnamedDirective(l *lookalike, akin bool) bool {
+	rest := l.rest.In(p.Text)
+	switch {
+	case string(rest) == "{{.*}}" || bytes.HasPrefix(rest, []byte("expected-")): // a script's list of unused prefixes; "PR123: expected-error"
+		return false
+	case l.suffix != "" || clan(l.prefix) == "CHECK":
+		return true
+	case !inCapitals(l.prefix): // compiletest's revisions are often in small letters
+		return p.Harness == "compiletest" && l.prefix == strings.ToLower(l.prefix) && p.besideDirective(l.head) && (hasBlock(rest) || !readsAsProse(rest, true))
+	case hasBlock(rest):
+		return true
+	case readsAsProse(rest, false) || corpus.IsProseTag(clan(l.prefix)):
+		return false
+	case akin || l.prefix[0] == 'C' && levenshtein.ComputeDistance(clan(l.prefix), "CHECK") <= 2:
+		return true
+	}
+	return isLetter(l.prefix[0]) && p.besideDirective(l.head) && !p.opensParagraph(l.head) && p.PlaceOfLine(p.lineAt(l.head.Start)) != corpus.InInput && !readsAsProse(rest, true)
+}
+
+// adoptSlips adds to each family the lines that would be slips if its prefix were named.
+func (p *pass) adoptSlips() {
+	numbers, members := map[string]int{}, map[*lookalike]bool{}
+	for i, f := range p.unread {
+		numbers[f.prefix] = i
+		for _, l := range f.lines {
+			members[l] = true
+		}
+	}
+	speller := speller{prefixes: withPrefixes(slices.Collect(maps.Keys(numbers)), "CHECK")}
+	for _, l := range p.flawed(unnamed, func(l *lookalike) bool { return !members[l] }) {
+		slip := *l
+		speller.judge(p.Text, &slip)
+		i, known := numbers[slip.prefix]
+		if !slip.mayBeDirective() || p.MayRead(slip.prefix) || p.mayBeProse(&slip) || !p.meansDirective(&slip, false) {
+			continue
+		}
+		if !known && (slip.suffix != "" || looksLikeCode(slip.rest.In(p.Text))) {
+			i, known = len(p.unread), true
+			numbers[slip.prefix], p.unread = i, append(p.unread, family{prefix: slip.prefix})
+		}
+		if known {
+			p.unread[i].lines = append(p.unread[i].lines, l)
+		}
+	}
+}
+
+// inCapitals allows for a small letter here and there, as in VFPv4.
+func inCapitals(word string) bool {
+	for i := range len(word) {
+		if word[i] >= 'a' && (i == 0 || word[i-1] >= 'a') {
+			return false
+		}
+	}
+	return true
+}
+
+// clan returns the letters that open a prefix, which its siblings share.
+func clan(prefix string) string {
+	if end := strings.IndexAny(prefix, "-_0123456789"); end > 0 {
+		return prefix[:end]
+	}
+	return prefix
+}
