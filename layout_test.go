@@ -36,6 +36,7 @@ var order = strings.Fields(`
 
 	corpus/ir
 	corpus/lit
+	corpus/harness
 	corpus/python
 	corpus/litconfig
 	corpus
