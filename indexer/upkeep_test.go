@@ -9,30 +9,35 @@ import (
 	"testing"
 	"time"
 
+	"github.com/edsrzf/mmap-go"
+
 	"litscope/corpus"
 	"litscope/store"
 )
 
-func TestAPatrolFindsAWriteThroughANewLinkElsewhere(t *testing.T) {
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// watchOne returns the watcher of a corpus with the one file a.ll, and a way to count the changes that it knows of.
+func watchOne(t *testing.T) (w *watcher, changed func() int) {
 	if !CanWatch {
 		t.Skip("this system has no watcher")
 	}
-	must := func(err error) {
-		if t.Helper(); err != nil {
-			t.Fatal(err)
-		}
-	}
 	t.Setenv("LITSCOPE_CACHE", t.TempDir())
-	c, link := &corpus.Corpus{Root: t.TempDir()}, filepath.Join(t.TempDir(), "link")
-	must(os.WriteFile(c.Abs("a.ll"), []byte("before\n"), 0o666))
+	c := &corpus.Corpus{Root: t.TempDir()}
+	must(t, os.WriteFile(c.Abs("a.ll"), []byte("before\n"), 0o666))
 	time.Sleep(corpus.Tick)
 	view, err := Update(t.Context(), c, Options{})
-	must(err)
+	must(t, err)
 	view.Index.Close()
 	cache, _ := store.Folder(c.Root)
-	w := &watcher{root: c.Root, cache: cache, tracker: newTracker(c.Root, cache)}
-	defer w.tracker.close()
-	changed := func() int {
+	w = &watcher{root: c.Root, cache: cache, tracker: newTracker(c.Root, cache)}
+	t.Cleanup(w.tracker.close)
+	changed = func() int {
 		_, changes := decodeChanges(w.answer(changesRequest(verbChanges, false)))
 		if changes == nil {
 			t.Skip("this file system cannot be watched")
@@ -42,7 +47,30 @@ func TestAPatrolFindsAWriteThroughANewLinkElsewhere(t *testing.T) {
 	if changed() != 0 {
 		t.Fatal("the index is not current")
 	}
-	must(cmp.Or(os.Link(c.Abs("a.ll"), link), os.WriteFile(link, []byte("after\n"), 0o666), os.Remove(link)))
+	return w, changed
+}
+
+func TestAWriteThroughANewLinkElsewhereIsSeenAtOnce(t *testing.T) {
+	w, changed := watchOne(t)
+	if !w.tracker.tree.HearsOfLinks() {
+		t.Skip("this system refuses fanotify")
+	}
+	link := filepath.Join(t.TempDir(), "link")
+	must(t, cmp.Or(os.Link(filepath.Join(w.root, "a.ll"), link), os.WriteFile(link, []byte("after\n"), 0o666), os.Remove(link)))
+	if changed() != 1 {
+		t.Error("the change went unseen")
+	}
+}
+
+func TestAPatrolFindsAWriteThroughAnOpenMap(t *testing.T) {
+	w, changed := watchOne(t)
+	file, err := os.OpenFile(filepath.Join(w.root, "a.ll"), os.O_RDWR, 0)
+	must(t, err)
+	defer file.Close()
+	mapped, err := mmap.Map(file, mmap.RDWR, 0)
+	must(t, err)
+	defer mapped.Unmap()
+	copy(mapped, "after!")
 
 	var patrol sync.WaitGroup
 	ctx, stop := context.WithTimeout(t.Context(), 30*time.Second)
@@ -50,7 +78,7 @@ func TestAPatrolFindsAWriteThroughANewLinkElsewhere(t *testing.T) {
 	defer stop()
 	patrol.Go(func() { w.patrol(ctx, time.Millisecond) })
 	for changed() == 0 {
-		must(ctx.Err())
+		must(t, ctx.Err())
 		time.Sleep(time.Millisecond)
 	}
 }

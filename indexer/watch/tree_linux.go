@@ -30,6 +30,7 @@ type Tree struct {
 	self    os.FileInfo
 	inotify int
 	mounts  int // /proc/self/mountinfo, which polls as ready after any mount or unmount
+	links   *links
 	buffer  []byte
 
 	mutex   sync.Mutex
@@ -51,6 +52,7 @@ func NewTree(root string) (*Tree, error) {
 		unix.Close(t.inotify)
 		return nil, fmt.Errorf("/proc/self/mountinfo: %w", err)
 	}
+	t.links = newLinks()
 	return t, nil
 }
 
@@ -58,6 +60,7 @@ func NewTree(root string) (*Tree, error) {
 func (t *Tree) Close() {
 	unix.Close(t.inotify)
 	unix.Close(t.mounts)
+	t.links.close()
 }
 
 // Add watches one folder, given by its path below the root. Calls may be concurrent.
@@ -67,6 +70,9 @@ func (t *Tree) Add(folder string) {
 	var system unix.Statfs_t
 	if err == nil {
 		err = unix.Statfs(abs, &system)
+	}
+	if err == nil && isLocal(uint32(system.Type)) {
+		t.links.addAll(abs, folder)
 	}
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
@@ -89,6 +95,9 @@ func isLocal(system uint32) bool {
 		unix.F2FS_SUPER_MAGIC, unix.BCACHEFS_SUPER_MAGIC, unix.OVERLAYFS_SUPER_MAGIC, zfs}, system)
 }
 
+// HearsOfLinks reports whether a file that gains a name elsewhere raises an event.
+func (t *Tree) HearsOfLinks() bool { return t.links.fanotify >= 0 }
+
 // Err says why some added folder is not being watched.
 func (t *Tree) Err() error { return t.err }
 
@@ -99,6 +108,10 @@ func (t *Tree) Drain() (paths []string, lost bool) {
 		return nil, true
 	}
 	if now, err := os.Stat(t.root); err != nil || !os.SameFile(now, t.self) {
+		return nil, true
+	}
+	paths, lost = t.links.drain(t.buffer)
+	if lost {
 		return nil, true
 	}
 	for {
@@ -114,9 +127,15 @@ func (t *Tree) Drain() (paths []string, lost bool) {
 			folder, watched := t.folders[id]
 			if mask&(unix.IN_Q_OVERFLOW|unix.IN_UNMOUNT) != 0 || len(paths) > 1<<16 {
 				return nil, true
-			} else if watched {
-				paths = append(paths, path.Join(folder, string(name)))
-				t.forget(id, mask, paths[len(paths)-1])
+			}
+			if !watched {
+				continue
+			}
+			at := path.Join(folder, string(name))
+			paths = append(paths, at)
+			t.forget(id, mask, at)
+			if mask&(unix.IN_CREATE|unix.IN_MOVED_TO|unix.IN_ATTRIB) != 0 && mask&unix.IN_ISDIR == 0 {
+				t.links.add(unix.AT_FDCWD, filepath.Join(t.root, at), at)
 			}
 		}
 	}

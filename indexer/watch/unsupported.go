@@ -21,6 +21,7 @@ type (
 func NewTree(string) (*Tree, error)              { return nil, errUnsupported }
 func (*Tree) Add(string)                         {}
 func (*Tree) Drain() ([]string, bool)            { return nil, true }
+func (*Tree) HearsOfLinks() bool                 { return false }
 func (*Tree) Err() error                         { return errUnsupported }
 func (*Tree) Close()                             {}
 func Send(string, string, string) (*Call, error) { return nil, errUnsupported }
