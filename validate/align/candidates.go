@@ -17,6 +17,7 @@ type candidate struct {
 	quality float64 // the share of its worth that the pattern earns there
 	exact   bool    // but for the values of variables
 	sameOp  bool
+	doubt   float64  // for a line with another op
 	values  []string // for each of the unit's slots
 
 	agreement float64 // in the current round
@@ -29,6 +30,8 @@ type search struct {
 	lines      []source.Span // cut to the region
 	signatures []signature
 	mentions   map[string][]int // the lines on which each name stands
+	spare      map[string]int   // the lines with each op, less the units
+	functions  []int            // where each starts
 	admits     func(*unit, *candidate) bool
 	rounds     int
 }
@@ -40,12 +43,20 @@ func (a *aligner) newSearch(units []*unit, region source.Span) *search {
 }
 
 func (a *aligner) searchOf(units []*unit, region source.Span) *search {
-	s := &search{aligner: a, units: units, mentions: map[string][]int{}}
+	s := &search{aligner: a, units: units, mentions: map[string][]int{}, spare: map[string]int{}}
+	for _, u := range units {
+		s.spare[lastWord(u.op)]--
+	}
 	s.lines = slices.Clone(a.Output.Lines[a.Output.LineAt(region.Start) : a.Output.LineAt(region.End)+1])
 	s.lines[0].Start, s.lines[len(s.lines)-1].End = region.Start, region.End
 	s.signatures = make([]signature, len(s.lines))
 	for i, line := range s.lines {
 		text := line.In(a.Output.Text)
+		op := lastWord(Op(text).In(text))
+		s.spare[op]++
+		if op == "func" || op == "define" || op == "declare" || op == "cfi_startproc" {
+			s.functions = append(s.functions, line.Start)
+		}
 		for name := range runs(text, isNameByte) {
 			lines := s.mentions[string(name)]
 			if len(lines) <= commonName && !slices.Contains(lines, i) {
@@ -127,7 +138,11 @@ func (s *search) findCandidates(region source.Span) {
 			s.pin(u)
 			continue
 		}
-		for _, line := range s.likely(u, &outlines[i], i, guide[i]) {
+		lines := s.likely(u, &outlines[i], i, guide[i])
+		if len(s.mentions[string(u.op)]) <= likelyLines {
+			lines = append(lines, s.mentions[string(u.op)]...)
+		}
+		for _, line := range lines {
 			s.consider(u, line, s.lines[line])
 		}
 		cursor = s.seed(u, source.Span{Start: min(cursor, s.lines[guide[i]].End), End: region.End})
@@ -274,12 +289,31 @@ func (s *search) fitTo(u *unit, line int, within source.Span) *candidate {
 		c.quality = max(c.quality, 0.75)
 	}
 	whole := s.lines[line].In(text)
-	c.sameOp = len(u.op) > 0 && bytes.Equal(Op(whole).In(whole), u.op)
+	op := Op(whole).In(whole)
+	c.sameOp = len(u.op) > 0 && bytes.HasSuffix(op, u.op) && !found.differs[u.opItem]
+	if len(u.op) > 0 && found.differs[u.opItem] {
+		c.doubt = s.doubt(u.op, op)
+	}
 	for _, slot := range u.slots {
 		c.values = append(c.values, valueKey(found.spans[slot].In(text)))
 	}
 	return c
 }
+
+// doubt weighs against putting a check on a line with another op. That is likely only
+// if the block has too few lines with the one op, and too few checks for the other.
+func (s *search) doubt(wanted, found []byte) float64 {
+	doubt := otherOpCost
+	if s.spare[lastWord(wanted)] >= 0 {
+		doubt += otherOpCost
+	}
+	if s.spare[lastWord(found)] <= 0 {
+		doubt += otherOpCost
+	}
+	return doubt
+}
+
+func lastWord(op []byte) string { return string(op[bytes.LastIndexByte(op, '.')+1:]) }
 
 // widen adds the lines next to those of each unit's neighbours, and those that mention its variables' values.
 func (s *search) widen() (added bool) {

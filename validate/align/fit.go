@@ -16,7 +16,7 @@ const (
 	insertCost     = 10 // a run of text that the pattern lacks, and 1 for each word in it
 	unbalancedCost = 12 // more, if that run opens or closes a bracket
 	partWordCost   = 8  // a pattern that starts or ends inside a word
-	swallowCost    = 3  // each separator inside a variable's text
+	swallowCost    = 5  // each separator inside a variable's text
 )
 
 // maxCells bounds the table of one fit.
@@ -136,7 +136,9 @@ func (f *fitter) take(it *item, before, after []cell, last bool) {
 		case word, mark:
 			f.takeToken(it, after, at, score, last)
 		case regex, definition, use:
-			f.takeBlock(it, after, at, score)
+			if f.suitsSigils(it, at) {
+				f.takeBlock(it, after, at, score)
+			}
 		}
 	}
 	if it.kind == junction || it.kind > mark && it.regex == nil && (it.kind != use || it.known == nil) {
@@ -147,6 +149,11 @@ func (f *fitter) take(it *item, before, after []cell, last bool) {
 			offer(&after[at], before[at].score-min(dropCost, it.weight), at, differs)
 		}
 	}
+}
+
+func (f *fitter) suitsSigils(it *item, at int) bool {
+	follows := it.sigilBefore == 0 || at > 0 && f.line[at-1] == it.sigilBefore
+	return follows && (it.sigilInside == 0 || at < len(f.line) && f.line[at] == it.sigilInside)
 }
 
 func (f *fitter) hasAt(at int, text []byte) bool {
@@ -206,7 +213,7 @@ func (f *fitter) takeBlock(it *item, after []cell, at int, score int32) {
 		} else if f.hasAt(at, it.known) {
 			offer(&after[end], score, at, agrees)
 		}
-		if name > at {
+		if name > at && (!f.inWord(at) || isDigit(f.line[at])) {
 			offer(&after[name], score+weight/2, at, differs)
 		}
 		return
@@ -234,15 +241,21 @@ func (f *fitter) takeBlock(it *item, after []cell, at int, score int32) {
 			offer(&after[end], score+weight-swallowed, at, agrees)
 		}
 	}
-	if name > at {
+	isAlike := it.sigilBefore != 0 || it.sigilInside != 0 || it.kind != definition || bytes.ContainsAny(f.line[at:name], "0123456789")
+	if name > at && isAlike && !f.inWord(at) {
 		offer(&after[name], score+weight/4, at, differs)
 	}
 }
 
 // costOf is what it costs for a block to take a byte. A variable seldom means to hold more than a name.
 func (it *item) costOf(c byte) int32 {
-	if it.variable != nil && !isNameByte(c) && strings.IndexByte(" ,:=()[]<>{}", c) >= 0 {
+	switch {
+	case isNameByte(c) || strings.IndexByte(" ,:=()[]<>{}", c) < 0:
+		return 0
+	case it.variable != nil:
 		return swallowCost
+	case it.sigilBefore != 0 || it.sigilInside != 0:
+		return 1
 	}
 	return 0
 }
@@ -251,7 +264,7 @@ func (it *item) costOf(c byte) int32 {
 func (f *fitter) takeAnything(it *item, before, after []cell) {
 	best, from := int32(unreached), 0
 	for at := range before {
-		if before[at].score >= best {
+		if before[at].score >= best && f.suitsSigils(it, at) {
 			best, from = before[at].score, at
 		}
 		if best > unreached {

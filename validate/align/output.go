@@ -43,6 +43,7 @@ func isSigil(c byte) bool {
 	return c == '%' || c == '@' || c == '^' || c == '#' || c == '!' || c == '$'
 }
 func isNameByte(c byte) bool { return IsWordByte(c) || c == '.' || c == '-' || c == '$' }
+func isDigit(c byte) bool    { return '0' <= c && c <= '9' }
 func isBlank(c byte) bool    { return c == ' ' || c == '\t' }
 
 // tokenEnd returns the end of the word or the other byte at an offset.

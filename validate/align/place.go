@@ -6,13 +6,15 @@ import (
 	"slices"
 
 	"litscope/filecheck/syntax"
+	"litscope/internal/source"
 )
 
 // The terms of a candidate's score, on the scale of its quality.
 const (
-	leastScore    = 0.4 // below it, a directive is rather gone
+	leastScore    = 0.35 // below it, a directive is rather gone
 	exactBonus    = 0.3
 	sameOpBonus   = 0.2
+	otherOpCost   = 0.12
 	adjacentBonus = 0.3 // for a -NEXT that is next
 	chainBonus    = 0.15
 	moveCost      = 0.3
@@ -20,7 +22,7 @@ const (
 )
 
 func (c *candidate) score() float64 {
-	score := c.quality + c.agreement
+	score := c.quality + c.agreement - c.doubt
 	if c.exact {
 		score += exactBonus
 	}
@@ -177,6 +179,9 @@ func (s *search) assign(units []*unit, chained []*candidate) []*candidate {
 				strength = max(strength+chainBonus, leastScore) + adjacency(units, chained, i)
 			case c.match.Start < floors[i] || c.match.End > ceilings[i]:
 				strength -= u.costToMove(c)
+				if s.leavesFunction(c, floors[i], ceilings[i]) {
+					continue
+				}
 			}
 			if strength >= leastScore && c.quality >= 0 {
 				claims = append(claims, claim{c, i, strength})
@@ -234,6 +239,16 @@ func bounds(units []*unit, chained []*candidate) (floors, ceilings []int) {
 		}
 	}
 	return floors, ceilings
+}
+
+// leavesFunction reports whether the start of another function lies between a candidate and the bounds of its unit.
+func (s *search) leavesFunction(c *candidate, floor, ceiling int) bool {
+	between := source.Span{Start: c.match.End, End: floor}
+	if c.match.End > ceiling {
+		between = source.Span{Start: ceiling, End: c.match.Start}
+	}
+	first, _ := slices.BinarySearch(s.functions, between.Start)
+	return first < len(s.functions) && s.functions[first] < between.End
 }
 
 // costToMove is higher the less there is to show that a line out of order is the very one meant.

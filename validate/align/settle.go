@@ -178,12 +178,16 @@ func (a *aligner) isFound(check *Check) bool {
 		if piece.Part == nil || piece.Part.Kind == syntax.Text && !IsWordByte(a.File.Text[piece.Pattern.Start]) {
 			continue
 		}
-		words++
+		weight := 1
+		if piece.Part.Defines() {
+			weight = len(check.Pieces) // it is what such a line is there for
+		}
+		words += weight
 		if piece.Output.Len() > 0 {
-			agreeing++
+			agreeing += weight
 		}
 	}
-	return 2*agreeing >= words
+	return 2*agreeing >= words && check.Pieces[len(check.Pieces)-1].Output.End > check.Pieces[0].Output.Start
 }
 
 // coverLine adds, under --match-full-lines, the ends of the line that the pattern lacks.
@@ -215,11 +219,12 @@ func (a *aligner) bindPiece(check *Check, piece *Piece) {
 		return
 	}
 	alone := *check.Directive
-	alone.Kind = syntax.Not // which needs no full line
+	alone.Kind = syntax.Plain
 	step := a.probe.Try(alone, string(part.Span.In(a.File.Text)), piece.Output)
 	matches := step.Outcome.Found() && step.Match == piece.Output
 	if !part.Defines() {
 		piece.Differs, piece.Expected = !matches, nil
+		step = a.probe.Try(alone, string(part.Span.In(a.File.Text)), source.Span{}) // only a failure tells its values
 		if len(step.Substitutions) > 0 {
 			piece.Expected = step.Substitutions[0].Value
 		}

@@ -16,6 +16,7 @@ type unit struct {
 	slots  []int  // the items that define or use a variable
 	worth  int32  // the score of a perfect fit
 	op     []byte // if the pattern shows it
+	opItem int    // the op's last word
 	group  int    // shared by a run of -DAG, else 0
 
 	candidates []*candidate
@@ -36,6 +37,8 @@ type item struct {
 	variable *variable
 	known    []byte // the text that a variable should have
 	weight   int32
+	// A block that follows a sigil, as in %[[X]], or whose regex starts with one, stands only for a name with that sigil.
+	sigilBefore, sigilInside byte
 	// A word may start or end inside a word of the line, where a block or an end of the pattern touches it.
 	openLeft, openRight bool
 }
@@ -164,13 +167,19 @@ func (a *aligner) blockItem(part *syntax.Part, owner int) item {
 	if it.regex != nil && it.regex.TakesAnything() {
 		it.regex, it.weight = nil, blankWeight
 	}
+	if isSigil(text[part.Span.Start-1]) {
+		it.sigilBefore = text[part.Span.Start-1]
+	}
+	if len(expression) > 1 && part.Kind != syntax.Use && bytes.IndexByte([]byte("%@#!"), expression[0]) >= 0 && !bytes.ContainsAny(expression[1:2], "?*") && !bytes.Contains(expression, []byte("|")) {
+		it.sigilInside = expression[0]
+	}
 	switch {
 	case part.Defines():
-		it.kind, it.weight, it.variable = definition, nameWeight, &variable{name: string(part.Name.In(text)), regex: it.regex}
+		it.kind, it.weight, it.variable = definition, nameWeight, &variable{name: string(part.Name.In(text)), regex: it.regex, sigil: it.sigilInside}
 		a.variables[it.variable.name] = it.variable
 	case part.Kind == syntax.Use:
 		it.kind, it.weight, it.variable = use, nameWeight, a.variable(string(part.Name.In(text)))
-		it.regex, it.known = it.variable.regex, it.variable.fixed
+		it.regex, it.known, it.sigilInside = it.variable.regex, it.variable.fixed, it.variable.sigil
 	case len(part.Terms) == 1 && part.Terms[0].Kind == syntax.Variable:
 		it.kind, it.weight, it.variable = use, nameWeight, a.variable(string(part.Terms[0].Span.In(text)))
 	}
@@ -194,7 +203,7 @@ func (u *unit) weighOp() {
 	op := Op(outline)
 	last, found := slices.BinarySearch(ends, op.End)
 	if found && op.Len() > 0 {
-		u.op = op.In(outline)
+		u.op, u.opItem = op.In(outline), last
 		u.items[last].weight *= 2
 	}
 }

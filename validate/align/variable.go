@@ -6,6 +6,7 @@ import "litscope/filecheck/ere"
 type variable struct {
 	name  string
 	regex *ere.Regexp
+	sigil byte   // with which its value starts, or 0
 	fixed []byte // its value, if a flag or a block that holds gave it
 
 	// votes weigh the values that its definition and its uses have met, where they are now placed.
@@ -24,6 +25,9 @@ func (a *aligner) variable(name string) *variable {
 	capture := a.probe.Values[name]
 	if capture != nil {
 		v.fixed = capture.Value
+		if len(v.fixed) > 0 && isSigil(v.fixed[0]) {
+			v.sigil = v.fixed[0]
+		}
 		v.vote(valueKey(v.fixed), 100) // no number of uses changes it
 	}
 	a.variables[name] = v

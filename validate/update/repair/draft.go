@@ -54,6 +54,9 @@ func (p *plan) draft(e *entry, changes func(*align.Piece) bool) {
 		captures := pieces[i].Part != nil && pieces[i].Part.Defines() && pieces[i].Output.Len() > 0
 		changed[i] = (pieces[i].Part == nil || changes(&pieces[i])) && !captures
 	}
+	for i := range pieces {
+		changed[i] = changed[i] || p.isStrayWildcard(pieces, changed, i)
+	}
 	for _, m := range p.values.on(e.line) {
 		first, _ := slices.BinarySearchFunc(pieces, m.at.Start+1, func(piece align.Piece, at int) int { return piece.Output.End - at })
 		end, hasBlock := first, false
@@ -79,6 +82,27 @@ func (p *plan) draft(e *entry, changes func(*align.Piece) bool) {
 		}
 	}
 	e.match = source.Span{Start: pieces[0].Output.Start, End: pieces[len(pieces)-1].Output.End}
+}
+
+// isStrayWildcard reports whether the i-th piece is a regex whose place is lost, as the text around it has changed.
+func (p *plan) isStrayWildcard(pieces []align.Piece, changed []bool, i int) bool {
+	part := pieces[i].Part
+	if part == nil || part.Kind != syntax.Regex || !bytes.Contains(part.Body.In(p.File.Text), []byte(".")) {
+		return false
+	}
+	isBlank := func(j int) bool { return len(bytes.TrimSpace(pieces[j].Output.In(p.Output.Text))) == 0 }
+	sides := 0
+	for _, step := range []int{-1, 1} {
+		j := i + step
+		for 0 <= j && j < len(pieces) && !changed[j] && isBlank(j) {
+			j += step
+		}
+		if 0 <= j && j < len(pieces) && changed[j] {
+			sides++
+		}
+	}
+	isOuter := i == 0 || i == len(pieces)-1
+	return sides == 2 || sides == 1 && !isOuter && isBlank(i)
 }
 
 // room returns the part of an entry's line that no other entry checks.
@@ -116,15 +140,47 @@ func (p *plan) roundOff(e *entry) {
 		return
 	}
 	end := e.match.End
-	last := &e.segments[len(e.segments)-1]
-	isFinal := room.End == p.content(e.line).End
-	if isFinal && (e.block.habits.whole && e.kind != syntax.Label || last.kept == nil && last.output.Len() == 0) {
-		end = max(end, room.Start+p.values.commentStart(room.In(text)))
+	if room.End == p.content(e.line).End {
+		end = max(end, p.likelyEnd(e))
 	}
 	for end < room.End && isName(text[end]) && isName(text[end-1]) {
 		end++
 	}
 	e.extendTo(source.Span{Start: e.match.Start, End: p.closeBrackets(e, end, room.End)})
+}
+
+// likelyEnd returns how far into its line a check whose end has changed was meant to reach.
+func (p *plan) likelyEnd(e *entry) int {
+	pattern, code := e.check.Pattern.In(p.File.Text), p.code(e.line)
+	text := code.In(p.Output.Text)
+	_, afterResults, assigns := bytes.Cut(pattern, []byte(" = "))
+	if !assigns {
+		afterResults = pattern
+	}
+	last := &e.segments[len(e.segments)-1]
+	isCut := last.kept == nil && last.output.Len() == 0
+	isClosed := bytes.ContainsAny(pattern[len(pattern)-1:], ")>.") || bytes.Contains(pattern, []byte(" : "))
+	switch {
+	case e.kind == syntax.Label || p.openBrackets(e) > 0 || !bytes.ContainsAny(afterResults, " \t("):
+		return e.match.End
+	case !e.block.habits.whole && !isClosed && !isCut:
+		return e.match.End
+	case bytes.Contains(text, []byte(" : ")) && !bytes.Contains(pattern, []byte(" :")) && !isCut:
+		return code.Start + lastOutsideBrackets(text, " : ")
+	case bytes.Contains(text, []byte(", !")) && !bytes.Contains(pattern, []byte("!")):
+		return code.Start + bytes.Index(text, []byte(", !"))
+	}
+	return code.End
+}
+
+// openBrackets counts the brackets that a check's old pattern leaves open.
+func (p *plan) openBrackets(e *entry) (open int) {
+	for _, piece := range e.check.Pieces {
+		if piece.Part != nil && piece.Part.Kind == syntax.Text {
+			open += align.Nesting(p.File.Text, piece.Pattern.Start, p.File.Text[piece.Pattern.Start])
+		}
+	}
+	return open
 }
 
 func (p *plan) replacedText(s *segment) []byte {
@@ -149,12 +205,7 @@ func (p *plan) endChanged(e *entry) bool {
 
 // closeBrackets returns the end at which a pattern leaves no more brackets open than it did.
 func (p *plan) closeBrackets(e *entry, end, limit int) int {
-	text, open := p.Output.Text, 0
-	for _, piece := range e.check.Pieces {
-		if piece.Part != nil && piece.Part.Kind == syntax.Text {
-			open -= align.Nesting(p.File.Text, piece.Pattern.Start, p.File.Text[piece.Pattern.Start])
-		}
-	}
+	text, open := p.Output.Text, -max(p.openBrackets(e), 0)
 	for at := e.match.Start; at < limit; at++ {
 		if at >= end && open <= 0 {
 			return at

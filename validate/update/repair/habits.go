@@ -13,41 +13,64 @@ type habits struct {
 	dense    bool // nearly every op has a check
 	whole    bool // most checks run to the end of their line
 	operands bool // checks mention values at all
+	linked   bool // nearly all do so by captures
+	loose    bool // most do so by wildcards
 	verbatim bool // most do so by their printed names
 }
 
 func (p *plan) habitsOf(b *block) habits {
-	var checks, whole, abstract, verbatim int
+	var uses, wildcards, verbatim int
 	first, last := len(p.Output.Lines), 0
-	for i, e := range b.entries {
+	for _, e := range b.entries {
 		if e.kind == syntax.Label || e.kind == syntax.Not {
 			continue
 		}
-		pattern := e.check.Pattern.In(p.File.Text)
-		blocks := bytes.Count(pattern, []byte("[[")) + bytes.Count(pattern, []byte("%{{"))
-		abstract += blocks
-		verbatim += bytes.Count(pattern, []byte("%")) - bytes.Count(pattern, []byte("%[[")) - bytes.Count(pattern, []byte("%{{")) - bytes.Count(pattern, []byte(":%"))
-		continues := i+1 < len(b.entries) && b.entries[i+1].kind == syntax.Same
-		if e.removed || continues || !p.values.isInstruction(bytes.TrimSpace(p.Output.Line(e.line))) {
-			continue
-		}
-		checks++
-		first, last = min(first, e.line), max(last, e.line)
-		if e.match.End >= p.content(e.line).End {
-			whole++
+		count := func(text string) int { return bytes.Count(e.check.Pattern.In(p.File.Text), []byte(text)) }
+		uses += count("[[")
+		wildcards += count("%{{") + count("{{%") + count(" {{.*}}")
+		verbatim += count("%") - count("%[[") - count("%{{") - count("{{%") - count(":%")
+		if e.isPlaced() && e.kind != syntax.Same {
+			first, last = min(first, e.line), max(last, e.line)
 		}
 	}
 	var ops, checked int
 	for line := first; line <= last; line++ {
-		if p.values.isInstruction(bytes.TrimSpace(p.Output.Line(line))) {
+		if p.hasInstruction(line, line+1) {
 			ops++
 			checked += min(len(p.onLine[line]), 1)
 		}
 	}
-	return habits{
-		dense: checked >= 2 && 3*checked >= 2*ops, whole: 2*whole >= checks,
-		operands: abstract+verbatim > 0 || p.values.isText(), verbatim: verbatim > abstract,
+	whole, all := p.countWhole(b)
+	if all < 2 {
+		whole, all = p.wholeInFile()
 	}
+	return habits{
+		dense: checked >= 2 && 3*checked >= 2*ops, whole: 2*whole >= all, operands: uses+wildcards+verbatim > 0 || p.values.isText(),
+		verbatim: verbatim > uses+wildcards, linked: uses > 4*(wildcards+verbatim), loose: wildcards > uses,
+	}
+}
+
+// countWhole counts the checks of a block that still hold, and those of them that run to the end of their line.
+func (p *plan) countWhole(b *block) (whole, all int) {
+	for i, e := range b.entries {
+		continues := i+1 < len(b.entries) && b.entries[i+1].kind == syntax.Same
+		if !e.isPlaced() || e.kind == syntax.Label || e.check.Fate != align.Holds || continues || !p.hasInstruction(e.line, e.line+1) {
+			continue
+		}
+		all++
+		if e.match.End >= p.code(e.line).End {
+			whole++
+		}
+	}
+	return whole, all
+}
+
+// code returns the content of a line without the printer's comment.
+func (p *plan) code(line int) source.Span {
+	span := p.content(line)
+	text := span.In(p.Output.Text)
+	span.End = span.Start + len(bytes.TrimRight(text[:p.values.commentStart(text)], " \t"))
+	return span
 }
 
 // content returns a line of the output without the blanks at its ends.

@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"slices"
@@ -151,7 +152,27 @@ func (m *merger) merge(decide func(d *syntax.Directive, part int, camps []camp) 
 		}
 		edits = append(edits, m.edits(d, parts, directives)...)
 	}
-	return source.Apply(m.text, edits), nil
+	return source.Apply(m.text, m.closeUp(edits)), nil
+}
+
+// closeUp deletes a blank line along with a paragraph of checks that had one on each side.
+func (m *merger) closeUp(edits []source.Edit) []source.Edit {
+	isBlank := func(line source.Span) bool { return len(bytes.TrimSpace(line.In(m.text))) == 0 }
+	start := 0
+	for i, edit := range edits {
+		if i == 0 || edits[i-1].Span.End != edit.Span.Start || edits[i-1].Text != "" {
+			start = edit.Span.Start
+		}
+		isLast := i+1 == len(edits) || edits[i+1].Span.Start > edit.Span.End
+		if edit.Text != "" || !isLast || start == 0 || m.text[start-1] != '\n' || m.text[edit.Span.End-1] != '\n' || i > 0 && edits[i-1].Span.End == start {
+			continue
+		}
+		below := source.LineAround(m.text, edit.Span.End)
+		if below.End < len(m.text) && isBlank(below) && isBlank(source.LineAround(m.text, start-1)) {
+			edits[i].Span.End = below.End + 1
+		}
+	}
+	return edits
 }
 
 // edits returns the edits that put lines before a directive, in its place and after it.

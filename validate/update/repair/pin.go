@@ -23,22 +23,35 @@ func (p *plan) isPinned(e *entry) bool {
 	return false
 }
 
+// pinAll pins each block. Aliases come and go with their uses, so their loss is pinned only if nothing else is.
+func (p *plan) pinAll() {
+	isPinned := false
+	for _, b := range p.failing() {
+		isPinned = p.pin(b, false) || isPinned
+	}
+	for _, b := range p.failing() {
+		isPinned = isPinned || p.pin(b, true)
+	}
+}
+
 // pin sees that a block which has only lost checks, or the ends of some, would not also accept the old output.
-func (p *plan) pin(b *block) {
+func (p *plan) pin(b *block, aliasesToo bool) bool {
 	isPinned := func(e *entry) bool { return p.isPinned(e) || e.floating && e.kind != syntax.DAG || e.check == nil }
 	if slices.ContainsFunc(b.entries, isPinned) {
-		return
+		return true
 	}
 	for i, e := range b.entries {
 		if e.removed && e.check.Fate == align.Gone && isNext(e.kind) && i+1 < len(b.entries) && b.entries[i+1].isPlaced() && isNext(b.entries[i+1].kind) {
-			return
+			return true
 		}
 	}
 	for i, e := range b.entries {
-		if e.removed && e.check.Fate == align.Gone && p.pinAbsence(b, i) || e.isPlaced() && e.segments != nil && p.pinEnds(e) {
-			return
+		isGone := e.removed && !e.dropped && e.check.Fate == align.Gone && (aliasesToo || !p.isAlias(e.check))
+		if isGone && p.pinAbsence(b, i) || e.isPlaced() && e.segments != nil && p.pinEnds(e) {
+			return true
 		}
 	}
+	return false
 }
 
 // pinEnds anchors a pattern that has lost its end or its start.

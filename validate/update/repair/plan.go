@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"slices"
+	"sync"
 
 	"litscope/filecheck/syntax"
 	"litscope/internal/source"
@@ -20,10 +21,12 @@ type plan struct {
 	values *values
 	blocks []*block
 
-	onLine    map[int][]*entry // those that check each line of the output
-	holders   map[valueID][]*entry
-	mentioned map[valueID]bool // by new text
-	old       map[string]bool  // the shapes of the last passing output's lines, if it is known
+	onLine      map[int][]*entry // those that check each line of the output
+	holders     map[valueID][]*entry
+	wholeInFile func() (whole, all int)
+	moves       script           // of whole functions
+	mentioned   map[valueID]bool // by new text
+	old         map[string]bool  // the shapes of the last passing output's lines, if it is known
 }
 
 // A block is the checks from one label to the next.
@@ -78,6 +81,19 @@ func newPlan(ctx context.Context, c *call, style *compose.Style, force bool) (*p
 	for _, aligned := range alignment.Blocks {
 		p.blocks = append(p.blocks, p.newBlock(aligned))
 	}
+	p.wholeInFile = sync.OnceValues(func() (whole, all int) {
+		for _, b := range p.blocks {
+			more, of := p.countWhole(b)
+			whole, all = whole+more, all+of
+		}
+		return whole, all
+	})
+	for _, b := range p.failing() {
+		b.habits, b.runs = p.habitsOf(b), b.findRuns()
+	}
+	if p.moveFunctions() {
+		return p, nil
+	}
 	refusal = p.refuse(force)
 	if refusal != nil {
 		return nil, refusal
@@ -94,9 +110,7 @@ func newPlan(ctx context.Context, c *call, style *compose.Style, force bool) (*p
 			p.order(b)
 		}
 	}
-	for _, b := range p.failing() {
-		p.pin(b)
-	}
+	p.pinAll()
 	newWriter(p).writeAll()
 	return p, nil
 }
@@ -118,9 +132,6 @@ func (p *plan) newBlock(aligned *align.Block) *block {
 				p.onLine[line] = append(p.onLine[line], e)
 			}
 		}
-	}
-	if !b.Holds {
-		b.habits, b.runs = p.habitsOf(b), b.findRuns()
 	}
 	return b
 }

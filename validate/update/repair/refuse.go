@@ -77,24 +77,16 @@ func (p *plan) unlike(bool) *Refusal {
 	return &Refusal{Unlike, 0, fmt.Sprintf(unlikeMessage, p.call.Call.Line)}
 }
 
-// lostLabel finds a function that is gone or out of order. The label of a basic block is a check like any other.
+// lostLabel finds a function that is gone. With force, its checks go too.
 func (p *plan) lostLabel(force bool) *Refusal {
-	probe := p.call.result.Probe(p.ctx)
 	for _, b := range p.failing() {
 		isLost := false
 		for _, e := range b.entries {
 			if e.kind == syntax.Label {
-				isLost = e.check != b.Label && !p.isBasicBlock(e.check)
+				isLost = p.isLost(e)
 			}
-			if isLost && e.kind == syntax.Label {
-				step := probe.Find(filecheck.Origin{Directive: e.check.Directive, Index: e.check.Index}, source.Span{End: len(p.Output.Text)})
-				line := p.Output.LineAt(step.Match.Start)
-				if step.Outcome.Found() && !slices.ContainsFunc(p.onLine[line], func(other *entry) bool { return other != e }) && p.opensFunction(line) {
-					return p.refusal(Unsolved, e.check, "%q is now printed in another order, at output line %d; move it and its checks", p.patternOf(e.check), line+1)
-				}
-				if !force {
-					return p.refusal(FunctionGone, e.check, "the output no longer has %q", p.patternOf(e.check))
-				}
+			if isLost && !force {
+				return p.refusal(FunctionGone, e.check, "the output no longer has %q", p.patternOf(e.check))
 			}
 			if isLost {
 				p.drop(e)
@@ -104,9 +96,9 @@ func (p *plan) lostLabel(force bool) *Refusal {
 	return nil
 }
 
-func (p *plan) opensFunction(line int) bool {
-	text := bytes.TrimSpace(p.Output.Line(line))
-	return p.values.isText() || bytes.HasSuffix(text, []byte("{"))
+// isLost reports whether an entry is the label of a function that is not in its place. That of a basic block is a check like any other.
+func (p *plan) isLost(e *entry) bool {
+	return e.kind == syntax.Label && e.check != e.block.Label && !p.isBasicBlock(e.check)
 }
 
 func (p *plan) isBasicBlock(label *align.Check) bool {
@@ -181,7 +173,7 @@ func (p *plan) unexcused(probe *filecheck.Probe, origin filecheck.Origin, region
 		}
 		line := p.Output.LineAt(step.Match.Start)
 		asksFor := func(e *entry) bool {
-			isNew := func(piece align.Piece) bool { return piece.Differs && contains(piece.Output, step.Match) }
+			isNew := func(piece align.Piece) bool { return piece.Differs && overlap(piece.Output, step.Match) }
 			return e.check != nil && overlap(e.match, step.Match) && (e.check.Fate == align.Holds || !slices.ContainsFunc(e.check.Pieces, isNew))
 		}
 		if !slices.ContainsFunc(p.onLine[line], asksFor) {
@@ -237,6 +229,11 @@ func (p *plan) isAlias(check *align.Check) bool {
 	return len(pattern) == 0 || pattern[0] == '#' || pattern[0] == '!' || bytes.Contains(pattern, []byte("= affine_"))
 }
 
+func (p *plan) isFunctionHeader(line int) bool {
+	op := p.opOf(line)
+	return (string(op) == "define" || bytes.HasSuffix(op, []byte("func"))) && bytes.HasSuffix(p.Output.Line(line), []byte("{"))
+}
+
 // functionAt returns the function that a block's i-th entry is about.
 func (p *plan) functionAt(b *block, i int) (function source.Span, found bool) {
 	first := p.Output.LineAt(b.Region.Start)
@@ -245,16 +242,12 @@ func (p *plan) functionAt(b *block, i int) (function source.Span, found bool) {
 			first = max(first, e.line)
 		}
 	}
-	isHeader := func(line int) bool {
-		op := p.opOf(line)
-		return (string(op) == "define" || bytes.HasSuffix(op, []byte("func"))) && bytes.HasSuffix(p.Output.Line(line), []byte("{"))
-	}
 	header := first
-	for header >= 0 && !isHeader(header) {
+	for header >= 0 && !p.isFunctionHeader(header) {
 		header--
 	}
 	for next := first; header < 0 && next < p.Output.LineAt(b.Region.End); next++ {
-		if isHeader(next) {
+		if p.isFunctionHeader(next) {
 			header = next
 		}
 	}

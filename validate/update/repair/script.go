@@ -44,6 +44,9 @@ func (s script) at(d *syntax.Directive) *wish {
 }
 
 func (p *plan) script() script {
+	if len(p.moves) > 0 {
+		return p.moves
+	}
 	var entries []*entry
 	for _, b := range p.blocks {
 		entries = append(entries, b.entries...)

@@ -4,13 +4,17 @@ import (
 	"bytes"
 	"slices"
 
+	"litscope/corpus/ir"
 	"litscope/filecheck/syntax"
 	"litscope/internal/source"
 	"litscope/validate/align"
 )
 
-// maxSparseDepth bounds a chain of new checks that only supply each other's values, where few ops are checked.
-const maxSparseDepth = 2
+// These bound a chain of new checks that only supply each other's values.
+const (
+	maxDepth       = 12
+	maxSparseDepth = 1 // where few ops are checked, and not all their operands
+)
 
 // supplyValues sees that each value which a new or changed pattern mentions is captured before it, where that can be.
 func (p *plan) supplyValues() {
@@ -66,8 +70,10 @@ func (p *plan) needsCapture(e *entry, s *segment, m mention) bool {
 		return false
 	case m.isWord() && (!wasUse || p.regexFor(s, m) == ""):
 		return false
-	case !wasUse && (p.hadPrintedName(s) || s.had(syntax.Regex) != nil || e.block.habits.verbatim):
+	case !wasUse && (p.hadPrintedName(s) || s.had(syntax.Regex) != nil || e.block.habits.verbatim || e.block.habits.loose):
 		return false
+	case !wasUse && p.values.reader.Language == ir.LLVM && !isNumbered(m) && !e.block.habits.linked:
+		return false // the name comes from the input, or from the pass
 	}
 	return !slices.ContainsFunc(p.holders[p.values.idOf(m)], func(holder *entry) bool {
 		reaches := holder.block == e.block || !m.isWord() && (m.Global() || !p.style.Scoped)
@@ -97,8 +103,9 @@ func (p *plan) supply(e *entry, s *segment, m mention) []*entry {
 			return nil
 		}
 	}
-	isTooFar := !wasUse && !m.Global() && (!e.block.habits.dense && e.depth >= maxSparseDepth || !definition.Result || p.old[shapeOf(p.Output.Line(definition.line))])
-	if len(checks) > 0 || isTooFar {
+	isDeep := e.depth >= maxDepth || e.depth >= maxSparseDepth && !e.block.habits.dense && !e.block.habits.linked
+	isTooFar := !wasUse && !m.Global() && (isDeep || !definition.Result || p.old[shapeOf(p.Output.Line(definition.line))])
+	if len(checks) > 0 || isTooFar || p.isFunctionHeader(definition.line) {
 		return nil
 	}
 	holder := p.add(definition.line, e.depth+1)
