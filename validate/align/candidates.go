@@ -20,7 +20,9 @@ type candidate struct {
 	doubt   float64  // for a line with another op
 	values  []string // for each of the unit's slots
 
-	agreement float64 // in the current round
+	// In the current round.
+	agreement float64
+	isWanted  bool // the uses of what it defines have that value
 }
 
 // A search places some units in a region of the output.
@@ -45,14 +47,14 @@ func (a *aligner) newSearch(units []*unit, region source.Span) *search {
 func (a *aligner) searchOf(units []*unit, region source.Span) *search {
 	s := &search{aligner: a, units: units, mentions: map[string][]int{}, spare: map[string]int{}}
 	for _, u := range units {
-		s.spare[lastWord(u.op)]--
+		s.spare[opKey(u.op)]--
 	}
 	s.lines = slices.Clone(a.Output.Lines[a.Output.LineAt(region.Start) : a.Output.LineAt(region.End)+1])
 	s.lines[0].Start, s.lines[len(s.lines)-1].End = region.Start, region.End
 	s.signatures = make([]signature, len(s.lines))
 	for i, line := range s.lines {
 		text := line.In(a.Output.Text)
-		op := lastWord(Op(text).In(text))
+		op := opKey(Op(text).In(text))
 		s.spare[op]++
 		if op == "func" || op == "define" || op == "declare" || op == "cfi_startproc" {
 			s.functions = append(s.functions, line.Start)
@@ -280,7 +282,7 @@ func (s *search) fitTo(u *unit, line int, within source.Span) *candidate {
 		return c
 	}
 	c.match = source.Span{Start: found.spans[0].Start, End: found.spans[len(u.items)-1].End}
-	c.quality, c.exact = min(float64(found.score)/float64(max(u.worth, 1)), 1), true
+	c.quality, c.exact = min(max(float64(found.score)/float64(max(u.worth, 1)), 0), 1), true
 	for i, span := range found.spans {
 		wrong := found.differs[i] && (u.items[i].kind != use || span.Len() == 0)
 		c.exact = c.exact && !wrong && (i == 0 || span.Start == found.spans[i-1].End)
@@ -290,7 +292,10 @@ func (s *search) fitTo(u *unit, line int, within source.Span) *candidate {
 	}
 	whole := s.lines[line].In(text)
 	op := Op(whole).In(whole)
-	c.sameOp = len(u.op) > 0 && bytes.HasSuffix(op, u.op) && !found.differs[u.opItem]
+	c.sameOp = len(u.op) > 0 && opKey(op) == opKey(u.op) && !found.differs[u.opItem]
+	if c.sameOp {
+		c.quality = max(c.quality, 0.2)
+	}
 	if len(u.op) > 0 && found.differs[u.opItem] {
 		c.doubt = s.doubt(u.op, op)
 	}
@@ -304,16 +309,16 @@ func (s *search) fitTo(u *unit, line int, within source.Span) *candidate {
 // if the block has too few lines with the one op, and too few checks for the other.
 func (s *search) doubt(wanted, found []byte) float64 {
 	doubt := otherOpCost
-	if s.spare[lastWord(wanted)] >= 0 {
+	if s.spare[opKey(wanted)] >= 0 {
 		doubt += otherOpCost
 	}
-	if s.spare[lastWord(found)] <= 0 {
+	if s.spare[opKey(found)] <= 0 {
 		doubt += otherOpCost
 	}
 	return doubt
 }
 
-func lastWord(op []byte) string { return string(op[bytes.LastIndexByte(op, '.')+1:]) }
+func opKey(op []byte) string { return string(nameOfOp(op).In(op)) }
 
 // widen adds the lines next to those of each unit's neighbours, and those that mention its variables' values.
 func (s *search) widen() (added bool) {

@@ -14,7 +14,7 @@ import (
 const (
 	dropCost       = 4  // an item that the line lacks
 	insertCost     = 10 // a run of text that the pattern lacks, and 1 for each word in it
-	unbalancedCost = 12 // more, if that run opens or closes a bracket
+	unbalancedCost = 8  // more, if that run opens or closes a bracket
 	partWordCost   = 8  // a pattern that starts or ends inside a word
 	swallowCost    = 5  // each separator inside a variable's text
 )
@@ -145,7 +145,7 @@ func (f *fitter) take(it *item, before, after []cell, last bool) {
 		f.takeAnything(it, before, after)
 	}
 	for at := range before {
-		if before[at].score != unreached {
+		if before[at].score != unreached && (it.kind != mark || !f.inWord(at)) {
 			offer(&after[at], before[at].score-min(dropCost, it.weight), at, differs)
 		}
 	}
@@ -254,10 +254,12 @@ func (it *item) costOf(c byte) int32 {
 		return 0
 	case it.variable != nil:
 		return swallowCost
-	case it.sigilBefore != 0 || it.sigilInside != 0:
+	case it.sigilBefore == 0 && it.sigilInside == 0:
+		return 0
+	case strings.IndexByte(" ,:=", c) >= 0:
 		return 1
 	}
-	return 0
+	return swallowCost / 2
 }
 
 // takeAnything lets an item take any run of bytes, in one pass.

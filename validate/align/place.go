@@ -41,7 +41,7 @@ func (s *search) improve() (changed bool) {
 	for _, u := range s.units {
 		u.vote(-1)
 		for _, c := range u.candidates {
-			c.agreement = u.agreement(c)
+			c.agreement, c.isWanted = u.agreement(c)
 		}
 		u.vote(1)
 	}
@@ -126,19 +126,33 @@ func (s *search) chain(units []*unit, candidates func(*unit) []*candidate, gain 
 	tree := make(bestLinks, len(s.lines)+1)
 	onLine := make([][]*link, len(s.lines))
 	var above, links []*link
+	head := 0 // of the run of -NEXT that the current unit is in
+	parting := func(before *link, i int, c *candidate) float64 {
+		switch {
+		case before == nil || before.unit < head || head == i:
+			return 0
+		case before.unit+1 == i && before.line+1 == c.line:
+			return -adjacentBonus
+		}
+		return costToPart(units[i], c.line-before.line-(i-before.unit))
+	}
 	for i, u := range units {
 		above, links = links, above[:0]
+		if !isNext(u.kind()) {
+			head = i
+		}
 		for _, c := range candidates(u) {
 			best := &link{candidate: c, unit: i, previous: tree.before(c.line)}
-			best.total = best.previous.sum()
+			best.total = best.previous.sum() - parting(best.previous, i, c)
 			for _, other := range onLine[c.line][max(len(onLine[c.line])-8, 0):] {
 				if other.match.End <= c.match.Start && min(c.quality, other.quality) >= sharedLine && other.total > best.total {
 					best.previous, best.total = other, other.total
 				}
 			}
 			for _, other := range above {
-				if isNext(u.kind()) && other.line+1 == c.line && other.total+adjacentBonus > best.total {
-					best.previous, best.total = other, other.total+adjacentBonus
+				total := other.total - parting(other, i, c)
+				if other.line < c.line && total > best.total {
+					best.previous, best.total = other, total
 				}
 			}
 			best.total += gain(u, c) - lateness*float64(c.line)
@@ -178,10 +192,12 @@ func (s *search) assign(units []*unit, chained []*candidate) []*candidate {
 			case c == chained[i]:
 				strength = max(strength+chainBonus, leastScore) + adjacency(units, chained, i)
 			case c.match.Start < floors[i] || c.match.End > ceilings[i]:
-				strength -= u.costToMove(c)
+				strength -= s.costToMove(u, c)
 				if s.leavesFunction(c, floors[i], ceilings[i]) {
 					continue
 				}
+			default:
+				strength -= costToPart(u, s.Output.LineAt(c.match.Start)-s.Output.LineAt(floors[i])-1)
 			}
 			if strength >= leastScore && c.quality >= 0 {
 				claims = append(claims, claim{c, i, strength})
@@ -252,18 +268,27 @@ func (s *search) leavesFunction(c *candidate, floor, ceiling int) bool {
 }
 
 // costToMove is higher the less there is to show that a line out of order is the very one meant.
-func (u *unit) costToMove(to *candidate) float64 {
-	if len(u.op) == 0 && len(u.slots) == 0 && u.worth < 2*wordWeight {
-		return math.Inf(1)
-	}
-	if !to.exact && !to.sameOp {
-		return 2 * moveCost
-	}
+func (s *search) costToMove(u *unit, to *candidate) float64 {
 	rivalled := slices.ContainsFunc(u.candidates, func(c *candidate) bool { return c.line != to.line && c.score() >= to.score() })
-	if rivalled && to.agreement <= 0 {
+	switch {
+	case len(u.op) == 0 && len(u.slots) == 0 && u.worth < 2*wordWeight:
+		return math.Inf(1)
+	case !to.exact && !to.isWanted && (!to.sameOp || s.spare[opKey(u.op)] != 0):
+		return 3 * moveCost
+	case !to.exact && !to.sameOp:
+		return 2 * moveCost
+	case rivalled && to.agreement <= 0:
 		return 1.5 * moveCost
 	}
 	return moveCost
+}
+
+// costToPart is the cost of the lines that would come between a -NEXT and the check before it.
+func costToPart(u *unit, lines int) float64 {
+	if !isNext(u.kind()) {
+		return 0
+	}
+	return min(0.05*float64(max(lines-1, 0)), 0.8)
 }
 
 // moved returns the fewest placed units without which the rest are in order.
@@ -273,7 +298,7 @@ func (s *search) moved() map[*unit]bool {
 		if u.pinned {
 			return math.MaxInt32
 		}
-		return 1
+		return 10 // far more than it costs to part a run
 	}
 	moved := map[*unit]bool{}
 	for i, c := range s.chain(units, func(u *unit) []*candidate { return []*candidate{u.placed} }, stays) {

@@ -16,7 +16,7 @@ type unit struct {
 	slots  []int  // the items that define or use a variable
 	worth  int32  // the score of a perfect fit
 	op     []byte // if the pattern shows it
-	opItem int    // the op's last word
+	opItem int    // the op's name
 	group  int    // shared by a run of -DAG, else 0
 
 	candidates []*candidate
@@ -189,7 +189,19 @@ func (a *aligner) blockItem(part *syntax.Part, owner int) item {
 	return it
 }
 
-// weighOp doubles the weight of the last word of the op, which says most about which line is meant.
+// nameOfOp returns the telling word of a dotted op: the last without a digit, as in arith.addi and ld.v2.f32.
+func nameOfOp(op []byte) (name source.Span) {
+	start := 0
+	for word := range bytes.SplitSeq(op, []byte(".")) {
+		if start == 0 || len(word) > 0 && !bytes.ContainsAny(word, "0123456789") {
+			name = source.Span{Start: start, End: start + len(word)}
+		}
+		start += len(word) + 1
+	}
+	return name
+}
+
+// weighOp doubles the weight of the op's name, which says most about which line is meant.
 func (u *unit) weighOp() {
 	var outline []byte
 	ends := make([]int, len(u.items))
@@ -201,8 +213,9 @@ func (u *unit) weighOp() {
 		ends[i] = len(outline)
 	}
 	op := Op(outline)
-	last, found := slices.BinarySearch(ends, op.End)
-	if found && op.Len() > 0 {
+	name := nameOfOp(op.In(outline))
+	last, found := slices.BinarySearch(ends, op.Start+name.End)
+	if found && name.Len() > 0 {
 		u.op, u.opItem = op.In(outline), last
 		u.items[last].weight *= 2
 	}

@@ -81,7 +81,7 @@ const (
 )
 
 // agreement weighs a candidate's values by the votes, of which the unit's own must have been taken back.
-func (u *unit) agreement(c *candidate) float64 {
+func (u *unit) agreement(c *candidate) (agreement float64, isWanted bool) {
 	var uses, definitions mean
 	for i, value := range c.values {
 		it := &u.items[u.slots[i]]
@@ -95,7 +95,7 @@ func (u *unit) agreement(c *candidate) float64 {
 			definitions.add(share*definitionAgrees - (1-share)*definitionDisagrees)
 		}
 	}
-	return uses.value() + definitions.value()
+	return uses.value() + definitions.value(), definitions.value() > 0
 }
 
 type mean struct{ sum, count float64 }

@@ -26,11 +26,27 @@ func (s *segment) had(kind syntax.PartKind) *syntax.Part {
 	return nil
 }
 
+// hadUse reports whether the text that a segment replaces used a variable for a value of this sort.
+func (p *plan) hadUse(s *segment, m mention) bool {
+	return slices.ContainsFunc(s.replaces, func(piece align.Piece) bool {
+		if piece.Part == nil || piece.Part.Kind != syntax.Use && piece.Part.Kind != syntax.Numeric {
+			return false
+		}
+		sigil := p.File.Text[piece.Pattern.Start-1]
+		if len(piece.Expected) > 0 && !isSigil(sigil) {
+			sigil = piece.Expected[0]
+		}
+		return !isSigil(sigil) || m.isWord() || sigil == m.Name[0]
+	})
+}
+
+func isSigil(c byte) bool { return c == '%' || c == '^' || c == '#' || c == '!' }
+
 // hadPrintedName reports whether the text that a segment replaces named a value as it is printed.
 func (p *plan) hadPrintedName(s *segment) bool {
 	return slices.ContainsFunc(s.replaces, func(piece align.Piece) bool {
 		text, at := p.File.Text, piece.Pattern.Start
-		return piece.Part != nil && piece.Part.Kind == syntax.Text && align.IsWordByte(text[at]) && bytes.IndexByte([]byte("%^#!"), text[at-1]) >= 0
+		return piece.Part != nil && piece.Part.Kind == syntax.Text && align.IsWordByte(text[at]) && isSigil(text[at-1])
 	})
 }
 
@@ -125,7 +141,7 @@ func (p *plan) roundOff(e *entry) {
 		return align.IsWordByte(c) || c == '.' || c == '%' || c == '@' || c == '#' || c == '-'
 	}
 	if e.segments[0].kept == nil {
-		start := e.match.Start
+		start := p.openBefore(e, room.Start)
 		for start > room.Start && isName(text[start-1]) {
 			start--
 		}
@@ -135,6 +151,10 @@ func (p *plan) roundOff(e *entry) {
 			start = opStart // the op that the check began with has another name
 		}
 		e.extendTo(source.Span{Start: start, End: e.match.End})
+	}
+	if p.endsInSwallower(e) && room.End == p.content(e.line).End {
+		e.extendTo(p.code(e.line))
+		return
 	}
 	if !p.endChanged(e) {
 		return
@@ -147,6 +167,12 @@ func (p *plan) roundOff(e *entry) {
 		end++
 	}
 	e.extendTo(source.Span{Start: e.match.Start, End: p.closeBrackets(e, end, room.End)})
+}
+
+// endsInSwallower reports whether all that is wrong with a check is that its last capture now takes new text after its value.
+func (p *plan) endsInSwallower(e *entry) bool {
+	last := e.segments[len(e.segments)-1].kept
+	return last != nil && last.Part.Kind == syntax.Definition && bytes.ContainsAny(last.Part.Body.In(p.File.Text), ".") && !slices.ContainsFunc(e.check.Pieces, func(piece align.Piece) bool { return piece.Differs })
 }
 
 // likelyEnd returns how far into its line a check whose end has changed was meant to reach.
@@ -201,6 +227,18 @@ func (p *plan) endChanged(e *entry) bool {
 		}
 	}
 	return false
+}
+
+// openBefore returns the start at which a pattern closes no more brackets than it did.
+func (p *plan) openBefore(e *entry, limit int) int {
+	text, open := p.Output.Text, -min(p.openBrackets(e), 0)
+	for at := e.match.End - 1; at >= limit; at-- {
+		open += align.Nesting(text, at, text[at])
+		if at <= e.match.Start && open >= 0 {
+			return at
+		}
+	}
+	return e.match.Start
 }
 
 // closeBrackets returns the end at which a pattern leaves no more brackets open than it did.

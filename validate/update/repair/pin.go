@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"litscope/filecheck/syntax"
+	"litscope/internal/source"
 	"litscope/validate/align"
 	"litscope/validate/compose"
 )
@@ -15,12 +16,13 @@ func (p *plan) isPinned(e *entry) bool {
 		return false
 	}
 	for i, s := range e.segments {
-		isInside := 0 < i && i < len(e.segments)-1
-		if s.kept == nil && (isInside || len(s.replaces) > 0 && len(bytes.TrimSpace(s.output.In(p.Output.Text))) > 0) {
+		was, now := p.replacedText(&s), bytes.TrimSpace(s.output.In(p.Output.Text))
+		isCut := i == 0 && bytes.HasSuffix(bytes.TrimSpace(was), now) || i == len(e.segments)-1 && bytes.HasPrefix(bytes.TrimSpace(was), now)
+		if s.kept == nil && !isCut {
 			return true
 		}
 	}
-	return false
+	return slices.ContainsFunc(e.check.Pieces, func(piece align.Piece) bool { return piece.Differs && piece.Part != nil && piece.Part.Defines() })
 }
 
 // pinAll pins each block. Aliases come and go with their uses, so their loss is pinned only if nothing else is.
@@ -36,7 +38,9 @@ func (p *plan) pinAll() {
 
 // pin sees that a block which has only lost checks, or the ends of some, would not also accept the old output.
 func (p *plan) pin(b *block, aliasesToo bool) bool {
-	isPinned := func(e *entry) bool { return p.isPinned(e) || e.floating && e.kind != syntax.DAG || e.check == nil }
+	isPinned := func(e *entry) bool {
+		return p.isPinned(e) || e.floating && e.kind != syntax.DAG && (e.check != nil || isNext(e.kind))
+	}
 	if slices.ContainsFunc(b.entries, isPinned) {
 		return true
 	}
@@ -45,9 +49,16 @@ func (p *plan) pin(b *block, aliasesToo bool) bool {
 			return true
 		}
 	}
+	isAnchored := false
+	for _, e := range b.entries {
+		isAnchored = e.isPlaced() && e.check != nil && e.segments != nil && p.pinEnds(e) || isAnchored
+	}
+	if isAnchored {
+		return true
+	}
 	for i, e := range b.entries {
 		isGone := e.removed && !e.dropped && e.check.Fate == align.Gone && (aliasesToo || !p.isAlias(e.check))
-		if isGone && p.pinAbsence(b, i) || e.isPlaced() && e.segments != nil && p.pinEnds(e) {
+		if isGone && p.pinAbsence(b, i) {
 			return true
 		}
 	}
@@ -60,14 +71,29 @@ func (p *plan) pinEnds(e *entry) bool {
 	switch {
 	case e.segments[len(e.segments)-1].kept == nil && e.match.End == p.Output.Lines[e.line].End:
 		e.after = "{{$}}"
+	case e.segments[len(e.segments)-1].kept == nil && e.match.End < p.room(e).End:
+		e.extendTo(source.Span{Start: e.match.Start, End: p.nextWordEnd(e)})
 	case e.segments[0].kept == nil && e.match.Start > p.room(e).Start:
-		e.extendTo(p.room(e))
+		e.extendTo(source.Span{Start: p.room(e).Start, End: e.match.End})
 	case e.segments[0].kept == nil && e.match.Start <= content.Start:
 		e.before = "{{^ *}}"
 	default:
 		return false
 	}
 	return true
+}
+
+// nextWordEnd returns the end of the first word or name after an entry's match.
+func (p *plan) nextWordEnd(e *entry) int {
+	rest := p.Output.Text[:p.room(e).End]
+	end := e.match.End
+	for end < len(rest) && !align.IsWordByte(rest[end]) {
+		end++
+	}
+	for end < len(rest) && (align.IsWordByte(rest[end]) || rest[end] == '.') {
+		end++
+	}
+	return end
 }
 
 // pinAbsence forbids the op of the i-th entry, which is gone, where it stood.

@@ -212,25 +212,32 @@ func (p *plan) replaceGone(b *block) {
 
 // replace chooses, among some lines, those to check in the place of checks that are gone.
 func (p *plan) replace(b *block, gone []*entry, first, end int, below *entry) {
-	var free []int
+	var free, all []int // the first are the ops of this function
+	hasEnded := false
 	for line := first; line < end; line++ {
 		text := bytes.TrimSpace(p.Output.Line(line))
-		if below == nil && p.values.endsFunction(line) {
-			break
+		hasEnded = hasEnded || below == nil && p.values.endsFunction(line)
+		if len(p.onLine[line]) > 0 || p.old[shapeOf(text)] {
+			continue
 		}
-		if len(p.onLine[line]) == 0 && p.values.isInstruction(text) && !p.old[shapeOf(text)] {
+		if !hasEnded || p.values.isText() {
+			all = append(all, line)
+		}
+		if !hasEnded && p.values.isInstruction(text) {
 			free = append(free, line)
 		}
 	}
 	isFirst := first == 0 && !b.habits.dense
 	switch {
+	case len(free) == 0:
+		free = p.likest(gone, all)
 	case p.old != nil && len(free) <= 4*len(gone), b.habits.dense && below != nil && first > 0, len(free) <= len(gone)+1 && !isFirst:
 	case isNext(gone[0].kind):
 		free = free[:len(gone)]
 	case below != nil && isNext(below.kind):
 		free = free[len(free)-len(gone):]
 	default:
-		free = p.likest(gone, free)
+		free = p.likest(gone, all)
 	}
 	for _, line := range free {
 		e := p.add(line, 0)
@@ -244,14 +251,14 @@ func (p *plan) replace(b *block, gone []*entry, first, end int, below *entry) {
 func (p *plan) likest(gone []*entry, lines []int) (chosen []int) {
 	for _, e := range gone {
 		words, best, most := p.wordsOf(e.check.Directive), -1, 0
-		for _, line := range lines[:min(len(lines), 200)] {
-			shared := 0
+		for _, line := range lines[:min(len(lines), 20000/len(gone)/max(len(words), 1))] {
+			shared, there := 0, wordsIn(p.Output.Line(line))
 			for _, word := range words {
-				if slices.Contains(wordsIn(p.Output.Line(line)), word) {
+				if slices.Contains(there, word) {
 					shared++
 				}
 			}
-			if shared > most && 3*shared >= len(words) && !slices.Contains(chosen, line) {
+			if shared > most && 2*shared >= len(words) && !slices.Contains(chosen, line) {
 				best, most = line, shared
 			}
 		}

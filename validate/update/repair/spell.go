@@ -100,7 +100,7 @@ func (s *spelling) respell(seg *segment) {
 // value returns the pattern for a mention and the output that it stands for, or "" to have it as it is printed.
 func (s *spelling) value(seg *segment, m mention) (string, source.Span) {
 	e, id := s.entry, s.values.idOf(m)
-	wasUse, wasRegex := seg.had(syntax.Use) != nil || seg.had(syntax.Numeric) != nil, seg.had(syntax.Regex) != nil
+	wasUse, wasRegex := s.hadUse(seg, m), seg.had(syntax.Regex) != nil
 	wanted, isWanted := e.wanted[id]
 	use, at, isHeld := s.use(e, m)
 	isNumber := '0' <= m.Name[0] && m.Name[0] <= '9'
@@ -118,7 +118,7 @@ func (s *spelling) value(seg *segment, m mention) (string, source.Span) {
 		return use, at
 	case m.isWord():
 		return "", m.at
-	case !wasUse && s.hadPrintedName(seg):
+	case !wasUse && s.hadPrintedName(seg) && (!isHeld || m.Defines || e.block.habits.verbatim):
 		return "", m.at
 	case isHeld && (!m.Defines || s.held[id].block == e.block && m.Name[0] != '^' || wasUse):
 		return use, at

@@ -64,7 +64,7 @@ func (p *plan) heldBy(e *entry, capture align.Capture) (mention, bool) {
 
 // needsCapture reports whether a mention in new text should be a use, and no check before it has the value yet.
 func (p *plan) needsCapture(e *entry, s *segment, m mention) bool {
-	wasUse := s.had(syntax.Use) != nil
+	wasUse := p.hadUse(s, m)
 	switch {
 	case e.kind == syntax.Label || m.Defines && !m.isWord():
 		return false
@@ -83,7 +83,7 @@ func (p *plan) needsCapture(e *entry, s *segment, m mention) bool {
 
 // supply has a value captured where it is defined. It returns any check that it adds for that.
 func (p *plan) supply(e *entry, s *segment, m mention) []*entry {
-	id, wasUse := p.values.idOf(m), s.had(syntax.Use) != nil
+	id, wasUse := p.values.idOf(m), p.hadUse(s, m)
 	definition, found := p.values.definition(m)
 	outside := definition.at.Start < e.block.Region.Start
 	if !found || outside && (m.isWord() || !m.Global()) {
@@ -98,7 +98,8 @@ func (p *plan) supply(e *entry, s *segment, m mention) []*entry {
 	}
 	checks := p.onLine[definition.line]
 	for _, holder := range checks {
-		if holder.kind != syntax.Label && (!holder.block.Holds || holder.check == nil) && p.expose(holder, definition) {
+		mayEdit := holder.check == nil || !holder.block.Holds && holder.kind != syntax.Label && (wasUse || e.block.habits.linked)
+		if mayEdit && p.expose(holder, definition) {
 			want(holder)
 			return nil
 		}
