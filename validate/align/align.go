@@ -23,13 +23,15 @@ type Alignment struct {
 }
 
 // A Block is a -LABEL and the directives up to the next. The first has no label.
+// Where one fails, it takes in those that only the labels of basic blocks part from it.
 type Block struct {
 	Label  *Check      // the first of Checks, or nil
 	Checks []*Check    // a -COUNT that fails has one for each repetition
 	Region source.Span // of the output, from the label's match up to the next's
 	Holds  bool        // it passes as it is, once the blocks before it do
 
-	first, end int // its directives
+	first, end int  // its directives
+	isJoined   bool // of several, of which one fails
 	closing    source.Span
 	units      []*unit
 	search     *search
@@ -105,6 +107,7 @@ const maxRounds = 6
 func Align(ctx context.Context, result *filecheck.Result) (*Alignment, error) {
 	a := newAligner(ctx, result, &Alignment{File: result.File, Output: newOutput(result.Input.Text)})
 	a.findBlocks()
+	a.joinBasicBlocks()
 	var failing []*search
 	for _, block := range a.Blocks {
 		if !a.tryAsItIs(block) {
@@ -142,6 +145,9 @@ func (a *aligner) origin(index int) filecheck.Origin {
 // tryAsItIs runs a block as FileCheck would. If it holds, its checks and its captures are those of that run.
 func (a *aligner) tryAsItIs(block *Block) bool {
 	first, region := block.first, source.Span{Start: block.Region.Start, End: block.closing.End}
+	if block.isJoined {
+		return false
+	}
 	var checks []*Check
 	if block.Label != nil {
 		if block.Label.Fate != Holds {

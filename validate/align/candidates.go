@@ -22,6 +22,7 @@ type candidate struct {
 
 	// In the current round.
 	agreement float64
+	conflicts bool // a variable that it uses has another value
 	isWanted  bool // the uses of what it defines have that value
 }
 

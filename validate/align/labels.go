@@ -25,6 +25,37 @@ func (a *aligner) findBlocks() {
 	a.Blocks = append(a.Blocks, block)
 }
 
+// IsBasicBlock reports whether a label is that of a basic block, and not of a function.
+func (a *Alignment) IsBasicBlock(label *Check) bool {
+	pattern := label.Pattern.In(a.File.Text)
+	isName := bytes.HasSuffix(pattern, []byte(":")) && !bytes.ContainsAny(pattern, "@ ")
+	return pattern[0] == '^' || isName && (bytes.Contains(pattern, []byte("BB")) || a.Output.isLLVM())
+}
+
+// joinBasicBlocks makes one block of a function that fails, since an op may have moved across the label of a basic block.
+func (a *aligner) joinBasicBlocks() {
+	isInner := func(block *Block) bool { return block.Label != nil && a.IsBasicBlock(block.Label) }
+	if !slices.ContainsFunc(a.Blocks, isInner) {
+		return
+	}
+	var joined []*Block
+	for rest := a.Blocks; len(rest) > 0; {
+		count, holds := 1, a.tryAsItIs(rest[0])
+		for ; count < len(rest) && isInner(rest[count]); count++ {
+			holds = a.tryAsItIs(rest[count]) && holds
+		}
+		first, last := rest[0], rest[count-1]
+		if holds || count == 1 {
+			joined = append(joined, rest[:count]...)
+		} else {
+			first.end, first.Region.End, first.closing, first.isJoined = last.end, last.Region.End, last.closing, true
+			joined = append(joined, first)
+		}
+		rest = rest[count:]
+	}
+	a.Blocks, a.probe = joined, a.result.Probe(a.ctx)
+}
+
 func (a *aligner) placeLabels() (labels []*Check) {
 	all := source.Span{End: len(a.Output.Text)}
 	rest, missing := all, false

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"sort"
 	"strings"
+	"sync"
 
 	"litscope/internal/source"
 )
@@ -14,10 +15,15 @@ import (
 type Output struct {
 	Text  []byte
 	Lines []source.Span // without their line ends
+
+	isLLVM func() bool
 }
 
 func newOutput(text []byte) *Output {
 	o := &Output{Text: text, Lines: make([]source.Span, 0, bytes.Count(text, []byte{'\n'})+1)}
+	o.isLLVM = sync.OnceValue(func() bool {
+		return bytes.HasPrefix(text, []byte("define ")) || bytes.Contains(text, []byte("\ndefine "))
+	})
 	start := 0
 	for line := range bytes.SplitSeq(text, []byte{'\n'}) {
 		o.Lines = append(o.Lines, source.Span{Start: start, End: start + len(line)})

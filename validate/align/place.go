@@ -41,7 +41,7 @@ func (s *search) improve() (changed bool) {
 	for _, u := range s.units {
 		u.vote(-1)
 		for _, c := range u.candidates {
-			c.agreement, c.isWanted = u.agreement(c)
+			u.weigh(c)
 		}
 		u.vote(1)
 	}
@@ -61,6 +61,9 @@ func (s *search) improve() (changed bool) {
 func gain(u *unit, c *candidate) float64 {
 	if u.pinned {
 		return 100
+	}
+	if u.kind() == syntax.Label {
+		return 5 * (c.score() - leastScore)
 	}
 	return (c.score() - leastScore) * (0.5 + 0.5*min(float64(u.worth)/150, 1))
 }
@@ -193,6 +196,9 @@ func (s *search) assign(units []*unit, chained []*candidate) []*candidate {
 				strength = max(strength+chainBonus, leastScore) + adjacency(units, chained, i)
 			case c.match.Start < floors[i] || c.match.End > ceilings[i]:
 				strength -= s.costToMove(u, c)
+				if c.conflicts {
+					strength -= 0.05 * float64(s.linesOutside(c, floors[i], ceilings[i]))
+				}
 				if s.leavesFunction(c, floors[i], ceilings[i]) {
 					continue
 				}
@@ -257,6 +263,11 @@ func bounds(units []*unit, chained []*candidate) (floors, ceilings []int) {
 	return floors, ceilings
 }
 
+func (s *search) linesOutside(c *candidate, floor, ceiling int) int {
+	line := s.Output.LineAt(c.match.Start)
+	return max(s.Output.LineAt(floor)-line, line-s.Output.LineAt(ceiling))
+}
+
 // leavesFunction reports whether the start of another function lies between a candidate and the bounds of its unit.
 func (s *search) leavesFunction(c *candidate, floor, ceiling int) bool {
 	between := source.Span{Start: c.match.End, End: floor}
@@ -273,7 +284,7 @@ func (s *search) costToMove(u *unit, to *candidate) float64 {
 	switch {
 	case len(u.op) == 0 && len(u.slots) == 0 && u.worth < 2*wordWeight:
 		return math.Inf(1)
-	case !to.exact && !to.isWanted && (!to.sameOp || s.spare[opKey(u.op)] != 0):
+	case (!to.exact || to.conflicts) && (!to.isWanted || to.conflicts && isNext(u.kind())) && (!to.sameOp || s.spare[opKey(u.op)] != 0):
 		return 3 * moveCost
 	case !to.exact && !to.sameOp:
 		return 2 * moveCost

@@ -80,8 +80,9 @@ const (
 	definitionDisagrees = 0.1
 )
 
-// agreement weighs a candidate's values by the votes, of which the unit's own must have been taken back.
-func (u *unit) agreement(c *candidate) (agreement float64, isWanted bool) {
+// weigh weighs a candidate's values by the votes, of which the unit's own must have been taken back.
+func (u *unit) weigh(c *candidate) {
+	c.conflicts = false
 	var uses, definitions mean
 	for i, value := range c.values {
 		it := &u.items[u.slots[i]]
@@ -90,12 +91,13 @@ func (u *unit) agreement(c *candidate) (agreement float64, isWanted bool) {
 		}
 		share := it.variable.votes[value] / it.variable.total
 		if it.kind == use {
+			c.conflicts = c.conflicts || 3*share < 1
 			uses.add(usesAgree * (min(3*share, 2) - 1))
 		} else {
 			definitions.add(share*definitionAgrees - (1-share)*definitionDisagrees)
 		}
 	}
-	return uses.value() + definitions.value(), definitions.value() > 0
+	c.agreement, c.isWanted = uses.value()+definitions.value(), definitions.value() > 0
 }
 
 type mean struct{ sum, count float64 }

@@ -40,7 +40,7 @@ func ReadOutput(text []byte) *Output {
 
 // languageOf goes by the first line that only one IR would have. MIR opens with the LLVM IR that it came from.
 func languageOf(text []byte) ir.Language {
-	if bytes.Contains(text, []byte("\nbody: ")) || bytes.Contains(text, []byte("# Machine code for function")) {
+	if bytes.Contains(text, []byte("\nbody:             |")) || bytes.Contains(text, []byte("# Machine code for function")) {
 		return ir.MIR
 	}
 	for line := range bytes.Lines(text) {

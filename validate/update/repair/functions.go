@@ -22,7 +22,7 @@ func (p *plan) moveFunctions() bool {
 				slices.Reverse(function)
 				moved = append(moved, function)
 			}
-			if e.kind == syntax.Label && !p.isBasicBlock(e.check) {
+			if e.kind == syntax.Label && !p.IsBasicBlock(e.check) {
 				function = nil
 			}
 		}

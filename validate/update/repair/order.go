@@ -79,7 +79,10 @@ func mixInto(group, entries []*entry) (mixed []*entry) {
 func (p *plan) closeGap(ordered, gap, entries []*entry, below *entry) []*entry {
 	nots := slices.DeleteFunc(slices.Clone(gap), func(e *entry) bool { return e.removed })
 	if len(nots) == 0 || len(entries) == 0 {
-		at := max(slices.IndexFunc(gap, func(e *entry) bool { return e.check.Fate == align.Gone }), 0)
+		at := len(gap)
+		for at > 0 && gap[at-1].check.Fate != align.Gone {
+			at--
+		}
 		return append(append(append(ordered, gap[:at]...), entries...), gap[at:]...)
 	}
 	above, end := p.Output.LineAt(nots[0].block.Region.Start), p.Output.LineAt(nots[0].block.Region.End)

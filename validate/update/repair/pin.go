@@ -22,7 +22,9 @@ func (p *plan) isPinned(e *entry) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(e.check.Pieces, func(piece align.Piece) bool { return piece.Differs && piece.Part != nil && piece.Part.Defines() })
+	return slices.ContainsFunc(e.check.Pieces, func(piece align.Piece) bool {
+		return piece.Differs && piece.Part != nil && piece.Part.Defines() && piece.Output.Len() > 0
+	})
 }
 
 // pinAll pins each block. Aliases come and go with their uses, so their loss is pinned only if nothing else is.
@@ -111,11 +113,7 @@ func (p *plan) pinAbsence(b *block, i int) bool {
 			isAmongDAG = isAmongDAG || e.kind == syntax.DAG && j == 1 && gone.kind == syntax.DAG
 		}
 	}
-	text := p.longestText(gone.check.Directive)
-	op := align.Op(text).In(text)
-	if gone.kind == syntax.Same || len(op) < 3 || gap.Len() >= 0 && bytes.Contains(gap.In(p.Output.Text), op) {
-		op = bytes.Trim(text, " \t=%,")
-	}
+	op := bytes.TrimRight(bytes.TrimLeft(p.longestText(gone.check.Directive), " \t=,"), " \t=,:%#$@^!([{<")
 	if isAmongDAG || gone.kind == syntax.Label || gap.Len() < 0 || len(wordsIn(op)) == 0 || bytes.Contains(gap.In(p.Output.Text), op) {
 		return false
 	}

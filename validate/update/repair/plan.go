@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"litscope/filecheck/syntax"
@@ -103,6 +104,7 @@ func newPlan(ctx context.Context, c *call, style *compose.Style, force bool) (*p
 		p.freeConstants(b)
 		p.fillRuns(b)
 		p.replaceGone(b)
+		p.keepOps(b)
 	}
 	p.supplyValues()
 	for _, b := range p.blocks {
@@ -188,6 +190,23 @@ func (p *plan) add(line, depth int) *entry {
 	return e
 }
 
+// keepOps checks an op that has been split in two, where its check has followed the operands to the other half.
+func (p *plan) keepOps(b *block) {
+	for _, e := range b.entries {
+		if !e.isPlaced() || e.kind == syntax.Same || e.check.Fate != align.Differs {
+			continue
+		}
+		text := p.longestText(e.check.Directive)
+		op := align.Op(text).In(text)
+		for _, line := range []int{e.line - 1, e.line + 1} {
+			isFree := 0 <= line && line < len(p.Output.Lines) && contains(b.Region, p.Output.Lines[line]) && len(p.onLine[line]) == 0
+			if isFree && bytes.Contains(op, []byte(".")) && bytes.Equal(op, p.opOf(line)) && !bytes.Equal(op, p.opOf(e.line)) {
+				p.add(line, 0)
+			}
+		}
+	}
+}
+
 // replaceGone checks the lines that stand where checked lines have gone.
 func (p *plan) replaceGone(b *block) {
 	var gone []*entry
@@ -237,7 +256,7 @@ func (p *plan) replace(b *block, gone []*entry, first, end int, below *entry) {
 	case below != nil && isNext(below.kind):
 		free = free[len(free)-len(gone):]
 	default:
-		free = p.likest(gone, all)
+		free = p.likest(gone, free)
 	}
 	for _, line := range free {
 		e := p.add(line, 0)
@@ -276,7 +295,10 @@ func wordsIn(text []byte) (words []string) {
 	return words
 }
 
-func (p *plan) wordsOf(d *syntax.Directive) []string { return patternWords(p.File.Text, d) }
+// wordsOf leaves out numbers, which agree by chance.
+func (p *plan) wordsOf(d *syntax.Directive) []string {
+	return slices.DeleteFunc(patternWords(p.File.Text, d), func(word string) bool { return strings.Trim(word, "0123456789") == "" })
+}
 
 // patternWords returns the words of a pattern's plain text.
 func patternWords(text []byte, d *syntax.Directive) (words []string) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"litscope/corpus/ir"
 	"litscope/filecheck"
 	"litscope/filecheck/syntax"
 	"litscope/internal/source"
@@ -98,12 +97,7 @@ func (p *plan) lostLabel(force bool) *Refusal {
 
 // isLost reports whether an entry is the label of a function that is not in its place. That of a basic block is a check like any other.
 func (p *plan) isLost(e *entry) bool {
-	return e.kind == syntax.Label && e.check != e.block.Label && !p.isBasicBlock(e.check)
-}
-
-func (p *plan) isBasicBlock(label *align.Check) bool {
-	pattern := label.Pattern.In(p.File.Text)
-	return pattern[0] == '^' || p.values.reader.Language == ir.LLVM && bytes.HasSuffix(pattern, []byte(":")) && !bytes.ContainsAny(pattern, "@ ")
+	return e.kind == syntax.Label && e.check != e.block.Label && !p.IsBasicBlock(e.check)
 }
 
 // drop removes a check that force has overruled.

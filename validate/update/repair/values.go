@@ -43,7 +43,7 @@ func newValues(alignment *align.Alignment, input []byte) *values {
 		byLine: map[int][]mention{}, chunks: map[int]map[string][]int{},
 	}
 	for line := range v.Lines {
-		if bytes.HasPrefix(v.Line(line), []byte("define ")) || bytes.HasPrefix(v.Line(line), []byte("body: ")) {
+		if bytes.HasPrefix(v.Line(line), []byte("define ")) || string(v.Line(line)) == "body: |" {
 			v.functions = append(v.functions, line)
 		}
 	}
