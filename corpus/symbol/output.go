@@ -23,17 +23,15 @@ func irOf(language corpus.Language) ir.Language {
 	return ir.None
 }
 
-// outputOf returns the IR that a call's patterns describe, in text of a language.
-// Tests of front ends and assemblers have none, whatever their tools print.
+// outputOf returns the IR that a call's patterns describe. Where nothing shows that, it is the IR of the text around them.
 func (s *Scanner) outputOf(call int, language corpus.Language) ir.Language {
-	own := irOf(language)
-	if call >= len(s.outputs) || s.outputs[call] == unknownOutput || own == ir.None && language != corpus.Text {
-		return own
+	if call >= len(s.outputs) || s.outputs[call] == unknownOutput {
+		return irOf(language)
 	}
 	return s.outputs[call]
 }
 
-// outputAfter returns the IR that a FileCheck call would see after a tool has run.
+// outputAfter guesses the IR that a FileCheck call would see after a tool has run; see weighPatterns.
 // Assembly must not pass for IR: it too has "add" and "%eax".
 func outputAfter(before ir.Language, tool string, flags []flag) ir.Language {
 	has := func(test func(name string) bool) bool {

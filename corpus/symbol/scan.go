@@ -51,6 +51,7 @@ type Scanner struct {
 
 	input, output, prose ir.Lexer
 	outputs              []ir.Language // what each call reads
+	votes                []votes       // for each call; see weighPatterns
 	pattern              syntax.Pattern
 	masked               []byte
 

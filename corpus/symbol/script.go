@@ -9,6 +9,7 @@ import (
 	"litscope/corpus"
 	"litscope/corpus/ir"
 	"litscope/corpus/lit"
+	"litscope/internal/source"
 )
 
 // readScript queues the symbols of the lines that lit reads, and notes what each call is given to check.
@@ -36,6 +37,7 @@ func (s *Scanner) readScript() {
 	for ; call < len(t.Calls); call++ {
 		s.outputs[call] = unknownOutput
 	}
+	s.weighPatterns()
 	for i := range t.Calls {
 		if call := &t.Calls[i]; isOwn(t, call) {
 			s.readCall(call)
@@ -72,12 +74,36 @@ func (s *Scanner) readStage(stage lit.Stage) (tool string) {
 	tool = strings.TrimPrefix(lit.ToolName(program.Text), "%")
 	start := strings.LastIndex(program.Text, tool)
 	s.queueWord(Tool, Use, program.Slice(start, start+len(tool)), "")
+	s.queueSubstitution(program)
 	s.flags = readFlags(s.flags, args[1:])
-	for i := range s.flags {
-		s.queueWord(Flag, Use, s.flags[i].name, s.flags[i].value.Text)
-	}
+	queued := len(s.script.symbols)
 	passes(tool, s.flags, func(pass lit.Word) { s.queueWord(Pass, Use, pass, "") })
+	named := s.script.symbols[queued:]
+	readsTest := slices.ContainsFunc(args, func(arg lit.Word) bool { return arg.Text == "%s" }) || len(stage.Redirects) > 0
+	for i := range s.flags {
+		f := &s.flags[i]
+		value := f.value.Text
+		isPass := len(named) > 0 && named[0].Span == f.name.Span
+		if isPass {
+			named = named[1:]
+		} else if f.mayTakeNext(readsTest) {
+			value = f.next.Text
+		}
+		s.queueWord(Flag, Use, f.name, value)
+	}
 	return tool
+}
+
+// queueSubstitution queues as a tool the name that the test has for a program, such as %clang_cc1, where lit replaces that.
+func (s *Scanner) queueSubstitution(program lit.Word) {
+	if program.Spelled {
+		return
+	}
+	written := program.Span.In(s.test.Text)
+	name := bytes.TrimPrefix(written, []byte("%"))
+	if len(name) > 0 && !bytes.ContainsAny(name, `%/\"'{ `) {
+		s.queueWord(Tool, Use, lit.Word{Text: string(name), Span: source.Span{Start: program.Span.End - len(name), End: program.Span.End}}, "")
+	}
 }
 
 // readCall queues the prefixes and the variables that a call's flags define.

@@ -35,6 +35,9 @@ func (a *auditor) audit(ctx context.Context, file *query.File) (*Report, error) 
 	if !file.Target.IsFile && test.Role().Document && len(test.ForeignCalls()) == 0 {
 		return nil, nil
 	}
+	if doubts := test.Doubts(); len(doubts) > 0 && a.OnDoubts != nil {
+		a.OnDoubts(file.Shown, doubts)
+	}
 	findings := Test(a.corpus, test, a.options)
 	if len(findings) == 0 {
 		return nil, nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"litscope/corpus"
+	"litscope/corpus/harness"
 	"litscope/indexer"
 	"litscope/query"
 	"litscope/store"
@@ -27,6 +28,8 @@ type Request struct {
 	Repair bool
 	// Possible lets Repair make the fixes that are not certain too.
 	Possible bool
+	// OnDoubts, if set, hears of each test that can be judged only in part, on any processor.
+	OnDoubts func(shown string, doubts []harness.Doubt)
 
 	onChosen func(c *corpus.Corpus, path string) // hears of each file to audit, before the first report
 }

@@ -158,6 +158,8 @@ func (a *auditRun) report(ctx context.Context) error {
 		finding *audit.Finding
 	}
 	var later []placed // under --verify, all but those that fail
+	var doubts findings.Doubts
+	a.request.OnDoubts = doubts.Add
 	err := audit.Stream(ctx, a.selection, a.request, func(report *audit.Report) error {
 		if len(report.Fixed) > 0 {
 			if err := report.Change().Save(); err != nil {
@@ -183,7 +185,7 @@ func (a *auditRun) report(ctx context.Context) error {
 		a.printer.Print(p.report, p.finding)
 	}
 	if a.printer.Finish(version.String()); a.format == findings.Text && (a.tally.Findings+a.tally.Fixed > 0 || len(a.selection.Problems) == 0) {
-		io.WriteString(a.printer.Out, a.tally.Summary())
+		io.WriteString(a.printer.Out, doubts.Summary(a.printer.Style)+a.tally.Summary())
 	}
 	return nil
 }
