@@ -16,10 +16,10 @@ type Corpus struct {
 	Settings Settings
 }
 
-// Open reads the settings of the corpus at root.
+// Open reads the settings of the corpus at root. It reads lit's configuration as that is needed, and then keeps it.
 func Open(root string) (*Corpus, error) {
 	settings, err := loadSettings(root)
-	return &Corpus{Root: root, Settings: settings}, err
+	return (&Corpus{Root: root, Settings: settings}).Reread(nil), err
 }
 
 // FindRoot returns the nearest folder at or above an absolute one that holds

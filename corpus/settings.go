@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,7 +15,6 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/pelletier/go-toml/v2"
 
-	"litscope/corpus/lit"
 	"litscope/corpus/litconfig"
 	"litscope/filecheck/syntax"
 )
@@ -27,9 +27,12 @@ type Settings struct {
 	Include []string       `toml:"include"`
 	Exclude []string       `toml:"exclude"`
 	Tests   []TestSettings `toml:"tests"`
+
+	root string
+	lit  *litconfig.Tree // nil if the corpus was not opened
 }
 
-// TestSettings supplies what lit configuration would, for the files that match Glob.
+// TestSettings adds to lit's configuration, and overrules it, for the files that match Glob.
 type TestSettings struct {
 	Glob string `toml:"glob"` // empty matches every file
 	// FileCheckOptions are read like the variable FILECHECK_OPTS.
@@ -37,7 +40,11 @@ type TestSettings struct {
 	// Prefixes are checked by a harness, with no RUN line naming them.
 	Prefixes      []string          `toml:"prefixes"`
 	Substitutions map[string]string `toml:"substitutions"`
-	Features      []string          `toml:"features"`
+	// Features are available, except those with a "!" in front, which are not.
+	Features []string `toml:"features"`
+	// Suffixes are collected too, and Supported runs tests although the configuration may turn their folder off.
+	Suffixes  []string `toml:"suffixes"`
+	Supported bool     `toml:"supported"`
 	// Select and Ignore turn audit rules on and off.
 	Select []string `toml:"select"`
 	Ignore []string `toml:"ignore"`
@@ -46,30 +53,10 @@ type TestSettings struct {
 	Lit *litconfig.Config `toml:"-"`
 }
 
-// Env returns what a test's RUN lines are read with.
-func (s *TestSettings) Env() lit.Env { return lit.Env{Substitutions: lit.Literal(s.Substitutions)} }
-
-// Defines tells whether a substitution of this name is configured, whether or not its value is known.
-func (s *TestSettings) Defines(name string) litconfig.Truth {
-	if _, set := s.Substitutions[name]; set {
-		return litconfig.Yes
-	}
-	if !s.Lit.Found() {
-		return litconfig.Unknown
-	}
-	answer := s.Lit.MoreSubstitutions.Truth
-	for _, substitution := range s.Lit.Substitutions {
-		if substitution.Name == name {
-			answer = max(answer, substitution.Truth)
-		}
-	}
-	return answer
-}
-
-// For joins the tables that match a slash-separated path below the root.
+// For joins the tables that match a slash-separated path below the root, and lit's configuration.
 // Lists add up, and a later table's substitution replaces an earlier one's.
 func (s *Settings) For(path string) TestSettings {
-	all := TestSettings{Lit: &litconfig.Config{}}
+	all := TestSettings{Lit: s.Lit(Parent(path))}
 	for _, table := range s.Tests {
 		if table.Glob != "" && !coversPath(table.Glob, path) {
 			continue
@@ -77,6 +64,8 @@ func (s *Settings) For(path string) TestSettings {
 		all.FileCheckOptions = strings.TrimSpace(all.FileCheckOptions + " " + table.FileCheckOptions)
 		all.Prefixes = append(all.Prefixes, table.Prefixes...)
 		all.Features = append(all.Features, table.Features...)
+		all.Suffixes = append(all.Suffixes, table.Suffixes...)
+		all.Supported = all.Supported || table.Supported
 		all.Select = append(all.Select, table.Select...)
 		all.Ignore = append(all.Ignore, table.Ignore...)
 		if all.Substitutions == nil && len(table.Substitutions) > 0 {
@@ -84,7 +73,15 @@ func (s *Settings) For(path string) TestSettings {
 		}
 		maps.Copy(all.Substitutions, table.Substitutions)
 	}
+	if all.FileCheckOptions == "" {
+		all.FileCheckOptions = all.Lit.Reading().FileCheckOptions
+	}
 	return all
+}
+
+// OwnOptions reports whether FileCheckOptions come from the settings file.
+func (s *TestSettings) OwnOptions() bool {
+	return s.FileCheckOptions != s.Lit.Reading().FileCheckOptions
 }
 
 // admits reports whether the include and exclude globs let a file or folder in.
@@ -104,9 +101,11 @@ func coversPath(glob, path string) bool {
 
 // rooted makes a glob match whole paths. As in ignore files, one with no slash inside it matches a name at any depth.
 func rooted(glob string) string {
-	if glob = strings.TrimSuffix(glob, "/"); glob == "." {
+	glob = strings.TrimSuffix(glob, "/")
+	if glob == "." {
 		return "**"
-	} else if !strings.Contains(glob, "/") {
+	}
+	if !strings.Contains(glob, "/") {
 		return "**/" + glob
 	}
 	return strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
@@ -153,6 +152,9 @@ func (s *Settings) validate() error {
 	globs := slices.Concat(s.Include, s.Exclude)
 	for _, table := range s.Tests {
 		globs = append(globs, table.Glob)
+		if at := slices.IndexFunc(table.Suffixes, func(suffix string) bool { return path.Ext(suffix) != suffix }); at >= 0 {
+			return fmt.Errorf(`no file has the suffix %q; one starts at the name's last dot, like ".mlir"`, table.Suffixes[at])
+		}
 		args := []string{"check-file"}
 		for _, prefix := range slices.Compact(slices.Sorted(slices.Values(table.Prefixes))) {
 			args = append(args, "--check-prefix="+prefix)

@@ -184,6 +184,9 @@ func (w *Walker) read(into *branch) {
 		return
 	}
 	defer dir.Close()
+	if configuration := w.Corpus.Settings.lit; configuration != nil {
+		configuration.Listed(abs, names)
+	}
 	rules := w.rulesIn(abs, into.rules, func(name string) bool {
 		_, isFile := slices.BinarySearch(names, name)
 		_, isFolder := slices.BinarySearch(names, name+"/")

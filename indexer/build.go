@@ -109,6 +109,7 @@ func newWorker(c *corpus.Corpus) *worker {
 
 func (w *worker) index(place int, file *store.File) {
 	w.batch.StartFile(place)
+	file.Reading = w.reader.Corpus.Settings.Lit(corpus.Parent(file.Path)).Reading().Sum
 	var text []byte
 	var verbatim bool
 	now, err := w.reader.Open(file.Path)

@@ -5,11 +5,13 @@ import (
 	"maps"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"litscope/corpus"
+	"litscope/corpus/litconfig"
 	"litscope/indexer/watch"
 	"litscope/store"
 )
@@ -33,7 +35,7 @@ type tracker struct {
 	touched map[string]bool
 
 	mutex     sync.Mutex
-	consulted map[string]fingerprint // files that shape the walk, which may lie outside the tree
+	consulted map[string]fingerprint // files that shape the walk or the reading of tests, which may lie outside the tree
 }
 
 // fingerprint tells when a path that shapes the walk has changed. Of a folder only its presence counts.
@@ -106,7 +108,10 @@ func (t *tracker) current(forQuery bool) (*Changes, error) {
 	var err error
 	if t.changes == nil || t.walkReshaped(suspects) {
 		err = t.sweepAll()
-	} else if len(suspects) > 0 || forQuery && len(t.changes.linked) > 0 {
+	} else if len(suspects) > 0 {
+		t.corpus = t.corpus.Reread(t.consultConfiguration) // a suspect may be a folder that has come with its configuration
+		err = t.sweepSuspects(suspects)
+	} else if forQuery && len(t.changes.linked) > 0 {
 		err = t.sweepSuspects(suspects)
 	}
 	if t.failure = t.tree.Err(); t.failure != nil {
@@ -122,12 +127,25 @@ func (t *tracker) current(forQuery bool) (*Changes, error) {
 }
 
 func (t *tracker) walkReshaped(suspects []string) bool {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
 	for abs, before := range t.consulted {
 		if now := fingerprintOf(abs); now.present != before.present || !now.stamp.Same(before.stamp) {
 			return true
 		}
 	}
-	return slices.ContainsFunc(suspects, func(suspect string) bool { return corpus.ShapesWalk(path.Base(suspect)) })
+	return slices.ContainsFunc(suspects, func(suspect string) bool {
+		return corpus.ShapesWalk(path.Base(suspect)) || litconfig.IsFile(path.Base(suspect))
+	})
+}
+
+// consultConfiguration leaves out the files of which an event will tell, since each query looks at the others.
+func (t *tracker) consultConfiguration(abs string) {
+	_, inside := (&corpus.Corpus{Root: t.root}).Rel(abs)
+	info, err := os.Lstat(abs)
+	if !inside || !litconfig.IsFile(filepath.Base(abs)) || err == nil && !info.Mode().IsRegular() {
+		t.consult(abs)
+	}
 }
 
 func (t *tracker) consult(abs string) {
@@ -139,11 +157,14 @@ func (t *tracker) consult(abs string) {
 }
 
 func (t *tracker) sweepAll() (err error) {
+	t.mutex.Lock()
 	t.consulted, t.touched = map[string]fingerprint{}, nil
+	t.mutex.Unlock()
 	t.consult((&corpus.Corpus{Root: t.root}).Abs(corpus.SettingsFile))
 	if t.corpus, err = corpus.Open(t.root); err != nil {
 		return err
 	}
+	t.corpus = t.corpus.Reread(t.consultConfiguration)
 	t.index.Close()
 	t.index = openIndex(t.cache, t.corpus)
 	return t.sweep([]string{""}, nil)

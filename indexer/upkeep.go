@@ -88,7 +88,7 @@ func (w *watcher) patrol(ctx context.Context, least time.Duration) {
 			continue
 		}
 		started, index := time.Now(), openIndex(w.cache, c)
-		found, err := sweep(newWalker(c), index, []string{""})
+		found, err := sweep(newWalker(c.Reread(nil)), index, []string{""})
 		if index.Close(); err == nil {
 			w.mutex.Lock()
 			w.tracker.noticed = found

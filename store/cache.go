@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 
-	"github.com/cespare/xxhash/v2"
+	"litscope/corpus"
 )
 
 // Format names the layout of the index and the meaning of its terms. It is part
@@ -22,22 +22,10 @@ const Format = "v7"
 const rootFile = "root"
 
 // CacheHome returns the folder that holds the cache folders of all corpora.
-func CacheHome() (string, error) {
-	if home := os.Getenv("LITSCOPE_CACHE"); home != "" {
-		return filepath.Abs(home)
-	}
-	home, err := os.UserCacheDir()
-	if err != nil {
-		return "", fmt.Errorf("no cache folder (%w); set LITSCOPE_CACHE", err)
-	}
-	return filepath.Join(home, "litscope"), nil
-}
+func CacheHome() (string, error) { return corpus.CacheHome() }
 
 // Folder returns the cache folder of the corpus at root, whether or not it exists.
-func Folder(root string) (string, error) {
-	home, err := CacheHome()
-	return filepath.Join(home, fmt.Sprintf("%016x", xxhash.Sum64String(root))), err
-}
+func Folder(root string) (string, error) { return corpus.CacheFolder(root) }
 
 // MakeFolder returns the cache folder of the corpus at root, and creates it for this user alone.
 func MakeFolder(root string) (string, error) {
@@ -69,7 +57,7 @@ type Cached struct{ Root, Folder string }
 
 // List finds the cache folders of all corpora. Other things in the cache's home are not ours.
 func List() ([]Cached, error) {
-	home, err := CacheHome()
+	home, err := corpus.CacheHome()
 	if err != nil {
 		return nil, err
 	}

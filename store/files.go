@@ -11,8 +11,10 @@ import (
 // File is a file as it was when indexed.
 type File struct {
 	corpus.File
-	ID     FileID
-	Blocks Blocks // none if offsets in the text are not those in the file
+	ID FileID
+	// Reading is the sum of what lit's configuration meant for its text.
+	Reading uint64
+	Blocks  Blocks // none if offsets in the text are not those in the file
 }
 
 // Blocks divides a text into runs of whole lines. Words are indexed by block,
@@ -46,7 +48,7 @@ func (b Blocks) All() iter.Seq2[int, Block] {
 // append adds the file's record, given the weight of the layer's files up to and with it.
 func (f *File) append(record []byte, weight int64) []byte {
 	record = binary.LittleEndian.AppendUint64(appendNumber(appendText(record, f.Path), weight), uint64(f.Stamp))
-	return append(appendNumber(record, f.Size), f.Blocks...)
+	return append(appendNumber(appendNumber(record, f.Reading), f.Size), f.Blocks...)
 }
 
 // record returns what the layer's table has on a file, starting with its path.
@@ -54,10 +56,11 @@ func (l *layer) record(id FileID) decoder { return l.table.record(1 + int(id-l.f
 
 // Entry is a file as the table has it. It is valid during the call that receives it.
 type Entry struct {
-	ID    FileID
-	Path  []byte
-	Stamp corpus.Stamp
-	rest  decoder
+	ID      FileID
+	Path    []byte
+	Stamp   corpus.Stamp
+	Reading uint64
+	rest    decoder
 }
 
 func (l *layer) entry(id FileID) Entry {
@@ -65,13 +68,14 @@ func (l *layer) entry(id FileID) Entry {
 	path := d.text()
 	d.large() // the weight
 	stamp := binary.LittleEndian.Uint64(d.take(8))
-	return Entry{id, path, corpus.Stamp(stamp), d}
+	reading := d.large()
+	return Entry{id, path, corpus.Stamp(stamp), reading, d}
 }
 
 // File copies the entry, without its blocks.
 func (e Entry) File() File {
 	size, _ := numberAt(e.rest, 0)
-	return File{File: corpus.File{Path: string(e.Path), Size: int64(size), Stamp: e.Stamp}, ID: e.ID}
+	return File{File: corpus.File{Path: string(e.Path), Size: int64(size), Stamp: e.Stamp}, ID: e.ID, Reading: e.Reading}
 }
 
 func (e Entry) blocks() Blocks {

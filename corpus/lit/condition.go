@@ -24,6 +24,13 @@ func (c Condition) Holds(features []string) (bool, error) {
 	return reader.all()
 }
 
+// HoldsWith reports whether the condition is true when its operands, as they are written, have these values.
+func (c Condition) HoldsWith(operands map[string]bool) bool {
+	reader := conditionReader{rest: c.traced(), given: operands}
+	holds, _ := reader.all() // it is reported when it is read
+	return holds || c.Text == "*"
+}
+
 func parseCondition(text traced) (Condition, error) {
 	if text.text == "*" {
 		return Condition{Word: newWord(text)}, nil
@@ -73,6 +80,7 @@ type conditionReader struct {
 	rest      traced
 	evaluate  bool
 	available []string
+	given     map[string]bool
 	operands  []Word
 	err       error
 }
@@ -161,7 +169,7 @@ func (r *conditionReader) feature() bool {
 	r.operands = append(r.operands, newWord(r.rest.cut(0, length)))
 	r.rest = r.rest.from(length)
 	if !r.evaluate || !strings.Contains(name, "{{") {
-		return name == "true" || slices.Contains(r.available, name)
+		return name == "true" || r.given[name] || slices.Contains(r.available, name)
 	}
 	regex, err := regexp.Compile("^" + pattern.String() + "$")
 	if err != nil {

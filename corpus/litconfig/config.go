@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"litscope/corpus/lit"
 )
 
 // Truth is the answer to a question that the configuration may leave open.
@@ -54,6 +56,8 @@ type Set struct {
 	Members []Member
 	// Rest answers for every other name. It is Unknown where the set may hold more than was read.
 	Rest Fact
+	// Denied are features that lit's helpers have found the host to lack, whatever Rest says.
+	Denied []string `json:",omitempty"`
 }
 
 // Has tells whether a name is in the set.
@@ -65,6 +69,25 @@ func (s *Set) Has(name string) Fact {
 			return member.Fact
 		case member.Name.MayBe(name):
 			answer = Fact{Unknown, member.Source, member.Name.Needs()}
+		}
+	}
+	return answer
+}
+
+// Matches is Has for a feature as a test writes it, in which {{regexes}} may stand.
+func (s *Set) Matches(feature lit.Word) Fact {
+	start, _, isRegex := strings.Cut(feature.Text, "{{")
+	if !isRegex {
+		return s.Has(feature.Text)
+	}
+	answer := s.Rest
+	for _, member := range s.Members {
+		matches := member.Name.MayStartWith(start)
+		if matches && member.Name.Known() {
+			matches, _ = lit.Condition{Word: feature}.Holds([]string{string(member.Name)}) // a malformed regex is the test's problem
+		}
+		if matches && member.Truth >= answer.Truth {
+			answer = member.Fact
 		}
 	}
 	return answer
@@ -100,6 +123,7 @@ type Config struct {
 	Suite string   // the absolute folder of the suite; empty where lit would find none
 	Name  string   `json:",omitempty"`
 	Files []string // those that were read, outermost first
+	Sum   uint64   // changes with any of them
 	// Build is the build tree, if lit itself loaded this from one. Then nothing is unknown.
 	Build string `json:",omitempty"`
 
@@ -114,9 +138,13 @@ type Config struct {
 	ShTest            Fact // the tests are scripts of RUN lines; Unknown for a format of the project's own
 	ExternalShell     Fact
 	Pipefail          Fact
+	InSource          bool   // there is no test_exec_root, so a test runs in its own folder
 	Preamble          []Text `json:",omitempty"` // commands that run before each test's own
 	Recursion         int    `json:",omitempty"`
 	Retries           int    `json:",omitempty"`
+
+	hasExtra bool // the test format has substitutions of its own
+	reading  *lazyReading
 }
 
 // Found reports whether the folder belongs to a suite.
@@ -127,10 +155,16 @@ func (c *Config) Collects(name string) Fact {
 	if !c.Found() {
 		return Fact{Truth: Unknown, Needs: "a lit configuration"}
 	}
-	if strings.HasPrefix(name, ".") {
+	switch {
+	case strings.HasPrefix(name, "."):
 		return Fact{}
+	case c.ShTest.Truth == No:
+		return c.ShTest
 	}
 	answer := c.Suffixes.Has(path.Ext(name))
+	if answer.Truth == No && c.ShTest.Truth == Unknown { // a format finds its tests as it likes
+		answer = c.ShTest
+	}
 	for _, against := range [...]Fact{c.Excludes.Has(name), c.Hidden} {
 		if against.Truth.Not() < answer.Truth || against.Truth == Yes {
 			answer = Fact{against.Truth.Not(), against.Source, against.Needs}

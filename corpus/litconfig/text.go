@@ -52,6 +52,12 @@ func (t Text) String() string {
 	return t.Fill(func(needs string) string { return "<" + needs + ">" })
 }
 
+// MayStartWith reports whether the unknown parts could give the text a prefix.
+func (t Text) MayStartWith(prefix string) bool {
+	known, _ := t.split()
+	return strings.HasPrefix(known[0], prefix) || len(known) > 1 && strings.HasPrefix(prefix, known[0])
+}
+
 // MayBe reports whether the unknown parts could make the text equal to another.
 func (t Text) MayBe(other string) bool {
 	if t.Known() {

@@ -13,7 +13,10 @@ import (
 	"slices"
 	"strings"
 
+	"litscope/corpus"
 	"litscope/corpus/lit"
+	"litscope/corpus/litconfig"
+	"litscope/filecheck/syntax"
 	"litscope/store/results"
 )
 
@@ -22,8 +25,10 @@ var suiteProbe []byte
 
 // Suites are the tests that lit finds through a build tree.
 type Suites struct {
-	Tests map[string]*Config // by the absolute path of the source
-	Notes []string           // what was left out
+	Tests  map[string]*Config // by the absolute path of the source
+	Notes  []string           // what was left out
+	Roots  []string           // the folders of the suites' sources
+	Loaded []litconfig.Loaded
 }
 
 // LoadSuites has lit execute the configuration in s.Build, and returns the
@@ -38,29 +43,78 @@ func LoadSuites(ctx context.Context, s *results.Setup, targets []string) (*Suite
 		return nil, errors.New("--build needs lit, and found none in the build tree or on PATH; name it with --lit")
 	}
 	var answer struct {
-		Configs []*Config
-		Tests   map[string]int
-		Notes   []string
+		Configs      []*Config
+		Tests        map[string][]int
+		Notes, Roots []string
+		Loaded       []litconfig.Loaded
 	}
 	if err := askLit(ctx, s, program, sites, targets, &answer); err != nil {
 		return nil, err
 	}
-	patterns := pythonPatterns{}
 	for _, config := range answer.Configs {
 		for i, substitution := range config.Substitutions {
-			var err error
-			if config.Substitutions[i].Find, err = patterns.finder(substitution.Name, substitution.Value); err != nil {
+			compiled, err := litconfig.Compile(substitution.Name, substitution.Value)
+			if err != nil {
 				return nil, fmt.Errorf("%s: can't use the substitution %q (%w); its regex may look behind only at its start, and ahead only at its end", config.Files[0], substitution.Name, err)
 			}
+			config.Substitutions[i] = compiled
 		}
 		config.Substitutions = append(lit.Literal(s.Substitutions), config.Substitutions...)
 		addSetup(s, config)
 	}
-	suites := &Suites{Tests: map[string]*Config{}, Notes: answer.Notes}
-	for path, config := range answer.Tests {
-		suites.Tests[path] = answer.Configs[config]
+	suites := &Suites{Tests: map[string]*Config{}, Notes: answer.Notes, Loaded: answer.Loaded, Roots: answer.Roots}
+	for path, numbers := range answer.Tests {
+		config := answer.Configs[numbers[0]]
+		if len(numbers) > 1 {
+			config = new(*config)
+			for _, number := range numbers[1:] {
+				config.Also = append(config.Also, answer.Configs[number])
+			}
+		}
+		suites.Tests[path] = config
 	}
 	return suites, nil
+}
+
+// FindBuild returns the build tree that the first folder of tools lies in, if it has lit configuration and a lit to load that.
+func FindBuild(s *results.Setup) string {
+	if len(s.Bin) == 0 {
+		return ""
+	}
+	above := corpus.Ancestors(realPath(s.Bin[0]))
+	for i, folder := range above[1:min(len(above), 4)] { // as in build/bin, build/Release/bin and build/tools/x/bin
+		_, err := os.Stat(filepath.Join(folder, "CMakeCache.txt"))
+		if err == nil || i == 0 && hasSiteNearTop(folder) {
+			if len(findSites(folder)) > 0 && findLit(&results.Setup{Bin: s.Bin, Build: folder}) != nil {
+				return folder
+			}
+			break
+		}
+	}
+	return ""
+}
+
+func hasSiteNearTop(folder string) bool {
+	for _, pattern := range []string{"lit.site.cfg*", "test*/lit.site.cfg*", "tools/*/test/lit.site.cfg*"} {
+		found, _ := fs.Glob(os.DirFS(folder), pattern)
+		if slices.ContainsFunc(found, func(file string) bool { return !strings.HasSuffix(file, ".in") }) {
+			return true
+		}
+	}
+	return false
+}
+
+// paramsIn picks the parameters from lit's options. Its others choose tests and formats, which litscope's flags do.
+func paramsIn(options string) (params []string) {
+	words := syntax.SplitWords(options)
+	for i, word := range words {
+		if (word == "-D" || word == "--param") && i+1 < len(words) {
+			params = append(params, words[i+1])
+		} else if param, found := strings.CutPrefix(strings.Replace(word, "--param=", "-D", 1), "-D"); found {
+			params = append(params, param)
+		}
+	}
+	return params
 }
 
 func askLit(ctx context.Context, s *results.Setup, program, sites, targets []string, answer any) error {
@@ -75,7 +129,7 @@ func askLit(ctx context.Context, s *results.Setup, program, sites, targets []str
 		return err
 	}
 	command := exec.CommandContext(ctx, program[0], slices.Concat(program[1:], []string{"--show-suites", "--param=litscope_request=" + requestFile, folder})...)
-	for _, param := range s.Params {
+	for _, param := range slices.Concat(paramsIn(os.Getenv("LIT_OPTS")), s.Params) {
 		command.Args = append(command.Args, "--param="+param)
 	}
 	command.Env = append(os.Environ(), "PYTHONDONTWRITEBYTECODE=1", "LIT_OPTS=")

@@ -9,7 +9,6 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"litscope/corpus"
 	"litscope/corpus/lit"
 	"litscope/store/results"
 )
@@ -32,41 +31,49 @@ type Config struct {
 	ExternalShell bool
 	Unsupported   bool
 	Files         []string // the lit configuration that it came from
+	Preamble      []string `json:",omitempty"` // commands that run before the test's own
+	InSource      bool     `json:",omitempty"` // the working folder is the test's own, as without test_exec_root
+	Doubts        *Doubts  `json:",omitempty"` // nil with a build tree
 
 	// These come only from a build tree.
 	Suite      string    `json:",omitempty"` // its name
 	Also       []*Config `json:",omitempty"` // of the other suites that run the same file
 	Group      string    `json:",omitempty"` // at most GroupSize tests of one group run at once
 	GroupSize  int       `json:",omitempty"`
-	InSource   bool      `json:",omitempty"` // the working folder is the test's own, as without test_exec_root
 	LitVersion int       `json:",omitempty"` // the major version
 	Triple     string    `json:",omitempty"` // up to lit 15, any part of it counts as a feature
 	LimitTo    []string  `json:",omitempty"` // limit_to_features
 }
 
-// Configure returns the configuration of a test that has no build tree.
-func Configure(s *results.Setup, settings corpus.TestSettings) *Config {
+func addSetup(s *results.Setup, config *Config) {
+	config.addFeatures(s.Features)
+	config.Env["PATH"] = strings.Join(append(slices.Clone(s.Bin), config.Env["PATH"]), string(os.PathListSeparator))
+	config.Real = s.Real
+}
+
+// addFeatures takes away those with a "!" in front.
+func (c *Config) addFeatures(features []string) {
+	for _, feature := range features {
+		name, absent := strings.CutPrefix(feature, "!")
+		c.Features = slices.DeleteFunc(c.Features, func(other string) bool { return other == name })
+		if !absent {
+			c.Features = append(c.Features, name)
+		} else if c.Doubts != nil {
+			c.Doubts.Absent = append(c.Doubts.Absent, name)
+		}
+	}
+}
+
+// inheritedEnvironment is what tests start from.
+func inheritedEnvironment() Environment {
 	env := Environment{"LLVM_DISABLE_CRASH_REPORT": "1"}
 	for _, variable := range os.Environ() {
-		if name, value, _ := strings.Cut(variable, "="); value != "" && inherited(strings.ToUpper(name)) {
+		name, value, _ := strings.Cut(variable, "=")
+		if value != "" && inherited(strings.ToUpper(name)) {
 			env[strings.ToUpper(name)] = value
 		}
 	}
-	if settings.FileCheckOptions != "" {
-		env[optionsVariable] = strings.TrimSpace(settings.FileCheckOptions + " " + env[optionsVariable])
-	}
-	substitutions := map[string]string{}
-	maps.Copy(substitutions, settings.Substitutions)
-	maps.Copy(substitutions, s.Substitutions)
-	config := &Config{Features: settings.Features, Substitutions: lit.Literal(substitutions), Env: env, Pipefail: true}
-	addSetup(s, config)
-	return config
-}
-
-func addSetup(s *results.Setup, config *Config) {
-	config.Features = slices.Concat(config.Features, s.Features)
-	config.Env["PATH"] = strings.Join(append(slices.Clone(s.Bin), config.Env["PATH"]), string(os.PathListSeparator))
-	config.Real = s.Real
+	return env
 }
 
 const optionsVariable = "FILECHECK_OPTS"

@@ -3,6 +3,7 @@ package suite
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -11,6 +12,8 @@ import (
 	"litscope/corpus"
 	"litscope/corpus/git"
 	"litscope/corpus/lit"
+	"litscope/corpus/litconfig"
+	"litscope/store"
 	"litscope/store/results"
 	"litscope/validate/execute"
 )
@@ -20,14 +23,36 @@ func guessCost(size int64) time.Duration { return time.Duration(size) * time.Mic
 
 func (s *Selection) admits(path string) bool { return s.Admits == nil || s.Admits(path) }
 
-// discover takes every file that is named, and in a folder those with a RUN line.
+// discover finds the tests when no build tree is given. The one that the tools lie in serves for those that its suites hold.
 func (p *Plan) discover(ctx context.Context, found map[string]Planned) {
+	var roots []string
+	if build := execute.FindBuild(&p.Setup); build != "" {
+		var err error
+		roots, err = p.load(ctx, build, found)
+		if err != nil {
+			p.Notes = append(p.Notes, "running without the tools' build tree: "+err.Error())
+		}
+	}
+	p.discoverByReading(ctx, found, func(path string) bool {
+		within := func(root string) bool {
+			return corpus.Within(filepath.ToSlash(p.Corpus.Abs(path)), filepath.ToSlash(root))
+		}
+		return slices.ContainsFunc(roots, within)
+	})
+}
+
+// discoverByReading takes every file that is named, and in a folder those with a RUN line that lit may collect.
+func (p *Plan) discoverByReading(ctx context.Context, found map[string]Planned, leftToLit func(path string) bool) {
+	configurer := execute.NewConfigurer(ctx, p.Corpus, &p.Setup)
 	add := func(file corpus.File) {
-		found[file.Path] = Planned{file.Path, execute.Configure(&p.Setup, p.Corpus.Settings.For(file.Path)), guessCost(file.Size)}
+		found[file.Path] = Planned{file.Path, configurer.For(file.Path), guessCost(file.Size)}
 	}
 	reader := corpus.Reader{Corpus: p.Corpus}
 	defer reader.Close()
 	for _, target := range p.Targets {
+		if leftToLit(target) {
+			continue
+		}
 		if file, err := p.Corpus.Stat(target); err == nil {
 			if p.admits(target) {
 				add(file)
@@ -35,7 +60,7 @@ func (p *Plan) discover(ctx context.Context, found map[string]Planned) {
 			continue
 		}
 		for _, file := range p.filesIn(ctx, target) {
-			if corpus.RoleByName(strings.TrimPrefix(file.Path, target)).SetAside() || !p.admits(file.Path) {
+			if !p.admits(file.Path) || leftToLit(file.Path) || !collected(configurer, target, file.Path) {
 				continue
 			}
 			var text []byte
@@ -52,6 +77,17 @@ func (p *Plan) discover(ctx context.Context, found map[string]Planned) {
 			}
 		}
 	}
+}
+
+// collected goes by lit's configuration where that tells, and else by the file's name. As in lit, a folder that is named is not excluded.
+func collected(configurer *execute.Configurer, target, path string) bool {
+	settings := configurer.Settings(path)
+	if settings.Lit.Hidden.Truth == litconfig.Yes && configurer.Settings(strings.TrimPrefix(target+"/.", "/")).Lit.Hidden == settings.Lit.Hidden {
+		settings.Lit = new(*settings.Lit)
+		settings.Lit.Hidden = litconfig.Fact{}
+	}
+	answer := settings.Collects(path).Truth
+	return answer == litconfig.Yes || answer == litconfig.Unknown && !corpus.RoleByName(strings.TrimPrefix(path, target)).SetAside()
 }
 
 // filesIn lists a folder's files and, since lit runs those too, its symbolic links to files and the ignored files that git tracks.
@@ -84,20 +120,35 @@ func (p *Plan) filesIn(ctx context.Context, folder string) []corpus.File {
 }
 
 func (p *Plan) discoverWithLit(ctx context.Context, found map[string]Planned) error {
+	_, err := p.load(ctx, p.Setup.Build, found)
+	return err
+}
+
+// load has lit find the tests, and the corpus remember what it loaded. It returns the folders of the build tree's suites.
+func (p *Plan) load(ctx context.Context, build string, found map[string]Planned) (roots []string, err error) {
+	setup := p.Setup
+	setup.Build = build
 	var targets []string
 	for _, target := range p.Targets {
 		targets = append(targets, p.Corpus.Abs(target))
 	}
-	suites, err := execute.LoadSuites(ctx, &p.Setup, targets)
+	suites, err := execute.LoadSuites(ctx, &setup, targets)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	p.Notes = suites.Notes
+	if _, err := store.MakeFolder(p.Corpus.Root); err == nil { // else the run says that it can keep nothing
+		err = litconfig.Remember(p.Corpus.LitOptions(), setup.Build, suites.Loaded)
+		if err != nil {
+			p.Notes = append(p.Notes, "can't remember what lit has loaded: "+err.Error())
+		}
+		p.Corpus = p.Corpus.Reread(nil)
+	}
 	for abs, config := range suites.Tests {
 		if path, inside := p.Corpus.Rel(abs); inside && p.admits(path) {
 			file, _ := p.Corpus.Stat(path) // the run reports a file that can't be read
 			found[path] = Planned{path, config, guessCost(file.Size)}
 		}
 	}
-	return nil
+	return suites.Roots, nil
 }

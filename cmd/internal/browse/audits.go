@@ -75,7 +75,7 @@ func (v *Visit) audits(ctx context.Context, listing *Listing, patient bool) ([]*
 	if err != nil {
 		return nil, err
 	}
-	view, settings := v.target.View, stampOf(*v.Corpus)
+	view, settings := v.target.View, stampOf(v.Corpus.Root, v.Corpus.Settings.Tests)
 	surroundings := combine(stampOf(view.Index.ID(), view.Stale), v.changed("")...)
 	results, due, weight := make([]*audited, len(listing.Files)), map[string]*audited{}, int64(0)
 	cache := &v.site.audits
@@ -107,10 +107,13 @@ func (v *Visit) audits(ctx context.Context, listing *Listing, patient bool) ([]*
 }
 
 func (v *Visit) basis(settings corpus.Stamp, file corpus.File, readers *indexer.Readers) corpus.Stamp {
-	basis := combine(settings, file)
+	configured := func(file corpus.File) corpus.File {
+		return corpus.File{Path: file.Path, Stamp: corpus.Stamp(v.Corpus.Settings.Lit(corpus.Parent(file.Path)).Sum | 1)}
+	}
+	basis := combine(settings, file, configured(file))
 	for _, path := range readers.Of(file.Path) {
 		reader, _ := v.Corpus.Stat(path) // with no stamp, nothing is taken to stand
-		basis = combine(basis, reader)
+		basis = combine(basis, reader, configured(reader))
 	}
 	return basis
 }

@@ -53,9 +53,14 @@ func (d *Document) offerSubstitutions(c *Completion) {
 	for _, builtin := range substitutions {
 		c.offer(Candidate{Kind: SubstitutionCandidate, Label: builtin[0], Detail: builtin[1]})
 	}
-	configured := d.around.Corpus.Settings.For(d.Test.Path).Substitutions
-	for _, name := range slices.Sorted(maps.Keys(configured)) {
-		c.offer(Candidate{Kind: SubstitutionCandidate, Label: name, Detail: clip(configured[name], maxQuoted)})
+	settings := d.around.Corpus.Settings.For(d.Test.Path)
+	for _, name := range slices.Sorted(maps.Keys(settings.Substitutions)) {
+		c.offer(Candidate{Kind: SubstitutionCandidate, Label: name, Detail: clip(settings.Substitutions[name], maxQuoted)})
+	}
+	for _, configured := range settings.Lit.Substitutions {
+		if strings.HasPrefix(configured.Name, "%") {
+			c.offer(Candidate{Kind: SubstitutionCandidate, Label: configured.Name, Detail: clip(configured.Value.String(), maxQuoted)})
+		}
 	}
 	for _, command := range d.Test.Commands {
 		for _, unknown := range command.Unknown {

@@ -20,11 +20,12 @@ type Surroundings struct {
 	Path   string
 	Kept   *suite.Kept // nil if the test has had no run
 
-	outputs trial.Outputs
-	foreign []corpus.Call
-	survey  *survey
-	problem string // why the settings or the last run could not be used
-	chosen  bool   // a marker or the user made Corpus.Root the root, and not just the file's being there
+	outputs  trial.Outputs
+	foreign  []corpus.Call
+	survey   *survey
+	settings uint64 // their sum for this file
+	problem  string // why the settings or the last run could not be used
+	chosen   bool   // a marker or the user made Corpus.Root the root, and not just the file's being there
 }
 
 // Unfiled returns the surroundings of a text that has a name but is no file.
@@ -46,6 +47,8 @@ func (w *Workspace) Surround(file string) *Surroundings {
 	}
 	s := &Surroundings{Corpus: c, chosen: chosen}
 	s.Path, _ = c.Rel(file)
+	settings := c.Settings.For(s.Path)
+	s.settings = settings.Sum()
 	w.mutex.Lock()
 	s.survey = w.surveys[root]
 	w.mutex.Unlock()
@@ -98,7 +101,7 @@ func (s *Surroundings) Read(text []byte) *Document {
 
 // Same reports whether a text would read the same in both.
 func (s *Surroundings) Same(other *Surroundings) bool {
-	return s.survey == other.survey && s.problem == other.problem && s.Path == other.Path && reflect.DeepEqual(s.Corpus, other.Corpus) &&
+	return s.survey == other.survey && s.problem == other.problem && s.Corpus.Root == other.Corpus.Root && s.Path == other.Path && s.settings == other.settings &&
 		reflect.DeepEqual(s.foreign, other.foreign) && reflect.DeepEqual(s.Kept, other.Kept)
 }
 

@@ -1,4 +1,4 @@
-package execute
+package litconfig
 
 import (
 	"regexp"
@@ -10,8 +10,7 @@ import (
 )
 
 // A pythonPattern is the name of a substitution in lit's configuration. Go's
-// regexes can't look around, but LLVM's patterns do so only at their two ends,
-// as in (?<!(\.|/))\bopt\b(?!(\-|\.)), and that is done apart.
+// regexes can't look around, so that is done apart, at the pattern's two ends.
 type pythonPattern struct {
 	core          *regexp.Regexp
 	needs         string // text that every match holds; a suite has hundreds of patterns, and a command few of them
@@ -27,17 +26,11 @@ func (l lookaround) holds(text string) bool {
 	return l.regex == nil || l.regex.MatchString(text) == l.want
 }
 
-// pythonPatterns compiles each pattern once for all the folders of a suite.
-type pythonPatterns map[string]*pythonPattern
-
-// finder does what Python's re.sub(pattern, template, text) would.
-func (known pythonPatterns) finder(pattern, template string) (find func(string) []lit.Replacement, err error) {
-	p := known[pattern]
-	if p == nil {
-		if p, err = compilePython(pattern); err != nil {
-			return nil, err
-		}
-		known[pattern] = p
+// regexFinder does what Python's re.sub(pattern, template, text) would.
+func regexFinder(pattern, template string) (find func(string) []lit.Replacement, err error) {
+	p, err := compilePython(pattern)
+	if err != nil {
+		return nil, err
 	}
 	groupsBefore := 0
 	if p.behind.regex != nil {
@@ -61,7 +54,8 @@ func (known pythonPatterns) finder(pattern, template string) (find func(string) 
 
 func compilePython(pattern string) (p *pythonPattern, err error) {
 	p = &pythonPattern{}
-	pattern = strings.ReplaceAll(pattern, `\Z`, `\z`)
+	// Go has no possessive repeats, as in %clang++. In a substitution's name they match what the greedy ones do.
+	pattern = strings.NewReplacer(`\\`, `\\`, `\+`, `\+`, `\*`, `\*`, `\?`, `\?`, `\Z`, `\z`, `++`, `+`, `*+`, `*`, `?+`, `?`).Replace(pattern)
 	if strings.HasPrefix(pattern, "(?<!") || strings.HasPrefix(pattern, "(?<=") {
 		end := groupEnd(pattern)
 		p.behind.want = pattern[3] == '='
