@@ -22,7 +22,7 @@ config.tools = os.path.join(os.path.dirname(__file__), "..", "tools")
 lit_config.load_config(config, os.path.join(os.path.dirname(__file__), "../../src/lit.cfg.py"))
 -- build/tools/greet --
 #!/bin/sh
-echo hello $WHO "$@"
+printf "%s " hello $WHO "$@"; echo
 -- src/lit.cfg.py --
 import os, lit.formats
 config.name, config.suffixes, config.excludes = "built", [".test"], ["excluded.test"]
@@ -30,12 +30,12 @@ config.test_format = lit.formats.ShTest()
 config.test_source_root = os.path.dirname(__file__)
 config.available_features.add("built")
 config.environment["WHO"] = lit_config.params["who"]
-config.substitutions.append((r"%twice\((\w+)\)", r"\1\1"))
+config.substitutions.append((r"%twice\((\w+)\)", r"'\1\1'"))
 config.substitutions.append((r"(?<!(\.|\-|/))\bgreet\b(?!(\-|\.))", os.path.abspath(config.tools) + "/greet"))
 -- src/tool.test --
 REQUIRES: built
 RUN: greet -greet greet.o %twice(ab) | FileCheck %s
-CHECK: hello world -greet greet.o abab
+CHECK: hello world -greet greet.o \1\1
 -- src/excluded.test --
 RUN: false
 -- src/other.suffix --
@@ -96,7 +96,7 @@ func TestBuildTree(t *testing.T) {
 	if !maps.Equal(got, want) {
 		t.Fatal(cmp.Diff(want, got))
 	}
-	if failed := ran["src/bash/fail.sh"]; failed.Failure.Line != 2 || failed.Failure.Cause != results.CheckFailed || string(failed.Calls[0].Input) != "hello world\n" {
+	if failed := ran["src/bash/fail.sh"]; failed.Failure.Line != 2 || failed.Failure.Cause != results.CheckFailed || string(failed.Calls[0].Input) != "hello world \n" {
 		t.Errorf("under bash: got %+v and %+v", failed.Failure, failed.Calls)
 	}
 	if calls := ran["src/bash/plain.sh"].Calls; len(calls) != 1 || !calls[0].Negated {
