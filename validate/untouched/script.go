@@ -14,6 +14,8 @@ type Command struct {
 	Passes []string
 	// RoundTrip says that tools only read the input and print it again.
 	RoundTrip bool
+	// Hidden says that a substitution which only lit's configuration defines may stand for a tool or for passes.
+	Hidden bool
 }
 
 // Describe reads a test's commands, and runs nothing. The keys are the lines of the commands.
@@ -30,7 +32,8 @@ func Describe(commands []lit.Command) map[int]Command {
 			earlier = append(earlier, s.passes...)
 		}
 		slices.Sort(passes)
-		described[command.Line] = Command{slices.Compact(passes), len(passes) == 0 && s.drives && !s.foreign}
+		hidden := len(command.Unknown) > 0
+		described[command.Line] = Command{slices.Compact(passes), len(passes) == 0 && s.drives && !s.foreign && !hidden, hidden}
 	}
 	return described
 }
