@@ -103,6 +103,7 @@ func (m *machine) describeFormat(c *Config) (extra []entry) {
 	format, _ := e.value.(*object)
 	if format == nil || format.kind != record {
 		c.ShTest = Fact{Unknown, e.Source, unknownFrom("the test format", e.value).needs}
+		c.ExternalShell = c.ShTest
 		return nil
 	}
 	c.ShTest, c.ExternalShell = describeFlag(format.attribute("scripts")), describeFlag(format.attribute("execute_external"))

@@ -181,6 +181,7 @@ def make_msabi_triple(triple):
 
 
 def clang_setup(additional_tool_dirs=[]):
+    with_environment("PATH", tool(""), append_path=True)
     clear_environment(["LIBRARY_PATH", "CPATH", "COMPILER_PATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"])
     for name, attribute in (("%llvmshlibdir", "llvm_shlib_dir"), ("%pluginext", "llvm_plugin_ext")):
         if getattr(config, attribute, None):
@@ -209,9 +210,17 @@ def use_clang(additional_tool_dirs=[], additional_flags=[], required=True, use_i
             add_tool(ToolSubst(name, command, extra_args=flags + additional_flags))
         substitute("%resource_dir", headers)
     clang_setup()
+    for written, meant in (
+        ("clang", "%clang"), ("clang++", "%clangxx"), ("clang-cc", "%clang_cc1"), ("clang-cl", "%clang_cl"),
+        ("clang -cc1 -analyze", "%clang_analyze_cc1"), ("clang -cc1", "%clang_cc1"),
+    ):
+        substitute(" %s " % written.replace("+", r"\+"), '"*** Do not use \'%s\' in tests, use \'%s\'. ***"' % (written, meant))
+    for mode in ("cc1", "cpp", "cl"):
+        substitute(" %clang-" + mode + " ", '"*** invalid substitution, use \'%clang_' + mode + '\'. ***"')
 
 
 def use_lld(additional_tool_dirs=[], required=True, use_installed=False):
+    with_environment("PATH", tool(""), append_path=True)
     linkers = []
     for name in ("ld.lld", "lld-link", "ld64.lld", "wasm-ld"):
         linker = use_llvm_tool(name, required=required, use_installed=use_installed)

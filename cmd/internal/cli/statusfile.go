@@ -28,7 +28,7 @@ func (b belief) String() string {
 		text = b.Name + ": " + text
 	}
 	if b.Needs != "" && !strings.Contains(b.Value, b.Needs) {
-		text += ", without " + b.Needs
+		text += "; depends on " + b.Needs
 	}
 	if b.Line > 0 {
 		return fmt.Sprintf("%s  (%s:%d)", text, b.File, b.Line)
@@ -158,8 +158,12 @@ func (b *believer) substitutions() {
 		compiled, err := litconfig.Compile(s.Pattern, "")
 		used := err == nil && (compiled.Find == nil && strings.Contains(text, compiled.Name) || compiled.Find != nil && len(compiled.Find(text)) > 0)
 		if used && !litconfig.NamesItself(s.Name, s.Value) {
+			value := s.Value.String()
+			if s.Truth == litconfig.Unknown {
+				value = "perhaps " + value
+			}
 			s.Needs = cmp.Or(s.Needs, s.Value.Needs())
-			b.add("substitution", s.Name, s.Value.String(), s.Fact)
+			b.add("substitution", s.Name, value, s.Fact)
 			text += s.Value.String() + "\n"
 		}
 	}
