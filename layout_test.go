@@ -43,6 +43,7 @@ var order = strings.Fields(`
 	corpus/tablegen
 	corpus/git
 	corpus/symbol
+	corpus/rewrite
 
 	store
 	store/prose

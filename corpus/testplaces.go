@@ -20,11 +20,12 @@ const (
 	InComment                 // any other comment
 	InDead                    // a comment shaped like a directive, which nothing reads
 	InDiagnostic              // a comment that expects a diagnostic
+	InOutput // what a tool printed, which is no part of the test's text
 
 	PlaceCount // one more than the last place
 )
 
-var placeNames = [...]string{"input", "check", "run", "comment", "dead", "diagnostic"}
+var placeNames = [...]string{"input", "check", "run", "comment", "dead", "diagnostic", "output"}
 
 func (p Place) String() string { return placeNames[p] }
 

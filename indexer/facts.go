@@ -18,9 +18,9 @@ type Facts struct {
 // maxReach is what a posting has room for.
 const maxReach = 1<<14 - 1
 
-// pack spends one byte on the usual symbol: one in the input or in an assertion, and as long as
+// Pack spends one byte on the usual symbol: one in the input or in an assertion, and as long as
 // its name. The lowest bit is set for any other, which has all its facts spelt out.
-func (f Facts) pack(kind symbol.Kind, name []byte) uint32 {
+func (f Facts) Pack(kind symbol.Kind, name []byte) uint32 {
 	odd := uint32(f.Length ^ len(name))
 	usual := f.Place <= corpus.InCheck && !f.Negated && f.Role != symbol.Named
 	switch {

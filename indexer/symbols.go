@@ -13,6 +13,8 @@ const (
 	MarkNonASCII = "non-ascii"
 	// MarkGenerated flags a test whose checks a script wrote.
 	MarkGenerated = "generated"
+	// MarkPipelines flags a test in which some pass may not feed some FileCheck call.
+	MarkPipelines = "pipelines"
 	// markUnread flags a file that could not be read, or that queries read in different ways.
 	markUnread = "unread"
 	// markReads, with a path after it, flags a test that names that check file.
@@ -49,6 +51,9 @@ func (w *worker) addSymbols(path string, text []byte) {
 	w.test.Load(w.reader.Corpus, path, text, nil)
 	if w.test.Generated {
 		w.mark(MarkGenerated)
+	}
+	if !symbol.PassesFeedAll(&w.test) {
+		w.mark(MarkPipelines)
 	}
 	for _, checkFile := range w.test.CheckFiles() {
 		w.mark(markReads + checkFile)

@@ -28,7 +28,7 @@ const (
 // AliasName and FunctionName name the terms of what has no op's name.
 const (
 	AliasName    = "#"
-	FunctionName = "define"
+	FunctionName = ir.Define
 )
 
 // LeadsTo returns the offset that a posting of the structure leads to.
@@ -101,10 +101,10 @@ func (l *layer) load(s *ir.Structure) {
 	}
 }
 
-// Scan posts a test.
-func (p *Poster) Scan(test *corpus.Test) {
+// Scan posts a test, and returns its structure as Scanner.ScanStructure does.
+func (p *Poster) Scan(test *corpus.Test) (input, checks *ir.Structure) {
 	p.ops = p.ops[:0]
-	input, checks := p.scanner.ScanStructure(test, func(s *symbol.Symbol) {
+	input, checks = p.scanner.ScanStructure(test, func(s *symbol.Symbol) {
 		facts := Facts{Length: s.Span.Len(), Role: s.Role, Place: s.Place, Negated: s.Negated}
 		if s.Kind == symbol.Op {
 			name := s.Span.In(test.Text)
@@ -119,7 +119,7 @@ func (p *Poster) Scan(test *corpus.Test) {
 			p.term = append(append(append(p.term[:0], s.Name...), valueMark), s.Value...)
 			term = p.term
 		}
-		p.Post(TermKind(s.Kind), term, uint32(s.Span.Start), facts.pack(s.Kind, s.Name))
+		p.Post(TermKind(s.Kind), term, uint32(s.Span.Start), facts.Pack(s.Kind, s.Name))
 	})
 	p.layers[corpus.InInput].load(input)
 	p.layers[corpus.InCheck].load(checks)
@@ -128,6 +128,7 @@ func (p *Poster) Scan(test *corpus.Test) {
 	}
 	p.postOthers(corpus.InInput)
 	p.postOthers(corpus.InCheck)
+	return input, checks
 }
 
 func (p *Poster) postOp(kind store.Kind, w *waitingOp) {
@@ -139,7 +140,7 @@ func (p *Poster) postOp(kind store.Kind, w *waitingOp) {
 			p.Post(Extents, w.name, uint32(w.at), leadingTo(w.at, op.Span.End))
 		}
 	}
-	p.Post(kind, w.name, uint32(w.at), w.pack(symbol.Op, w.name))
+	p.Post(kind, w.name, uint32(w.at), w.Pack(symbol.Op, w.name))
 }
 
 // postOthers posts the ops of a layer that are no symbols.

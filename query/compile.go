@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"litscope/corpus"
+	"litscope/corpus/symbol"
 	"litscope/query/syntax"
 )
 
@@ -27,17 +28,13 @@ const (
 type leaf struct {
 	finder finder
 	filter filter
-	places placeSet
+	sites  siteSet
+	passes passTests
 	// aboutRun says that the term is found in RUN lines, which bear on all of a file.
 	aboutRun bool
 }
 
-// placeSet has a bit for each corpus.Place.
-type placeSet uint8
-
-const anyPlace placeSet = 1<<corpus.PlaceCount - 1
-
-func (s placeSet) has(place corpus.Place) bool { return s&(1<<place) != 0 }
+func (l *leaf) inOutput() bool { return l.sites&outputSites != 0 }
 
 // Compile checks a request. Its errors are of type *syntax.Error.
 func Compile(request Request) (*Query, error) {
@@ -51,22 +48,22 @@ func Compile(request Request) (*Query, error) {
 		top = syntax.And{request.Query}
 	}
 	var err error
-	q.root, _, err = q.compileAnd(top, anyPlace, true)
+	q.root, _, err = q.compileAnd(top, restriction{sites: allSites}, true)
 	return q, err
 }
 
 // compile also reports whether the node finds text that an in: beside it restricts.
-func (q *Query) compile(node syntax.Node, places placeSet) (e expr, restricted bool, err error) {
+func (q *Query) compile(node syntax.Node, r restriction) (e expr, restricted bool, err error) {
 	switch node := node.(type) {
 	case syntax.And:
-		return q.compileAnd(node, places, false)
+		return q.compileAnd(node, r, false)
 	case syntax.Not:
-		operand, _, err := q.compileAnd(syntax.And{node.Node}, places, false)
+		operand, _, err := q.compileAnd(syntax.And{node.Node}, r, false)
 		return expr{op: opNot, operands: []expr{operand}}, false, err
 	case syntax.Or:
 		e.op = opOr
 		for _, choice := range node {
-			operand, found, err := q.compileAnd(syntax.And{choice}, places, false)
+			operand, found, err := q.compileAnd(syntax.And{choice}, r, false)
 			if err != nil {
 				return e, false, err
 			}
@@ -74,80 +71,102 @@ func (q *Query) compile(node syntax.Node, places placeSet) (e expr, restricted b
 		}
 		return e, restricted, nil
 	}
-	l, err := q.compileTerm(node.(*syntax.Term))
+	l, err := q.compileTerm(node.(*syntax.Term), &r)
 	if err != nil {
 		return e, false, err
 	}
 	// "pass:canonicalize in:input" asks for input that is fed to the pass.
-	restricted = l.finder != nil && (!l.aboutRun || places.has(corpus.InRun))
-	if l.places = anyPlace; restricted {
-		l.places = places
+	restricted = l.finder != nil && (!l.aboutRun || r.sites&sitesIn(corpus.InRun) != 0 && r.sites&sitesWith(symbol.Use) != 0)
+	l.sites = fileSites
+	if restricted {
+		l.sites = r.allowed()
+	}
+	if l.finder != nil && !l.aboutRun {
+		l.passes = r.passes
 	}
 	return q.addLeaf(l), restricted, nil
 }
 
-// compileAnd makes each in: restrict the terms beside it. With none, it finds the lines in that place.
-func (q *Query) compileAnd(nodes syntax.And, outer placeSet, top bool) (e expr, restricted bool, err error) {
-	places, namesPlace := outer, false
-	nodes = slices.DeleteFunc(slices.Clone(nodes), func(node syntax.Node) bool {
-		named, onlyPlaces := placesOf(node)
-		if onlyPlaces {
-			places, namesPlace = places&named, true
-		}
-		return onlyPlaces
-	})
-	for _, node := range nodes {
+// compileAnd makes each in:, role:, relation and pass: restrict the terms beside it.
+// With none to restrict, in: finds the lines in that place, and a relation any op.
+func (q *Query) compileAnd(nodes syntax.And, outer restriction, top bool) (e expr, restricted bool, err error) {
+	if err := checkForStrayRelation(nodes); err != nil {
+		return e, false, err
+	}
+	n := q.sortNeighbours(nodes, outer)
+	if err := q.prepareOutputs(&n); err != nil {
+		return e, false, err
+	}
+	firstLeaf := len(q.leaves)
+	for _, node := range n.terms {
 		if term, ok := node.(*syntax.Term); ok && term.Field == "text" && top && q.ranked == nil && q.Rank != nil {
 			q.ranked = &rankFinder{text: term.Text}
-			e.operands = append(e.operands, q.addLeaf(&leaf{finder: q.ranked, places: anyPlace, aboutRun: true}))
+			e.operands = append(e.operands, q.addLeaf(&leaf{finder: q.ranked, sites: fileSites, aboutRun: true}))
 			continue
 		}
-		operand, found, err := q.compile(node, places)
+		operand, found, err := q.compile(node, n.restriction)
 		if err != nil {
 			return e, false, err
 		}
 		e.operands, restricted = append(e.operands, operand), restricted || found
 	}
-	if namesPlace && !restricted {
-		e.operands, restricted = append(e.operands, q.addLeaf(&leaf{finder: placeFinder{}, places: places})), true
+	implied, err := q.impliedTerm(&n, q.leaves[firstLeaf:], restricted)
+	if implied != nil {
+		e.operands, restricted = append(e.operands, q.addLeaf(implied)), true
 	}
 	if len(e.operands) == 1 {
 		e = e.operands[0]
 	}
-	return e, restricted, nil
+	return e, restricted, err
+}
+
+// impliedTerm returns the leaf that stands in where restrictions have no term to restrict, or nil.
+func (q *Query) impliedTerm(n *neighbours, leaves []*leaf, restricted bool) (*leaf, error) {
+	implied := &leaf{finder: placeFinder{}, sites: n.allowed(), passes: n.passes}
+	relatesOps := func(l *leaf) bool {
+		_, ok := l.finder.(*opFinder)
+		return ok
+	}
+	switch relation := n.firstRelation; {
+	case relation != nil && !slices.ContainsFunc(leaves, relatesOps):
+		if slices.ContainsFunc(leaves, func(l *leaf) bool { return l.finder != nil && !l.aboutRun }) {
+			return nil, &syntax.Error{Offset: relation.Offset,
+				Message: relation.Field + ": restricts the op: term beside it, and there is none; write op:NAME, or op:* with:(attr:NAME) for what an op carries"}
+		}
+		var err error
+		implied.finder, err = newOpFinder(&syntax.Term{Field: "op", Text: "*", Form: syntax.Wildcard, Offset: relation.Offset}, &n.restriction, q.IgnoreCase)
+		return implied, err
+	case n.firstSite == nil || restricted:
+		return nil, nil
+	case n.sites != 0 && n.sites&sitesWith(plainText) == 0:
+		return nil, n.firstSite.Errorf("role: restricts the symbols beside it, and there are none; add a term such as op:*")
+	}
+	return implied, nil
+}
+
+// prepareOutputs notes that in:output or becomes: needs the kept outputs.
+func (q *Query) prepareOutputs(n *neighbours) error {
+	q.usesOutputs = q.usesOutputs || n.allowed()&outputSites != 0 || slices.ContainsFunc(n.relations, hasBecomes)
+	if q.usesOutputs && q.Outputs == nil {
+		return &syntax.Error{Message: "in:output and becomes: are not available here; use 'litscope search'"}
+	}
+	return nil
+}
+
+func hasBecomes(node syntax.Node) bool {
+	return !syntax.All(node, func(leaf syntax.Node) bool {
+		relation, ok := leaf.(*syntax.Relation)
+		return !ok || relation.Field != syntax.Becomes && !hasBecomes(relation.Node)
+	})
 }
 
 func (q *Query) addLeaf(l *leaf) expr {
 	_, isText := l.finder.(*textFinder)
-	q.usesTests = q.usesTests || l.finder != nil && (!isText || l.places != anyPlace)
+	q.usesTests = q.usesTests || l.finder != nil && (!isText || l.sites != fileSites)
 	q.findsLines = q.findsLines || l.finder != nil
+	q.joinsCalls = q.joinsCalls || len(l.passes) > 0
 	q.leaves = append(q.leaves, l)
 	return expr{op: opLeaf, leaf: len(q.leaves) - 1}
-}
-
-// placesOf evaluates a node that has nothing but valid in: terms.
-func placesOf(node syntax.Node) (places placeSet, onlyPlaces bool) {
-	combine := func(nodes []syntax.Node, places placeSet, join func(a, b placeSet) placeSet) (placeSet, bool) {
-		for _, node := range nodes {
-			named, ok := placesOf(node)
-			if !ok {
-				return 0, false
-			}
-			places = join(places, named)
-		}
-		return places, true
-	}
-	switch node := node.(type) {
-	case syntax.And:
-		return combine(node, anyPlace, func(a, b placeSet) placeSet { return a & b })
-	case syntax.Or:
-		return combine(node, 0, func(a, b placeSet) placeSet { return a | b })
-	case syntax.Not:
-		return combine([]syntax.Node{node.Node}, anyPlace, func(a, b placeSet) placeSet { return a &^ b })
-	}
-	term := node.(*syntax.Term)
-	place, known := corpus.ParsePlace(term.Text)
-	return 1 << place, known && term.Field == "in"
 }
 
 // holds evaluates the tree, given which leaves hold.

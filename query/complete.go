@@ -46,8 +46,16 @@ func CompleteQuery(ctx context.Context, selection *indexer.Selection, typed stri
 	if !hasField {
 		prefix = term
 	}
+	if hasField && slices.Contains(syntax.Relations(), field) && strings.Contains(prefix, ":") { // as in with:attr:
+		field, prefix, _ = strings.Cut(prefix, ":")
+	}
+	if !hasField && opensRelation(typed[:len(typed)-len(term)]) || hasField && slices.Contains(syntax.Relations(), field) && field != syntax.With {
+		field = symbol.Op.String()
+	} else if hasField && field == syntax.With {
+		field = symbol.Attr.String()
+	}
 	var names []string
-	if kind, unknown := symbol.ParseKind(field); hasField && unknown == nil {
+	if kind, unknown := symbol.ParseKind(field); (hasField || field != term) && unknown == nil {
 		var usages []Usage
 		usages, err = Usages(ctx, selection, UsageRequest{Kinds: []symbol.Kind{kind}, Prefix: prefix})
 		for _, usage := range usages[:min(len(usages), limit)] {
@@ -68,4 +76,11 @@ func CompleteQuery(ctx context.Context, selection *indexer.Selection, typed stri
 		}
 	}
 	return queries[:min(len(queries), limit)], err
+}
+
+// opensRelation reports whether a query so far ends in the bracket of a relation that takes an op.
+func opensRelation(typed string) bool {
+	return slices.ContainsFunc(syntax.Relations(), func(relation string) bool {
+		return relation != syntax.With && strings.HasSuffix(typed, relation+":(")
+	})
 }

@@ -3,6 +3,7 @@ package query
 import (
 	"litscope/corpus"
 	"litscope/corpus/symbol"
+	"litscope/indexer"
 )
 
 // A document is the candidate that a worker has open. It reads and parses no more than the query needs.
@@ -19,6 +20,13 @@ type document struct {
 	test    corpus.Test
 	parsed  bool
 	scanner symbol.Scanner
+	poster  indexer.Poster
+	feeds   []symbol.Feed // nil until asked for
+
+	isOutput      bool
+	outputs       []*output
+	outputsLoaded bool
+	failure       error // to load them
 }
 
 // A piece is some whole lines of a file.
@@ -35,6 +43,7 @@ func (d *document) open(c *candidate) error {
 	now, err := d.reader.Open(c.Path)
 	d.candidate, d.trusted = c, c.indexed && c.Stamp.Same(now.Stamp)
 	d.pieces, d.text, d.parsed = d.pieces[:0], nil, false
+	d.feeds, d.outputs, d.outputsLoaded, d.failure = nil, nil, false, nil
 	return err
 }
 
@@ -107,5 +116,14 @@ func (d *document) asTest() *corpus.Test {
 	}
 	return &d.test
 }
+
+func (d *document) allFeeds() []symbol.Feed {
+	if d.feeds == nil {
+		d.feeds = symbol.Feeds(d.asTest())
+	}
+	return d.feeds
+}
+
+func (d *document) feed(call int) *symbol.Feed { return &d.allFeeds()[call] }
 
 func (d *document) scan(emit func(*symbol.Symbol)) { d.scanner.Scan(d.asTest(), emit) }

@@ -41,6 +41,7 @@ func (e *evaluator) evaluate(c *candidate) *File {
 	}
 	matched, err := e.match(c)
 	e.reader.CloseFile()
+	err = cmp.Or(err, e.failure)
 	if err == nil && e.crowded() {
 		err = errCrowded
 	}
@@ -54,13 +55,14 @@ func (e *evaluator) evaluate(c *candidate) *File {
 		if e.Tests {
 			e.file.Test = e.asTest()
 		}
-		e.file.Lines = appendLines(e.file.Lines, e.pieces, e.hits, e.Before, e.After)
+		e.file.Lines = appendLines(e.file.Lines, e.allPieces(), e.hits, e.Before, e.After)
+		e.numberOutputLines(e.file.Lines)
 	}
 	return &e.file
 }
 
 func (e *evaluator) result(c *candidate, err error) *File {
-	e.file = File{Target: c.from.Target, Path: c.Path, Shown: c.from.Show(c.Path), Lines: e.file.Lines[:0], Err: err}
+	e.file = File{Target: c.from.Target, Path: c.Path, Shown: c.from.Show(c.Path), Lines: e.file.Lines[:0], Err: err, document: &e.document}
 	return &e.file
 }
 
@@ -81,7 +83,8 @@ func (e *evaluator) match(c *candidate) (bool, error) {
 		clear(e.narrowings)
 	}
 	for i, n := range e.narrowings {
-		whole = whole || n.everywhere || !n.exact && len(n.postings) > 0 && (e.Describe || e.leaves[i].places != anyPlace)
+		leaf := e.leaves[i]
+		whole = whole || n.everywhere || n.wholeFiles && len(n.postings) > 0 || e.needsTest(leaf, n) || leaf.inOutput() && c.from.kept.has(c.Path)
 	}
 	if whole {
 		err := e.readWhole()
@@ -108,12 +111,13 @@ func (e *evaluator) decide() bool {
 			continue
 		}
 		before := len(e.hits)
-		if n := e.narrowings[i]; !e.trusted || n.everywhere || len(n.postings) > 0 {
+		if n := e.narrowings[i]; leaf.sites&fileSites != 0 && (!e.trusted || n.everywhere || len(n.postings) > 0) {
 			e.hits = leaf.finder.find(&e.document, n, e.hits)
 		}
-		if leaf.places != anyPlace {
-			e.hits = e.hits[:before+len(slices.DeleteFunc(e.hits[before:], func(hit Hit) bool { return !leaf.places.has(e.placeOf(&hit)) }))]
+		if leaf.inOutput() {
+			e.hits = e.findInOutputs(leaf, e.hits)
 		}
+		e.hits = e.hits[:before+len(e.sift(leaf, e.hits[before:]))]
 		for at := before; i > 0 && at < len(e.hits); at++ {
 			e.hits[at].leaf = uint16(i)
 		}
@@ -134,16 +138,9 @@ func (e *evaluator) decide() bool {
 	return matched
 }
 
-func (e *evaluator) placeOf(hit *Hit) corpus.Place {
-	if hit.IsSymbol {
-		return hit.Place
-	}
-	return e.asTest().PlaceAt(hit.Start)
-}
-
 // fileWide reports whether a leaf holds in every unit of a file if it holds in one.
 func (e *evaluator) fileWide(leaf *leaf) bool {
-	return e.Scope == InFile || leaf.filter != nil || leaf.aboutRun && (e.Scope != InLine || leaf.finder == e.ranked)
+	return e.Scope == InFile || leaf.filter != nil || (leaf.aboutRun || leaf.inOutput()) && (e.Scope != InLine || leaf.finder == e.ranked)
 }
 
 // combine evaluates the tree in each unit of the scope, and keeps the hits that make it hold.
@@ -200,7 +197,8 @@ func (e *evaluator) combine() (matched bool) {
 func (e *evaluator) unitOf(offset int) int {
 	if e.Scope == InLine {
 		if !e.line.Holds(offset) {
-			p := e.pieces[sort.Search(len(e.pieces), func(i int) bool { return e.pieces[i].offset > offset })-1]
+			pieces := e.allPieces()
+			p := pieces[sort.Search(len(pieces), func(i int) bool { return pieces[i].offset > offset })-1]
 			line := source.LineAround(p.text, min(offset-p.offset, len(p.text)))
 			e.line = source.Span{Start: p.offset + line.Start, End: p.offset + line.End}
 		}
@@ -228,7 +226,7 @@ func (e *evaluator) describe() {
 		return
 	}
 	for i := range e.hits {
-		e.hits[i].Place = e.placeOf(&e.hits[i])
+		e.locate(&e.hits[i])
 	}
 	rest := e.hits
 	e.scan(func(s *symbol.Symbol) {

@@ -10,9 +10,13 @@ import (
 	"litscope/query/syntax"
 )
 
+// multiline is the field for text that may cross lines.
+const multiline = "multiline"
+
 // Fields lists the name of every field.
 func Fields() []string {
-	return slices.Concat([]string{"refs", "defs", "full", "path", "type"}, symbol.KindNames(), []string{"in", "generated", "status", "text"})
+	return slices.Concat([]string{"refs", "defs", "full", multiline, "path", "type"}, symbol.KindNames(), syntax.Relations(),
+		[]string{"in", "role", "generated", "status", "text"})
 }
 
 // FieldValues lists what a field with few values can take, or nothing for any other field.
@@ -20,9 +24,9 @@ func FieldValues(field string) []string {
 	var values []string
 	switch field {
 	case "in":
-		for place := range corpus.PlaceCount {
-			values = append(values, place.String())
-		}
+		values = append(PlaceNames(), "assertion", "not")
+	case "role":
+		values = roleNames()
 	case "generated":
 		values = []string{"yes", "no"}
 	case "status":
@@ -38,21 +42,46 @@ func FieldValues(field string) []string {
 // A filter judges a file as a whole. Given no document it may not know yet.
 type filter func(c *candidate, d *document) (holds, known bool)
 
-func (q *Query) compileTerm(term *syntax.Term) (l *leaf, err error) {
-	if term.Text == "" || strings.Contains(term.Text, "\n") {
-		return nil, term.Errorf("the text to find must be one line, and not empty")
+func checkText(term *syntax.Term) error {
+	if strings.TrimSpace(term.Text) == "" && (term.Text == "" || term.Field == multiline) || strings.Contains(term.Text, "\n") && term.Field != multiline {
+		return term.Errorf("the text to find must be one line, and not empty")
+	}
+	if asOpTerm(term) != nil {
+		return checkOpName(term)
+	}
+	return nil
+}
+
+// crossesLines reports whether a term of refs: or full: is to be matched against more than a line.
+func (q *Query) crossesLines(term *syntax.Term) bool {
+	if term.Form == syntax.Regex {
+		return q.Multiline && spansWords(term.Text) || spellsLineBreak(term.Text)
+	}
+	return q.Multiline && term.Form == syntax.Phrase && len(strings.Fields(term.Text)) > 1
+}
+
+func (q *Query) compileTerm(term *syntax.Term, r *restriction) (l *leaf, err error) {
+	if err := checkText(term); err != nil {
+		return nil, err
 	}
 	value := strings.ToLower(term.Text)
 	if language := corpus.LanguageOf("." + value); term.Field == "type" && language != corpus.Text {
 		value = string(language) // an extension, as in type:ll
 	}
 	if values := FieldValues(term.Field); values != nil && !slices.Contains(values, value) {
-		return nil, term.Errorf("%s: takes one of %s", term.Field, strings.Join(values, ", "))
+		return nil, badValue(term)
 	}
 	l = &leaf{}
 	switch term.Field {
 	case "refs", "full":
-		l.finder, err = newTextFinder(term, q.IgnoreCase || term.Field == "full")
+		fold := q.IgnoreCase || term.Field == "full"
+		if q.crossesLines(term) {
+			l.finder, err = newMultilineFinder(term, fold)
+		} else {
+			l.finder, err = newTextFinder(term, fold)
+		}
+	case multiline:
+		l.finder, err = newMultilineFinder(term, true)
 	case "defs":
 		l.finder, err = newDefinitionFinder(term, q.IgnoreCase)
 	case "path":
@@ -75,8 +104,8 @@ func (q *Query) compileTerm(term *syntax.Term) (l *leaf, err error) {
 			status, kept := c.from.statuses[c.Path]
 			return status == value || !kept && value == "none", true
 		}
-	case "in":
-		return nil, term.Errorf("in: takes its value in lower case")
+	case "in", "role":
+		return nil, badValue(term)
 	case "text":
 		return nil, term.Errorf("text: ranks the results of 'litscope search', so it can stand once, outside any OR, NOT or brackets")
 	case "hist", "date", "project":
@@ -84,8 +113,11 @@ func (q *Query) compileTerm(term *syntax.Term) (l *leaf, err error) {
 	default:
 		kind, unknown := symbol.ParseKind(term.Field)
 		if unknown != nil {
-			return nil, &syntax.Error{Offset: max(0, term.Offset-len(term.Field)-1),
-				Message: "there is no field " + term.Field + ":; put the text in quotes, or use one of " + strings.Join(Fields(), ", ")}
+			return nil, unknownField(term)
+		}
+		if kind == symbol.Op && len(r.relations) > 0 {
+			l.finder, err = newOpFinder(term, r, q.IgnoreCase)
+			break
 		}
 		l.aboutRun = kind >= symbol.Tool
 		l.finder, err = newSymbolFinder(kind, term, q.IgnoreCase)

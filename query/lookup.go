@@ -19,7 +19,7 @@ type lookup struct {
 
 	patience int64 // what is left to spend
 	held     int   // the postings of the leaves before
-	places   placeSet
+	sites    siteSet
 }
 
 // Costs, in about nanoseconds of waiting.

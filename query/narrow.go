@@ -19,6 +19,8 @@ type finder interface {
 type narrowing struct {
 	everywhere bool            // the index was of no help
 	exact      bool            // the postings are the symbols themselves, and not blocks to read
+	wholeFiles bool            // the postings only say which files to read
+	ifChecks   store.Scope     // if set, any other file can match only by its kept output
 	postings   []store.Posting // in order
 }
 

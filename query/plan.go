@@ -31,9 +31,11 @@ type targetPlan struct {
 	readers   *indexer.Readers
 	generated store.Scope
 	// nonASCII is looked up only where it spares the reading of files.
-	nonASCII store.Scope
-	statuses map[string]string
-	ranking  *Ranking
+	nonASCII         store.Scope
+	severalPipelines store.Scope
+	kept             *Kept
+	statuses         map[string]string
+	ranking          *Ranking
 }
 
 // Plan looks a query up in a selection that was made with its Options.
@@ -45,13 +47,19 @@ func (q *Query) Plan(ctx context.Context, selection *indexer.Selection) (*Plan, 
 	plan := &Plan{Query: q}
 	statuses := map[*corpus.Corpus]map[string]string{}
 	for i, group := range groupByView(selection) {
+		var kept *Kept
+		if q.usesOutputs {
+			if kept, err = q.Outputs(group.Corpus); err != nil {
+				return nil, err
+			}
+		}
 		if _, known := statuses[group.Corpus]; q.usesStatuses && !known {
 			if statuses[group.Corpus], err = q.Statuses(group.Corpus); err != nil {
 				return nil, err
 			}
 		}
 		for _, t := range group.targets {
-			t.ranking, t.statuses = &ranking, statuses[group.Corpus]
+			t.ranking, t.statuses, t.kept = &ranking, statuses[group.Corpus], kept
 		}
 		candidates, err := q.planGroup(ctx, group)
 		if err != nil {
@@ -137,14 +145,22 @@ func (q *Query) indexedCandidates(ctx context.Context, g viewGroup) (each [][]ca
 	}
 	leaves := make([]narrowing, len(q.leaves))
 	for i, leaf := range q.leaves {
-		if l.places, leaves[i].everywhere = leaf.places, true; leaf.finder != nil {
-			if leaves[i], err = leaf.finder.narrow(l); err != nil {
-				return nil, err
-			}
-			l.held += len(leaves[i].postings)
+		leaves[i].everywhere = leaf.finder == nil
+		if leaf.finder == nil || leaf.sites&fileSites == 0 {
+			continue
+		}
+		l.sites = leaf.sites
+		if leaves[i], err = leaf.finder.narrow(l); err != nil {
+			return nil, err
+		}
+		l.held += len(leaves[i].postings)
+	}
+	var generated, nonASCII, severalPipelines store.Scope
+	if q.joinsCalls {
+		if severalPipelines, err = g.Marked(indexer.MarkPipelines, l.scope); err != nil {
+			return nil, err
 		}
 	}
-	var generated, nonASCII store.Scope
 	if q.usesGenerated {
 		if generated, err = g.Marked(indexer.MarkGenerated, l.scope); err != nil {
 			return nil, err
@@ -155,9 +171,15 @@ func (q *Query) indexedCandidates(ctx context.Context, g viewGroup) (each [][]ca
 			return nil, err
 		}
 	}
-	possible := l.possibleFiles(&q.root, leaves)
+	reach := slices.Clone(leaves)
+	for i, leaf := range q.leaves {
+		if leaf.inOutput() && len(g.targets[0].kept.Paths) > 0 { // the index knows nothing of outputs
+			reach[i].everywhere = true
+		}
+	}
+	possible := l.possibleFiles(&q.root, reach)
 	for i, t := range g.targets {
-		t.leaves, t.generated, t.nonASCII = leaves, generated, nonASCII
+		t.leaves, t.generated, t.nonASCII, t.severalPipelines = leaves, generated, nonASCII, severalPipelines
 		files := scopes[i]
 		unusable, err := t.Unusable(files, t.readers)
 		if err != nil {

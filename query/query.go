@@ -43,6 +43,7 @@ type Request struct {
 	Query      syntax.Node // nil matches every file, with no lines
 	Scope      Scope
 	IgnoreCase bool
+	Multiline  bool // phrases and regexes may cross lines
 	Globs      corpus.Globs
 
 	Before, After int  // lines of context
@@ -51,9 +52,10 @@ type Request struct {
 	Tests         bool // set File.Test
 	WholeTests    bool // read all of a test that holds a NUL, as lit does, and not only what ripgrep would
 
-	// Statuses and Rank serve the fields status: and text:. They are passed in
+	// Statuses serves status:, Outputs in:output and becomes:, and Rank text:. They are passed in
 	// so that a program that lacks them need not link the runner or bleve.
 	Statuses func(*corpus.Corpus) (map[string]string, error)
+	Outputs  Outputs
 	Rank     Ranker
 	// RankLimit is the number of tests that a ranked search returns.
 	RankLimit int
@@ -73,14 +75,18 @@ type File struct {
 	Lines  []Line
 	Test   *corpus.Test // if asked for
 	Err    error
+
+	document *document // while the file is lent
 }
 
 // Line is a line with hits, or a line of context.
 type Line struct {
 	Number int
-	Offset int    // of its start in the file's text
-	Text   []byte // without its line end
-	Hits   []Hit  // in order, with spans that count from the start of Text
+	// InOutput, unless 0, is its number in the output that the RUN line at Number gave FileCheck. Offset counts there too.
+	InOutput int
+	Offset   int    // of its start in the file's text
+	Text     []byte // without its line end
+	Hits     []Hit  // in order, with spans that count from the start of Text
 }
 
 // Hit is a match of one term.
@@ -112,6 +118,7 @@ type Query struct {
 	// usesTests says that the answer depends on what the files mean as tests.
 	usesTests                   bool
 	usesGenerated, usesStatuses bool
+	usesOutputs, joinsCalls     bool
 	findsLines                  bool // some leaf has a finder
 }
 

@@ -65,6 +65,7 @@ var errEnough = errors.New("the caller wants no more")
 
 func (f *File) clone() *File {
 	owned := *f
+	owned.document = nil
 	owned.Lines = CloneLines(f.Lines)
 	if f.Test != nil {
 		owned.Test = f.Test.Clone()

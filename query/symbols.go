@@ -29,6 +29,11 @@ func (p *symbolPattern) matches(name, value []byte) bool {
 	return p != nil && p.name.match(name) && (p.value == nil || p.value(value))
 }
 
+// terms returns the pattern for the index's terms, which have a value after the name unless they are ops.
+func (p *symbolPattern) terms(kind symbol.Kind) namePattern {
+	return namePattern{prefix: p.name.prefix, whole: p.name.whole && kind == symbol.Op, match: func(term []byte) bool { return p.matches(indexer.SplitTerm(term)) }}
+}
+
 func newSymbolFinder(kind symbol.Kind, term *syntax.Term, fold bool) (f *symbolFinder, err error) {
 	f = &symbolFinder{}
 	f.kinds[kind], err = newSymbolPattern(kind, term, fold)
@@ -37,7 +42,6 @@ func newSymbolFinder(kind symbol.Kind, term *syntax.Term, fold bool) (f *symbolF
 
 // newDefinitionFinder takes a name of any kind that has definitions, unless its sigil tells which.
 func newDefinitionFinder(term *syntax.Term, fold bool) (f *symbolFinder, err error) {
-	f = &symbolFinder{definitionsOnly: true}
 	kinds := []symbol.Kind{symbol.Capture, symbol.Value, symbol.Func, symbol.Map, symbol.Attr, symbol.IRType, symbol.Prefix}
 	if term.Form != syntax.Regex {
 		bySigil := map[string][]symbol.Kind{"%": {symbol.Value, symbol.IRType}, "%[[": {symbol.Capture}, "[[": {symbol.Capture},
@@ -46,9 +50,18 @@ func newDefinitionFinder(term *syntax.Term, fold bool) (f *symbolFinder, err err
 			kinds = named
 		}
 	}
+	f, err = newKindsFinder(kinds, term, fold)
+	f.definitionsOnly = true
+	return f, err
+}
+
+// newKindsFinder takes a name of any of some kinds.
+func newKindsFinder(kinds []symbol.Kind, term *syntax.Term, fold bool) (f *symbolFinder, err error) {
+	f = &symbolFinder{}
 	for _, kind := range kinds {
 		var cause error
-		if f.kinds[kind], cause = newSymbolPattern(kind, term, fold); kind == kinds[0] {
+		f.kinds[kind], cause = newSymbolPattern(kind, term, fold)
+		if kind == kinds[0] {
 			err = cause // that a later kind has no such name is no fault
 		}
 	}
@@ -113,6 +126,17 @@ func unpackHit(p store.Posting) Hit {
 		Kind: symbol.Kind(p.Detail >> 6 & 15), Role: symbol.Role(p.Detail >> 4 & 3), Negated: p.Detail&8 != 0, Place: corpus.Place(p.Detail & 7)}
 }
 
+func isInCheck(p store.Posting) bool { return unpackHit(p).Place == corpus.InCheck }
+
+func isOutsideChecks(p store.Posting) bool { return !isInCheck(p) }
+
+func appendPosted(hits []Hit, postings []store.Posting) []Hit {
+	for _, posting := range postings {
+		hits = append(hits, unpackHit(posting))
+	}
+	return hits
+}
+
 func (f *symbolFinder) narrow(l *lookup) (all narrowing, err error) {
 	all.exact = true
 	l.begin(parseCost)
@@ -121,12 +145,11 @@ func (f *symbolFinder) narrow(l *lookup) (all narrowing, err error) {
 			continue
 		}
 		kind := symbol.Kind(kind)
-		terms := namePattern{prefix: pattern.name.prefix, match: func(term []byte) bool { return pattern.matches(indexer.SplitTerm(term)) }}
-		found, err := l.postings(indexer.TermKind(kind), terms, func(term []byte, posting *store.Posting) bool {
+		found, err := l.postings(indexer.TermKind(kind), pattern.terms(kind), func(term []byte, posting *store.Posting) bool {
 			name, _ := indexer.SplitTerm(term)
 			facts := indexer.Unpack(posting.Detail, kind, name)
 			posting.Detail = packHit(kind, facts)
-			return l.places.has(facts.Place) && (facts.Role == symbol.Definition || !f.definitionsOnly)
+			return l.sites.has(facts.Place, facts.Negated, facts.Role) && (facts.Role == symbol.Definition || !f.definitionsOnly)
 		})
 		if err != nil {
 			return all, err
@@ -154,10 +177,9 @@ func (f *symbolFinder) mayBeIn(text []byte) bool {
 
 func (f *symbolFinder) find(d *document, n narrowing, hits []Hit) []Hit {
 	if d.trusted && n.exact {
-		for _, posting := range n.postings {
-			hits = append(hits, unpackHit(posting))
-		}
-	} else if f.mayBeIn(d.text) {
+		return appendPosted(hits, n.postings)
+	}
+	if f.mayBeIn(d.text) {
 		d.scan(func(s *symbol.Symbol) {
 			if f.kinds[s.Kind].matches(s.Name, s.Value) && (s.Role == symbol.Definition || !f.definitionsOnly) {
 				hits = append(hits, SymbolHit(s))
@@ -172,7 +194,7 @@ func SymbolHit(s *symbol.Symbol) Hit {
 	return Hit{Span: s.Span, IsSymbol: true, Kind: s.Kind, Role: s.Role, Place: s.Place, Negated: s.Negated}
 }
 
-// A placeFinder finds all text, a hit to each stretch of a line in one place, for its leaf's places to sift.
+// A placeFinder finds all text, a hit to each stretch of a line in one place, for its leaf's sites to sift.
 type placeFinder struct{}
 
 func (placeFinder) narrow(*lookup) (narrowing, error) { return narrowing{everywhere: true}, nil }

@@ -75,9 +75,9 @@ func Usages(ctx context.Context, selection *indexer.Selection, request UsageRequ
 		c.kinds[kind] = len(request.Kinds) == 0 || slices.Contains(request.Kinds, kind)
 	}
 	for _, place := range request.Places {
-		c.places |= 1 << place
+		c.places |= sitesIn(place)
 	}
-	c.places = cmp.Or(c.places, anyPlace)
+	c.places = cmp.Or(c.places, fileSites)
 	all := tally{}
 	for i, group := range groupByView(selection) {
 		found, err := c.count(ctx, selection, group, i<<32)
@@ -107,14 +107,14 @@ func Usages(ctx context.Context, selection *indexer.Selection, request UsageRequ
 
 type counter struct {
 	kinds   [symbol.KindCount]bool
-	places  placeSet
+	places  siteSet
 	prefix  []byte
 	byPlace bool
 }
 
 // counts leaves out what is only named, since a string may look like a name by chance. A diagnostic has nothing else.
 func (c *counter) counts(role symbol.Role, place corpus.Place) bool {
-	return c.places.has(place) && (role != symbol.Named || place == corpus.InDiagnostic && c.places != anyPlace)
+	return c.places.has(place, false, role) && (role != symbol.Named || place == corpus.InDiagnostic && c.places != fileSites)
 }
 
 // countedAs returns the place under which a symbol is counted.

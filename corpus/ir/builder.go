@@ -287,5 +287,5 @@ func (b *Builder) nameAlias(name source.Span) {
 }
 
 func isFunction(name []byte) bool {
-	return bytes.HasSuffix(name, []byte(".func")) || string(name) == "define" || string(name) == "declare"
+	return bytes.HasSuffix(name, []byte(".func")) || string(name) == Define || string(name) == "declare"
 }

@@ -35,7 +35,7 @@ func (l *Lexer) mirLine(text []byte, start int) {
 		l.mir = mirBody
 	case at-start <= 2 && has(text, at, "name:"):
 		l.leaveFunction(at, at)
-		l.scratch = append(l.scratch[:0], "define"...)
+		l.scratch = append(l.scratch[:0], Define...)
 		l.emitAs(Head, Use, at, at+len("name"), l.scratch, nil)
 		name := mirName(text, at)
 		l.emitFunc(name, true)

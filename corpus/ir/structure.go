@@ -21,6 +21,9 @@ type Structure struct {
 // Nothing is the index of no op and no value.
 const Nothing = -1
 
+// Define is the name of a function with a body, in LLVM IR and MIR.
+const Define = "define"
+
 // Operation is an MLIR op, an instruction, a function of LLVM IR or MIR, or the definition of an alias.
 type Operation struct {
 	// Name is empty where the text does not tell it. A function of LLVM IR or MIR is "define" or "declare".

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -117,15 +118,33 @@ func (p *parser) unary(field string) Node {
 	}
 	afterName := strings.TrimLeft(rest, letters)
 	if name := rest[:len(rest)-len(afterName)]; name != "" && strings.HasPrefix(afterName, ":") && !strings.HasPrefix(afterName, "::") {
-		field, p.at = name, p.at+len(name)+1
+		p.at += len(name) + 1
+		if slices.Contains(Relations(), name) && !(name == With && field == With) {
+			return p.relation(name)
+		}
+		field = name
 	}
-	if strings.HasPrefix(p.rest(), "(") && (field != "map" || affineMapLength(p.rest()) == 0) {
+	if strings.HasPrefix(p.rest(), "(") && (field != "map" && field != With || affineMapLength(p.rest()) == 0) {
 		return p.group(field)
 	}
 	if p.terms++; p.terms > MaxTerms {
 		return p.fail(p.at, "the query has more terms than the limit of %d", MaxTerms)
 	}
 	return p.term(field)
+}
+
+// relation reads what follows a relation's colon. A term there with no field is an op, or for with: what an op carries.
+func (p *parser) relation(name string) Node {
+	relation := &Relation{Field: name, Offset: p.at - len(name) - 1}
+	field := "op"
+	if name == With {
+		field = With
+	}
+	if p.rest() == "" || strings.ContainsAny(p.rest()[:1], blanks+")") {
+		return p.fail(p.at, needsValue, name)
+	}
+	relation.Node = p.unary(field)
+	return relation
 }
 
 // negates tells the operators - and ! from IR and flags that start alike: "->", "--cse" and "!llvm.ptr".

@@ -7,7 +7,7 @@ func (p *parser) term(field string) Node {
 	rest := p.rest()
 	switch {
 	case rest == "" || strings.ContainsAny(rest[:1], blanks+")"):
-		return p.fail(p.at, `%s: needs something right after it; put the text in quotes if it is no field`, field)
+		return p.fail(p.at, needsValue, field)
 	case rest[0] == '"':
 		term.Form, term.Text = Phrase, unescape(p.delimited("quote"), "")
 	case rest[0] == '/' && (field != "path" || endsRegex(rest)):
@@ -31,6 +31,8 @@ func (p *parser) term(field string) Node {
 	}
 	return term
 }
+
+const needsValue = `%s: needs something right after it; put the text in quotes if it is no field`
 
 const noBoosts = `boosts are not supported, as results are sorted by path; write \^ for the character`
 

@@ -3,11 +3,12 @@ package syntax
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
-// A Node is an And, an Or, a Not or a *Term.
+// A Node is an And, an Or, a Not, a *Relation or a *Term.
 type Node interface{ String() string }
 
 // And holds where all of its nodes do.
@@ -18,6 +19,52 @@ type Or []Node
 
 // Not holds where its node does not.
 type Not struct{ Node Node }
+
+// A Relation restricts an op by a query about another op, or about what it carries.
+type Relation struct {
+	Field  string
+	Node   Node
+	Offset int // of its field in the query
+}
+
+// The fields of relations.
+const (
+	Inside  = "inside"
+	Has     = "has"
+	With    = "with"
+	Feeds   = "feeds"
+	Uses    = "uses"
+	Becomes = "becomes"
+)
+
+// Relations lists the fields of relations.
+func Relations() []string { return []string{Inside, Has, With, Feeds, Uses, Becomes} }
+
+// All reports whether a test holds for each term and relation of a tree. It does not look into relations.
+func All(node Node, test func(leaf Node) bool) bool {
+	fails := func(inner Node) bool { return !All(inner, test) }
+	switch node := node.(type) {
+	case And:
+		return !slices.ContainsFunc(node, fails)
+	case Or:
+		return !slices.ContainsFunc(node, fails)
+	case Not:
+		return All(node.Node, test)
+	}
+	return test(node)
+}
+
+// Conjuncts returns the nodes that must all hold for a node to, none of which is an And.
+func Conjuncts(node Node) (conjuncts And) {
+	nodes, isAnd := node.(And)
+	if !isAnd {
+		return And{node}
+	}
+	for _, inner := range nodes {
+		conjuncts = append(conjuncts, Conjuncts(inner)...)
+	}
+	return conjuncts
+}
 
 // Form is how a term's text is to be read.
 type Form uint8
@@ -43,6 +90,13 @@ type Term struct {
 func (n And) String() string { return join(n, " AND ") }
 func (n Or) String() string  { return join(n, " OR ") }
 func (n Not) String() string { return "NOT " + n.Node.String() }
+
+func (r *Relation) String() string {
+	if term, ok := r.Node.(*Term); ok && term.Field == With {
+		return term.String()
+	}
+	return r.Field + ":(" + r.Node.String() + ")"
+}
 
 func join(nodes []Node, operator string) string {
 	parts := make([]string, len(nodes))

@@ -72,7 +72,7 @@ func (v *Visit) Counts(ctx context.Context, search Search, thorough bool) (*Coun
 		counts.add(count)
 	}
 	if counts.Described {
-		counts.Places = named(all.places[:], query.FieldValues("in"))
+		counts.Places = named(all.places[:], query.PlaceNames())
 		counts.Kinds = named(all.kinds[:], KindNames())
 	}
 	return counts, nil

@@ -23,6 +23,8 @@ func isWide(node syntax.Node) bool {
 	switch node := node.(type) {
 	case *syntax.Term:
 		return node.Field != "path" && (node.Form > syntax.Phrase || node.Field == "text")
+	case *syntax.Relation:
+		return true
 	case syntax.Not:
 		return isWide(node.Node)
 	case syntax.Or:

@@ -16,36 +16,47 @@ import (
 	"litscope/corpus"
 	"litscope/corpus/tablegen"
 	"litscope/query"
+	"litscope/query/syntax"
 )
 
 func init() { register(coverageCommand) }
 
 func coverageCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "coverage [flags] [PATH... | --ops SOURCE...]",
-		Short: "List the ops that no test has, or no CHECK names",
+		Use:   "coverage [flags] [OP] [PATH... | --ops SOURCE...]",
+		Short: "List the ops that no test has, or what the passes make of them",
 		Long: `List the ops that no test has in its input or its checks ("untested"), and those that
 are in some input but in no live CHECK line ("unchecked"). With --by pass, list for each
-op the passes that some test feeds it to.
+op the passes that some test feeds it to. With --by rewrite, list the passes that take
+an op out of a function, and the ops that they bring in; OP, which may have wildcards,
+picks the ops.
 
 A SOURCE is a TableGen file, a folder of them, or a file with a name on each line.
 Without --ops, the ops are those that the tests under PATH have.`,
 		Example: `  litscope coverage --ops ../include/mlir/Dialect/Tensor/IR/*.td
-  litscope coverage --ops ops.txt --by pass --tests Dialect/Linalg`,
+  litscope coverage --ops ops.txt --by pass --tests Dialect/Linalg
+  litscope coverage --by rewrite tensor.pad`,
 	}
 	sources := command.Flags().StringArray("ops", nil, "take the ops from `SOURCE`, and from the arguments after it")
 	paths := command.Flags().StringArray("tests", nil, "look at the tests under `PATH`, and not the working folder")
 	all := command.Flags().Bool("all", false, "list the covered ops too")
 	var by, format string
-	lookup.AddChoice(command, &by, "by", "the `rows` to list", "op", "pass")
+	lookup.AddChoice(command, &by, "by", "the `rows` to list", "op", "pass", "rewrite")
 	lookup.AddChoice(command, &format, "format", "output `format`", "text", render.JSON)
 	command.RunE = func(command *cobra.Command, args []string) error {
+		var op *syntax.Term
+		if by == "rewrite" {
+			op, args = takeOp(args)
+		}
 		if len(*sources) == 0 {
 			*paths, args = append(*paths, args...), nil
 		}
 		ops, err := readOps(command, slices.Concat(*sources, args))
 		if err != nil {
 			return err
+		}
+		if by == "rewrite" {
+			return listRewrites(command, format, op, ops, *paths)
 		}
 		selection, err := lookup.SelectTests(command, *paths)
 		if err != nil {
@@ -113,12 +124,12 @@ func readOps(command *cobra.Command, sources []string) (ops []string, err error)
 	for _, source := range sources {
 		if info, missing := os.Stat(source); missing == nil && info.IsDir() {
 			err = filepath.WalkDir(source+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-				if err == nil && !entry.IsDir() && filepath.Ext(path) == ".td" {
+				if err == nil && !entry.IsDir() && corpus.LanguageOf(entry.Name()) == corpus.TableGen {
 					definitions = append(definitions, path)
 				}
 				return err
 			})
-		} else if missing == nil && filepath.Ext(source) == ".td" {
+		} else if missing == nil && corpus.LanguageOf(source) == corpus.TableGen {
 			definitions = append(definitions, source)
 		} else {
 			var raw []byte

@@ -24,7 +24,7 @@ func init() {
 
 // fullRequest starts a request that can use every field.
 func fullRequest() query.Request {
-	return query.Request{Rank: rank.Tests, RankLimit: 20, Statuses: statuses}
+	return query.Request{Rank: rank.Tests, RankLimit: 20, Statuses: statuses, Outputs: suite.Outputs}
 }
 
 func statuses(c *corpus.Corpus) (map[string]string, error) {
@@ -39,7 +39,7 @@ func statuses(c *corpus.Corpus) (map[string]string, error) {
 func searchCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "search [flags] QUERY [PATH...]",
-		Short: "Search by words, symbols and places",
+		Short: "Search by words, symbols, structure and places",
 		Long: `Show the lines that make a query hold. Terms side by side must all hold; AND, OR, NOT,
 +, - and brackets combine them. A term can be a "phrase", have * and ?, be a /regex/
 or be fuzzy~.
@@ -49,11 +49,18 @@ or be fuzzy~.
   value: func: irtype:
   tool: pass: flag: prefix:    symbols of RUN lines
   requires:
-  in:                          input, check, run, comment or dead
+  inside: has: feeds: uses:    the op beside it lies in, holds, gives a result to or takes
+  with: becomes:               one from another op; carries a symbol; is rewritten to an op
+  in:                          input, check (assertion or not), run, comment, dead, diagnostic,
+                               or output: what the tools printed in the last run
+  role:                        use, definition, or named: as an op in a string is
+  multiline:                   a "phrase" or /regex/ that may cross lines
   path: type: generated:       the file's path, its language, yes or no
   status:                      pass, fail, outdated or none, from 'litscope run'
   text:"some words"            rank tests by their comments, function names and paths`,
 		Example: `  litscope search 'op:tensor.pad pass:canonicalize in:input'
+  litscope search 'op:scf.for inside:scf.forall has:(op:arith.mulf -feeds:arith.addf)'
+  litscope search 'op:tensor.pad becomes:tensor.cast'
   litscope search 'map:(i,j)->(j,i)' mlir/test
   litscope search --scope=block 'op:scf.for attr:strides=[1,1]'
   litscope search 'text:"loop fusion with reduction"'`,
@@ -62,6 +69,7 @@ or be fuzzy~.
 	}
 	search := lookup.NewSearch(command)
 	search.Request = fullRequest()
+	command.Flags().BoolVarP(&search.Multiline, "multiline", "U", false, "let phrases and regexes cross lines, as multiline: does")
 	var scope string
 	lookup.AddChoice(command, &scope, "scope", "the `unit` in which the terms must meet", query.ScopeNames()...)
 	command.Flags().IntVar(&search.RankLimit, "limit", search.RankLimit, "show the best `N` tests of a text: search")

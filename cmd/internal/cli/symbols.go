@@ -23,7 +23,7 @@ func symbolsCommand() *cobra.Command {
 	}
 	var kinds, places []string
 	lookup.AddChoices(command, &kinds, "kind", "only symbols of this `kind`", symbol.KindNames()...)
-	lookup.AddChoices(command, &places, "in", "only symbols in this `place`", query.FieldValues("in")...)
+	lookup.AddChoices(command, &places, "in", "only symbols in this `place`", query.PlaceNames()[:corpus.InOutput]...)
 	var format string
 	lookup.AddChoice(command, &format, "format", "output `format`", "text", render.JSON)
 	command.RunE = func(command *cobra.Command, paths []string) error {

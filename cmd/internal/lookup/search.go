@@ -2,9 +2,7 @@ package lookup
 
 import (
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -59,7 +57,7 @@ func (s *Search) Run(node syntax.Node, text string, paths []string) (err error) 
 	s.Describe = s.Describe && s.format == render.JSON && !s.pathsOnly && !s.counts
 	relayed := callerOf(s.command) != nil
 	if relayed {
-		s.Rank, s.Statuses = nil, nil // they keep files and results of their own, which is the caller's business
+		s.Rank, s.Statuses, s.Outputs = nil, nil, nil // they keep files and results of their own, which is the caller's business
 	}
 	q, err := Compile(s.Request, text)
 	if err != nil {
@@ -92,20 +90,7 @@ func (s *Search) Run(node syntax.Node, text string, paths []string) (err error) 
 	if err := selection.Empty(); err != nil && !s.Globs.Includes() {
 		return err
 	}
-	if term, ok := node.(*syntax.Term); ok && term.Form == syntax.Literal && q.FindsNames() {
-		near, _ := query.Suggest(s.command.Context(), selection, term.Field, term.Text, s.Globs) // a failure only costs the hint
-		missing := term.Text
-		if term.Field != "refs" && term.Field != syntax.DefaultField {
-			missing = term.Field + ":" + missing
-		}
-		if len(near) > 0 {
-			Warn(s.command, fmt.Errorf("no line has %s; did you mean %s?", missing, strings.Join(near, ", ")))
-			return No
-		}
-	}
-	if render.IsTerminal(s.command.ErrOrStderr()) { // to a person, silence looks like a fault
-		Warn(s.command, errors.New("nothing matches "+text))
-	}
+	s.hint(selection, q, text)
 	return No
 }
 

@@ -116,14 +116,15 @@ func (l *Lines) appendPage(out, path []byte, file *query.File) []byte {
 	}
 	for i := range file.Lines {
 		line := &file.Lines[i]
-		if l.Context && i > 0 && line.Number > file.Lines[i-1].Number+1 {
+		if l.Context && i > 0 && skips(&file.Lines[i-1], line) {
 			out = append(out, gap...)
 		}
 		match, separator := source.Span{}, byte('-')
 		if len(line.Hits) > 0 {
 			match, separator = line.Hits[0].Span, ' '
 		}
-		out = l.appendWindow(append(l.appendNumber(out, line.Number), separator), line, match)
+		out = append(l.appendNumber(out, line.Number), separator)
+		out = l.appendWindow(appendOutputLine(out, line), line, match)
 	}
 	return out
 }
@@ -148,7 +149,7 @@ const wholeRepeats, longLine = 20, 1000
 func (l *Lines) appendGrep(out, path []byte, file *query.File) []byte {
 	for i := range file.Lines {
 		line := &file.Lines[i]
-		if l.Context && (i == 0 || line.Number > file.Lines[i-1].Number+1) {
+		if l.Context && (i == 0 || skips(&file.Lines[i-1], line)) {
 			out = append(out, gap...)
 		}
 		separator := byte(':')
@@ -161,6 +162,7 @@ func (l *Lines) appendGrep(out, path []byte, file *query.File) []byte {
 			if l.Format == Vimgrep && len(line.Hits) > 0 {
 				out = append(strconv.AppendInt(out, int64(line.Hits[hit].Start+1), 10), ':')
 			}
+			out = appendOutputLine(out, line)
 			if hit < wholeRepeats || len(line.Text) <= longLine {
 				out = append(l.appendText(out, line, source.Span{End: len(line.Text)}), '\n')
 			} else {
@@ -169,6 +171,19 @@ func (l *Lines) appendGrep(out, path []byte, file *query.File) []byte {
 		}
 	}
 	return out
+}
+
+// appendOutputLine marks a line that a tool printed, which stands at its RUN line.
+func appendOutputLine(out []byte, line *query.Line) []byte {
+	if line.InOutput == 0 {
+		return out
+	}
+	return append(strconv.AppendInt(append(out, "output:"...), int64(line.InOutput), 10), ": "...)
+}
+
+// skips reports whether some lines lie between two that are shown.
+func skips(before, line *query.Line) bool {
+	return line.Number > before.Number+1 || line.InOutput > before.InOutput+1 || line.InOutput > 0 && line.Number != before.Number
 }
 
 func (l *Lines) appendNumber(out []byte, number int) []byte {
@@ -191,15 +206,17 @@ func (l *Lines) appendText(out []byte, line *query.Line, window source.Span) []b
 
 func (l *Lines) appendJSON(out []byte, file *query.File) []byte {
 	type object struct {
-		Path    string  `json:"path"`
-		Count   int     `json:"count,omitempty"`
-		Line    int     `json:"line,omitempty"`
-		Column  int     `json:"column,omitempty"`
-		Text    *string `json:"text,omitempty"`
-		Kind    string  `json:"kind,omitempty"`
-		Role    string  `json:"role,omitempty"`
-		In      string  `json:"in,omitempty"`
-		Context bool    `json:"context,omitempty"`
+		Path       string  `json:"path"`
+		Count      int     `json:"count,omitempty"`
+		Line       int     `json:"line,omitempty"`
+		Column     int     `json:"column,omitempty"`
+		Text       *string `json:"text,omitempty"`
+		Kind       string  `json:"kind,omitempty"`
+		Role       string  `json:"role,omitempty"`
+		In         string  `json:"in,omitempty"`
+		Negated    bool    `json:"negated,omitempty"`
+		OutputLine int     `json:"output_line,omitempty"`
+		Context    bool    `json:"context,omitempty"`
 	}
 	if l.PathsOnly || len(file.Lines) == 0 {
 		return l.AppendJSON(out, object{Path: file.Shown})
@@ -208,11 +225,11 @@ func (l *Lines) appendJSON(out []byte, file *query.File) []byte {
 	}
 	for i := range file.Lines {
 		line := &file.Lines[i]
-		o := object{Path: file.Shown, Line: line.Number, Text: new(string(line.Text)), Context: len(line.Hits) == 0}
+		o := object{Path: file.Shown, Line: line.Number, OutputLine: line.InOutput, Text: new(string(line.Text)), Context: len(line.Hits) == 0}
 		if !o.Context {
 			hit := &line.Hits[0]
 			if o.Column = hit.Start + 1; l.Described {
-				o.Kind, o.Role, o.In = hit.KindName(), hit.Role.String(), hit.Place.String()
+				o.Kind, o.Role, o.In, o.Negated = hit.KindName(), hit.Role.String(), hit.Place.String(), hit.Negated
 			}
 		}
 		out = l.AppendJSON(out, &o)

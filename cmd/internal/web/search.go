@@ -40,7 +40,7 @@ func (r *request) search() (search browse.Search, params url.Values, err error) 
 	if search.Scope, err = query.ParseScope(cmp.Or(params.Get("scope"), query.ScopeNames()[0])); err != nil {
 		return search, nil, browse.Refusal(err.Error())
 	}
-	for name, values := range map[string][]string{"in": query.FieldValues("in"), "kind": browse.KindNames()} {
+	for name, values := range map[string][]string{"in": query.PlaceNames(), "kind": browse.KindNames()} {
 		if params.Has(name) && !slices.Contains(values, params.Get(name)) {
 			return search, nil, browse.Refusal(name + " takes one of " + strings.Join(values, ", "))
 		}

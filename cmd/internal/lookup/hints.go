@@ -1,0 +1,48 @@
+package lookup
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"litscope/cmd/internal/render"
+	"litscope/corpus"
+	"litscope/indexer"
+	"litscope/query"
+	"litscope/query/syntax"
+)
+
+// hint says what may have been meant by a query that matches nothing. A failure only costs the hint.
+func (s *Search) hint(selection *indexer.Selection, q *query.Query, text string) {
+	ctx := s.command.Context()
+	message := ""
+	if term, ok := s.Query.(*syntax.Term); ok && term.Form == syntax.Literal && q.FindsNames() {
+		near, _ := query.Suggest(ctx, selection, term.Field, term.Text, s.Globs)
+		missing := term.Text
+		if term.Field != "refs" && term.Field != syntax.DefaultField {
+			missing = term.Field + ":" + missing
+		}
+		if len(near) > 0 {
+			message = fmt.Sprintf("no line has %s; did you mean %s?", missing, strings.Join(near, ", "))
+		}
+	} else {
+		message = q.Hint(ctx, selection)
+	}
+	if message == "" && render.IsTerminal(s.command.ErrOrStderr()) { // to a person, silence looks like a fault
+		message = "nothing matches " + text
+	}
+	if message != "" {
+		Warn(s.command, errors.New(message))
+	}
+}
+
+// NearOps returns "; did you mean ...?" for an op that the selection lacks, or else "".
+func NearOps(command *cobra.Command, selection *indexer.Selection, op *syntax.Term) string {
+	near := query.NearOps(command.Context(), selection, op, corpus.Globs{})
+	if len(near) == 0 {
+		return ""
+	}
+	return "; did you mean " + strings.Join(near, ", ") + "?"
+}
