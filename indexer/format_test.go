@@ -16,7 +16,7 @@ import (
 
 // An index that an older release built must not answer for a newer one that would have built it otherwise.
 func TestTheFormatChangesWithWhatIsIndexed(t *testing.T) {
-	const want = "v7 fcc4371e7eec5dbb"
+	const want = "v8 35ce3179748ae6b7"
 	t.Setenv("LITSCOPE_CACHE", t.TempDir())
 	c := &corpus.Corpus{Root: t.TempDir()}
 	err := os.CopyFS(c.Root, os.DirFS("../examples"))
