@@ -58,6 +58,7 @@ var order = strings.Fields(`
 	query/rank
 
 	validate/execute
+	validate/cause
 	validate/suite
 	validate/untouched
 	validate/align

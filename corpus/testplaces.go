@@ -20,7 +20,7 @@ const (
 	InComment                 // any other comment
 	InDead                    // a comment shaped like a directive, which nothing reads
 	InDiagnostic              // a comment that expects a diagnostic
-	InOutput // what a tool printed, which is no part of the test's text
+	InOutput                  // what a tool printed, which is no part of the test's text
 
 	PlaceCount // one more than the last place
 )
