@@ -87,6 +87,7 @@ type pass struct {
 	mended              *pass            // see mendedPass
 	mendedLines         map[int]bool
 	doubtfulDefinitions map[string]bool // see definedInDoubt
+	forbidden           int             // how many names cannotAppear has sought
 	deadDefinitions     map[string]int  // see deadAbove
 	live                *screen
 }

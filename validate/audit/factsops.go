@@ -114,3 +114,25 @@ func (f *Facts) occurs(name string) (found bool, err error) {
 	}
 	return false, nil
 }
+
+// lacksOp reports whether it is known that no op has a name, or for a name that
+// goes on with a regex, that none fits it. A slip for an op does not count.
+func (f *Facts) lacksOp(start string, hasRegex bool, fits func([]byte) bool) (lacks bool) {
+	if !hasRegex && f.slipFor(start) != "" {
+		return false
+	}
+	f.ask(func(view *indexer.View) error {
+		ops, err := f.opsOf(view, start[:strings.IndexByte(start, '.')+1])
+		if err != nil || slices.ContainsFunc(ops, func(op string) bool { return strings.HasPrefix(op, start) && fits([]byte(op)) }) {
+			return err
+		}
+		if hasRegex {
+			lacks = len(ops) > 0
+			return nil
+		}
+		exists, err := f.occurs(start)
+		lacks = err == nil && !exists
+		return err
+	})
+	return lacks
+}

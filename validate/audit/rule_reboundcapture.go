@@ -54,7 +54,7 @@ func (p *pass) rebinds(c, before *capture) bool {
 
 // useFor turns a definition into a use, minding whether each definition has the sigil inside or before it.
 func (p *pass) useFor(c, origin *capture) source.Edit {
-	edit := source.Edit{Span: c.Span, Text: "[[" + p.text(c.Name) + "]]"}
+	edit := source.Edit{Span: c.Span, Text: "[[" + p.text(origin.Name) + "]]"}
 	if p.Text[c.Span.Start-1] == '%' && p.Text[origin.Span.Start-1] != '%' {
 		edit.Span.Start--
 	} else if p.Text[c.Span.Start-1] != '%' && p.Text[origin.Span.Start-1] == '%' {

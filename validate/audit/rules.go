@@ -25,6 +25,7 @@ var rules = []*Rule{
 	&missingColon, &blankBeforeColon, &wrongCase, &unknownSuffix, &misspeltPrefix, &unnamedPrefix, &noFileCheck, &unpipedFileCheck, &misspeltRun, &strayPercent,
 	&unverifiedDiagnostic, &invalidDirective, &nothingBefore, &unusedPrefix, &ambiguousPrefix, &shadowedDirective,
 	&undefinedCapture, &reboundCapture, &staleCapture, &regexEscape, &unknownOp,
+	&impossibleNot, &freshOperand, &uncheckedFunction, &matchesOwnPath, &pathSensitiveNot,
 	&badSuppression, &unusedCapture, &onlyNot, &duplicateTest, &pastLimit,
 }
 
