@@ -102,6 +102,8 @@ func hidesCall(at *place, args []lit.Word, test []byte) bool {
 		return false
 	case isInterpreter(program) && len(args) > 1 && args[1].Text == "%s":
 		return bytes.Contains(bytes.ToLower(test), []byte("filecheck"))
+	case isInterpreter(program) && len(args) > 2 && args[1].Text == "-m": // a module is a tool like any other
+		return soundsLikeChecker(args[2].Text) || strings.Contains(args[2].Text, "test")
 	case isScript(program):
 		return true
 	case !program.Unknown && !isMacro(program.Text):

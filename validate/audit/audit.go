@@ -88,6 +88,9 @@ type pass struct {
 	mendedLines         map[int]bool
 	doubtfulDefinitions map[string]bool // see definedInDoubt
 	forbidden           int             // how many names cannotAppear has sought
+	flows               map[flow]bool   // see feedsInInput
+	flowsIn             source.Span
+	used                map[string]bool // see hasDirective
 	deadDefinitions     map[string]int  // see deadAbove
 	live                *screen
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"litscope/corpus"
+	"litscope/internal/source"
 )
 
 // A family is the lookalikes under one prefix that no call names, or may name.
@@ -24,7 +25,9 @@ func (p *pass) families() []family {
 	}
 	p.unread = []family{}
 	written := p.flawed(unnamed, func(l *lookalike) bool {
-		return l.end == colon && (l.rest.Len() > 0 || l.suffix == "-EMPTY") && (l.suffix != "" || !p.commentedOut(l)) && !p.MayRead(l.prefix)
+		rest := l.rest.In(p.Text)
+		lacksColon := strings.HasPrefix(l.prefix, "CHECK-") && l.head.End < l.rest.Start && (hasValue(rest) || p.besideDirective(l.head) && !readsAsProse(rest, true))
+		return (l.end == colon || lacksColon) && (l.rest.Len() > 0 || l.suffix == "-EMPTY") && (l.suffix != "" || !p.commentedOut(l)) && !p.MayRead(l.prefix)
 	})
 	kin := map[string]bool{}
 	for _, prefix := range p.prefixes() {
@@ -52,12 +55,40 @@ func (p *pass) isUnnamedDirective(l *lookalike, akin bool) bool {
 		return p.Harness == "compiletest" && l.prefix == strings.ToLower(l.prefix) && p.besideDirective(l.head) && (hasBlock(rest) || !readsAsProse(rest, true))
 	case hasBlock(rest):
 		return true
-	case readsAsProse(rest, false) || corpus.IsProseTag(clan(l.prefix)):
+	case isHeading(l.prefix):
 		return false
 	case akin || l.prefix[0] == 'C' && levenshtein.ComputeDistance(clan(l.prefix), "CHECK") <= 2:
+		return !readsAsProse(rest, false) || p.besideDirective(l.head) || p.isInUncheckedSection(l.head)
+	case !isLetter(l.prefix[0]) || !p.isRead() || p.PlaceOfLine(p.lineAt(l.head.Start)) == corpus.InInput:
+		return false
+	}
+	return p.isInUncheckedSection(l.head) || !readsAsProse(rest, true) && (p.besideDirective(l.head) || looksLikeIR(rest))
+}
+
+// isHeading reports whether a word in capitals is one that opens remarks, or names a report or a clause of a standard.
+func isHeading(word string) bool {
+	const headings = " SEE REF CASE TEST EXAMPLE INPUT OUTPUT BEFORE AFTER ISSUE REASON STEP GOAL CAUTION ATTENTION INFO EDIT UPDATE LICENSE DR CWG CVE RFC ID "
+	return corpus.IsProseTag(clan(word)) || strings.Contains(headings, " "+clan(word)+" ")
+}
+
+// looksLikeIR reports whether text opens as an instruction or a function's header does.
+func looksLikeIR(text []byte) bool {
+	if _, isOp := leadingOp(text, source.Span{End: len(text)}); isOp && !bytes.HasSuffix(text, []byte(".")) {
 		return true
 	}
-	return isLetter(l.prefix[0]) && p.besideDirective(l.head) && !p.opensParagraph(l.head) && p.PlaceOfLine(p.lineAt(l.head.Start)) != corpus.InInput && !readsAsProse(rest, true)
+	return opensFunction(text) && bytes.IndexByte(text, '@') >= 0 || bytes.HasPrefix(text, []byte("return %")) || bytes.HasPrefix(text, []byte("ret "))
+}
+
+// isInUncheckedSection reports whether a span lies in a case that is left with no directive and no expected diagnostic.
+func (p *pass) isInUncheckedSection(span source.Span) bool {
+	section := &p.Sections[p.SectionAt(span.Start)]
+	if section.Part != "" || len(p.Sections) == 1 && len(p.Directives) > 0 {
+		return false
+	}
+	next := p.directiveAfter(section.Start)
+	unchecked := next == len(p.Directives) || !section.Holds(p.Directives[next].Prefix.Start)
+	const reach = 1 << 14
+	return unchecked && section.Len() < reach && !bytes.Contains(section.In(p.Text), []byte("expected-"))
 }
 
 // adoptSlips adds to each family the lines that would be slips if its prefix were named.

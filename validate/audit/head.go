@@ -46,6 +46,7 @@ func headEnding(text []byte, word source.Span) (l lookalike, found bool) {
 	case next > word.End || size == 0:
 	case mark == ';': // the same key, without shift
 		l.head.End++
+	case mark == '}' && len(bytes.TrimSpace(text[next+size:])) == 0: // the pattern
 	case size > 1 || next+size == len(text) || skipBlanks(text, next+size) > next+size:
 		l.head.End, l.strayMark = next+size, true
 	}

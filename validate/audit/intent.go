@@ -133,6 +133,8 @@ func (p *pass) meansDirective(l *lookalike, beside bool) bool {
 		return false
 	case l.end == noColon && l.wordEnd == l.rest.Start && !hasBlock(rest[:min(2, len(rest))]) && l.suffix == "" && (!beside || !shouted || bytes.ContainsAny(rest[:1], "(/'")):
 		return false // CHECK(x), ARM/Thumb
+	case l.flaw == wellSpelt && l.end == noColon && shouted && (l.prefix == "CHECK" || !p.hasDirective(l.prefix)) && !l.isVerb(p.Text) && rest[0] != '=' && (l.suffix == "" && !isAside(rest) || beside):
+		return true // a message reads as prose too
 	case l.strayMark && l.suffix == "" && !hasBlock(rest) && (readsAsProse(rest, !beside) || !shouted && !beside):
 		return false // CHECKS the order; ARM, Thumb
 	case l.flaw == badPrefix && isSuffix("-"+strings.TrimPrefix(l.word, "-")):
@@ -154,14 +156,38 @@ func (p *pass) meansDirective(l *lookalike, beside bool) bool {
 	switch {
 	case l.end != noColon && (shouted || inCapitals(l.word) && l.word[0] > '9'), quotesDiagnostic(rest):
 		return true
+	case shouted && p.Text[l.head.End-1] == ';':
+		return true
 	case l.flaw == wellSpelt && len(p.Directives) == 0 && p.isRead():
 		return true // or else FileCheck would find nothing to check
 	case readsAsProse(rest, !beside):
 		return false
 	case l.flaw == badCase && !shouted:
-		return beside && (looksLikeCode(rest) || l.word == "check") && !p.opensParagraph(l.head) || l.prefix == "CHECK" && hasValue(rest)
+		return beside && (looksLikeCode(rest) || l.word == "check") && !p.opensParagraph(l.head) || l.prefix == "CHECK" && (hasValue(rest) || isIdentifier(rest))
 	}
 	return shouted || l.end != noColon && beside || looksLikeCode(rest) && (beside || len(l.word) > len("ARM"))
+}
+
+// isVerb reports whether a line goes on as a sentence would that opens with its word: "CHECK that", "CHECK lines are".
+func (l *lookalike) isVerb(text []byte) bool {
+	const openers = " that the this these those if whether for how we at in on to a an all it its is are was has have does doesn't should must can would will" +
+		" and or with of each every both only also which when what why there line lines directive directives statement statements prefix prefixes below above here not no "
+	first, _, _ := bytes.Cut(l.rest.In(text), []byte(" "))
+	opens := strings.Contains(openers, " "+strings.ToLower(strings.TrimRight(string(first), ".,:"))+" ")
+	return opens && readsAsProse(l.rest.In(text), true) || text[l.head.End-1]|0x20 == 's'
+}
+
+// hasDirective reports whether a call reads some directive with a prefix.
+func (p *pass) hasDirective(prefix string) bool {
+	if p.used == nil {
+		p.used = map[string]bool{}
+		for i := range p.Directives {
+			if name := p.Directives[i].Prefix.In(p.Text); !p.used[string(name)] {
+				p.used[string(name)] = true
+			}
+		}
+	}
+	return p.used[prefix]
 }
 
 // mayBeProse reports whether a line that is taken for a directive could yet be a sentence or a legend.
@@ -189,15 +215,16 @@ func (p *pass) commentedOut(l *lookalike) bool {
 	return before[0] != '/' || bytes.ContainsAny(before, " \t")
 }
 
-// excused reports whether the few lines above a span, back to a blank one, say that something is off for now.
+// excused reports whether the few lines above a span, back to a blank one or a directive, say that something is off for now.
 func (p *pass) excused(span source.Span) bool {
 	start := p.lineAt(span.Start).Start
 	for lines := 0; lines < 3 && start > 0; lines++ {
 		above := p.lineAt(start - 1)
 		text := bytes.ToUpper(bytes.Trim(above.In(p.Text)[:min(above.Len(), longestInstruction)], commentMarks))
-		if len(text) == 0 || p.PlaceOfLine(above) == corpus.InRun {
+		if place := p.PlaceOfLine(above); len(text) == 0 || place == corpus.InRun || place == corpus.InCheck {
 			break
-		} else if bytes.Contains(text, []byte("FIXME")) || bytes.Contains(text, []byte("TODO")) || bytes.Contains(text, []byte("DISABLED")) {
+		}
+		if bytes.Contains(text, []byte("FIXME")) || bytes.Contains(text, []byte("TODO")) || bytes.Contains(text, []byte("DISABLED")) {
 			return true
 		}
 		start = above.Start
@@ -212,6 +239,10 @@ func (p *pass) opensParagraph(span source.Span) bool {
 
 // hasValue reports whether text names an IR value or symbol, or has FileCheck's own syntax.
 func hasValue(text []byte) bool { return bytes.ContainsAny(text, "%@") || hasBlock(text) }
+
+func isIdentifier(text []byte) bool {
+	return wordEnd(text, 0) == len(text) && bytes.IndexByte(text, '_') >= 0
+}
 
 func looksLikeCode(text []byte) bool {
 	return bytes.ContainsAny(text, `%@$#=[]{}<>"`) || bytes.Contains(text, []byte(", "))

@@ -1,25 +1,30 @@
 package audit
 
 import (
+	"bytes"
 	"fmt"
+	"slices"
 
+	"litscope/corpus"
+	"litscope/corpus/ir"
 	"litscope/filecheck/syntax"
 	"litscope/internal/source"
 )
 
 var freshOperand = Rule{
 	Name: "fresh-operand", Severity: Warning,
-	Summary: "An operand is a new capture, while the result above it is never used",
-	Text: `A new capture matches any value. Where the result that the line above captured is never used, this is most often the operand that was to be compared with it.
+	Summary: "An operand is a new capture, while the result that feeds it is never used",
+	Text: `A new capture matches any value, so the data flow goes unchecked.
 
     // CHECK: %[[TWO:.*]] = arith.constant 2
     // CHECK: arith.muli %[[A:.*]], %[[B:.*]]
+    %r = arith.muli %a, %two
 
-The rule looks at the directive right after a result, in the same function, if it uses no capture of a value at all and nothing uses its new ones. Where there is one such operand, the fix makes it a use. It is never certain: try it with --verify.`,
+The rule looks at MLIR and LLVM IR. It reports a new capture that nothing uses, if a result shortly above it in the same function is unused too, and the test's input shows an op of that kind feeding this very operand. The fix makes it a use. It is never certain: try it with --verify.`,
 	afterSlips: true,
 	check: func(p *pass) {
 		captures := p.screen().captures
-		if len(captures) == 0 {
+		if len(captures) == 0 || p.Language != corpus.MLIR && p.Language != corpus.LLVM {
 			return
 		}
 		referred := make([]bool, len(captures))
@@ -31,45 +36,97 @@ The rule looks at the directive right after a result, in the same function, if i
 				referred[c.previous] = true
 			}
 		}
-		for start, end, above := 0, 0, 0; start < len(captures); above, start = start, end {
-			for end < len(captures) && captures[end].directive == captures[start].directive {
-				end++
+		const nearest = 8
+		var unused []*capture // results
+		for i := range captures {
+			c := &captures[i]
+			if !c.defines || referred[i] || !p.isValue(c) || p.Directives[c.directive].Kind == syntax.Not {
+				continue
 			}
-			result := &captures[above]
-			if result.directive+1 == captures[start].directive && result.defines && !referred[above] && p.isValue(result) && p.isResult(result) {
-				p.checkOperands(result, captures[start:end], referred[start:end])
+			if p.isResult(c) {
+				unused = append(unused, c)
+			} else if len(unused) > 0 && (c.previous < 0 || captures[c.previous].label != c.label) && p.isOperand(c) {
+				p.checkOperand(c, unused[max(len(unused)-nearest, 0):])
 			}
 		}
 	},
 }
 
-// checkOperands reports the directive that has some captures, if its operands are all new and none is the result above.
-func (p *pass) checkOperands(result *capture, captures []capture, referred []bool) {
-	d, above := &p.Directives[captures[0].directive], &p.Directives[result.directive]
-	if d.Readers != above.Readers || d.Kind == syntax.Not || d.Kind == syntax.Same || above.Kind == syntax.Not || d.Pattern.Len() > longestInstruction {
-		return
-	}
-	var fresh []*capture
-	for i := range captures {
-		c := &captures[i]
-		isNew := c.previous < 0 || p.live.captures[c.previous].label != c.label
-		switch {
-		case !c.defines && p.Text[c.Span.Start-1] == '%', !c.defines && c.previous >= 0 && p.isValue(&p.live.captures[c.previous]):
+// checkOperand reports a new capture if one of some unused results is likely its value.
+func (p *pass) checkOperand(c *capture, results []*capture) {
+	d := &p.Directives[c.directive]
+	for _, result := range slices.Backward(results) {
+		above := &p.Directives[result.directive]
+		if above == d || above.Readers != d.Readers {
+			continue
+		}
+		if result.label != c.label || p.SectionAt(result.Span.Start) != p.SectionAt(c.Span.Start) || p.functionBetween(result.directive, c.directive) {
 			return
-		case !c.defines || !p.isValue(c) || !p.isOperand(c):
-		case !isNew || referred[i]:
+		}
+		if place, known := p.operandPlace(c); known && p.feedsInInput(flow{p.opOf(above), p.opOf(d), place}, c.Span.Start) {
+			edit := p.useFor(c, result)
+			message := fmt.Sprintf("%s is new here and matches any value, while %s from line %d is never used", p.text(c.Name), p.text(result.Name), above.Line)
+			p.report(c.Span, message, &Fix{Title: "write " + edit.Text, Edits: []source.Edit{edit}})
 			return
-		default:
-			fresh = append(fresh, c)
 		}
 	}
-	if len(fresh) == 0 || p.functionBetween(result.directive, captures[0].directive) || p.SectionAt(result.Span.Start) != p.SectionAt(fresh[0].Span.Start) {
-		return
+}
+
+// operandPlace counts the values between an op's name and a capture, unless a regex could hide some.
+func (p *pass) operandPlace(c *capture) (place int, known bool) {
+	before, _ := p.around(c)
+	if _, operands, assigns := bytes.Cut(before, []byte("= ")); assigns {
+		before = operands
 	}
-	var fix *Fix
-	if len(fresh) == 1 {
-		edit := p.useFor(fresh[0], result)
-		fix = &Fix{Title: "write " + edit.Text, Edits: []source.Edit{edit}}
+	before = bytes.TrimSuffix(before, []byte("%"))
+	// A use with no sigil before it holds its own.
+	uses := bytes.Count(before, []byte("]]")) - bytes.Count(before, []byte("%[[")) - bytes.Count(before, []byte(":%"))
+	regexes := bytes.Count(before, []byte("{{")) - bytes.Count(before, []byte("%{{")) - bytes.Count(before, []byte("{{%"))
+	return bytes.Count(before, []byte("%")) + uses, regexes == 0
+}
+
+// A flow is an op whose result is an operand of another.
+type flow struct {
+	producer, consumer string
+	place              int // among the operands that are values
+}
+
+// opOf returns the word that follows a pattern's results, or opens it.
+func (p *pass) opOf(d *corpus.Directive) string {
+	pattern := d.Pattern.In(p.Text)
+	if _, after, assigns := bytes.Cut(pattern, []byte("= ")); assigns && (pattern[0] == '%' || pattern[0] == '[' || pattern[0] == '{') {
+		pattern = after
 	}
-	p.report(fresh[0].Span, fmt.Sprintf("%s is new here and matches any value, while %s from line %d is never used", p.text(fresh[0].Name), p.text(result.Name), above.Line), fix)
+	pattern = bytes.TrimLeft(pattern, ` "`)
+	if end := bytes.IndexAny(pattern, ` "({`); end >= 0 {
+		pattern = pattern[:end]
+	}
+	if string(pattern) == "return" {
+		return "func.return"
+	}
+	return string(pattern)
+}
+
+// feedsInInput reports whether the input of the block around an offset has a flow.
+func (p *pass) feedsInInput(wanted flow, offset int) bool {
+	span := p.Sections[p.SectionAt(offset)].Span
+	if block := p.BlockAt(offset); block >= 0 {
+		span = p.Blocks[block].Span
+	}
+	if p.flows == nil || p.flowsIn != span {
+		p.flows, p.flowsIn = map[flow]bool{}, span
+		language := ir.MLIR
+		if p.Language == corpus.LLVM {
+			language = ir.LLVM
+		}
+		input := ir.Parse(language, span.In(p.Text))
+		for op := range input.Ops {
+			for place, operand := range input.Operands(op) {
+				if from := input.Producer(operand); from != ir.Nothing {
+					p.flows[flow{string(input.Ops[from].Name), string(input.Ops[op].Name), place}] = true
+				}
+			}
+		}
+	}
+	return p.flows[wanted]
 }

@@ -50,8 +50,9 @@ A file with no RUN line counts if it lies among tests of its kind and no other f
 func (p *pass) isOrphan() bool {
 	const mostSiblings = 20
 	folder, name := path.Split(p.Path)
-	config := p.corpus.Settings.For(p.Path).Lit
-	if p.Harness != "" || config.Found() && (config.Collects(name).Truth == litconfig.No || config.ShTest.Truth != litconfig.Yes) || bytes.Contains(bytes.ToLower(p.Text), []byte("filecheck")) {
+	settings := p.corpus.Settings.For(p.Path)
+	leftOut := settings.Lit.Found() && (settings.Collects(p.Path).Truth == litconfig.No || settings.Lit.ShTest.Truth != litconfig.Yes)
+	if p.Harness != "" || leftOut || bytes.Contains(bytes.ToLower(p.Text), []byte("filecheck")) {
 		return false
 	}
 	facts := p.facts()

@@ -41,7 +41,7 @@ The rule looks at plain directives of one word. Give the tool its input with < %
 var pathSensitiveNot = Rule{
 	Name: "path-sensitive-not", Severity: Warning, Optional: true,
 	Summary: "A -NOT searches the lines that hold the test's path",
-	Text: `opt and clang print the path of their input above the module. A -NOT of one word that comes before any match fails in a checkout whose path has that word.
+	Text: `opt and clang print the path of their input above the module. A -NOT of one short word that comes before any match fails in a checkout whose path has that word.
 
     ; RUN: opt -S %s | FileCheck %s
     ; CHECK-NOT: call
@@ -54,7 +54,7 @@ Most checkouts have no such path, so the rule is off by default. Give the tool i
 			searchesTop := func(call int) bool {
 				return i < firsts[call] && p.printsPath(&p.Calls[call]) && p.producer(&p.Calls[call])[0].Text != "llc"
 			}
-			if d.Kind == syntax.Not && isPathWord(d.Pattern.In(p.Text)) && slices.ContainsFunc(p.Readers(d), searchesTop) {
+			if d.Kind == syntax.Not && mayNameFolder(d.Pattern.In(p.Text)) && slices.ContainsFunc(p.Readers(d), searchesTop) {
 				p.report(d.Pattern, "this -NOT also searches the test's path, and fails under a folder with "+p.text(d.Pattern)+" in its name", nil)
 			}
 		}
@@ -63,6 +63,12 @@ Most checkouts have no such path, so the rule is off by default. Give the tool i
 
 func isPathWord(pattern []byte) bool {
 	return len(pattern) > 1 && len(pattern) < maxWord && wordEnd(pattern, 0) == len(pattern)
+}
+
+// mayNameFolder reports whether a pattern is a short word in small letters.
+func mayNameFolder(pattern []byte) bool {
+	const longest = 10
+	return len(pattern) <= longest && isPathWord(pattern) && !slices.ContainsFunc(pattern, func(c byte) bool { return c < 'a' })
 }
 
 // producer returns the program and arguments whose output is piped into a call, or nil.

@@ -34,7 +34,7 @@ The rule looks at LLVM IR. It leaves out functions that may be dropped or that t
 			done = p.Directives[i].Pattern.End
 		}
 		names = p.appendFunctions(names, source.Span{Start: done, End: len(p.Text)})
-		if len(names) == 0 || choosesFunctions(p.Text) {
+		if len(names) == 0 || len(p.Blocks) == 0 || choosesFunctions(p.Text) {
 			return
 		}
 		names = p.namedOnce(names)
@@ -61,8 +61,8 @@ func choosesFunctions(text []byte) bool {
 // appendFunctions adds the names of the functions that lie whole in a span, hold no dead check, and cannot be dropped.
 func (p *pass) appendFunctions(names []source.Span, within source.Span) []source.Span {
 	const shortest = len("\ndefine i1 @f(){\n}")
-	for within.Len() >= shortest {
-		_, rest, found := bytes.Cut(within.In(p.Text), []byte("\ndefine "))
+	for checked := within.Start > 0; within.Len() >= shortest; checked = false {
+		above, rest, found := bytes.Cut(within.In(p.Text), []byte("\ndefine "))
 		if !found {
 			break
 		}
@@ -75,7 +75,8 @@ func (p *pass) appendFunctions(names []source.Span, within source.Span) []source
 		linkage, signature, _ := bytes.Cut(body, []byte("@"))
 		name, _, _ := bytes.Cut(signature, []byte("("))
 		droppable := slices.ContainsFunc([]string{"internal ", "private ", "linkonce", "available_externally "}, func(word string) bool { return bytes.Contains(linkage, []byte(word)) })
-		if len(name) > 0 && !droppable && !bytes.ContainsAny(name, "\n\"") && !p.holdsDeadCheck(source.Span{Start: start, End: within.Start}) {
+		checked = checked && !bytes.Contains(above, []byte("\n}")) // by the directives right above it
+		if len(name) > 0 && !checked && !droppable && !bytes.ContainsAny(name, "\n\"") && !p.holdsDeadCheck(source.Span{Start: start, End: within.Start}) {
 			start += len(linkage) + len("@")
 			names = append(names, source.Span{Start: start, End: start + len(name)})
 		}

@@ -1,11 +1,8 @@
 package audit
 
 import (
-	"bytes"
-	"path"
 	"strings"
 
-	"litscope/corpus"
 	"litscope/filecheck/syntax"
 )
 
@@ -17,22 +14,16 @@ var unusedPrefix = Rule{
     // RUN: opt %s | FileCheck %s --check-prefixes=CHECK,FAST
     // CHECK: ret
 
-Calls with --allow-unused-prefixes or behind a wrapper are left alone, and so are folders whose lit.local.cfg or lit.cfg.py has that flag, and generated tests, whose scripts choose among the prefixes.`,
+Calls behind a wrapper or with --allow-unused-prefixes, also from lit's configuration, are left alone, and so are generated tests, whose scripts choose among the prefixes.`,
 	check: func(p *pass) {
 		if p.Generated || len(p.Calls) == 0 {
 			return
 		}
 		used := map[string]bool{}
-		for i := range p.Directives {
-			if prefix := p.Directives[i].Prefix.In(p.Text); !used[string(prefix)] {
-				used[string(prefix)] = true
-			}
-		}
 		// A prefix whose lines are misspelt has its finding there.
 		for _, l := range p.lookalikes() {
 			used[l.prefix] = used[l.prefix] || l.meant
 		}
-		before := len(p.findings)
 		for i := range p.Calls {
 			call := &p.Calls[i]
 			if call.Test != p.Path || call.Options.AllowUnusedPrefixes || call.Wrapped {
@@ -43,11 +34,8 @@ Calls with --allow-unused-prefixes or behind a wrapper are left alone, and so ar
 				prefixes = []syntax.Argument{{Value: "CHECK", Index: -1}}
 			}
 			for _, prefix := range prefixes {
-				if used[prefix.Value] || strings.ContainsAny(prefix.Value, "%$`") || !p.trusted(call) {
+				if used[prefix.Value] || p.hasDirective(prefix.Value) || strings.ContainsAny(prefix.Value, "%$`") || !p.trusted(call) {
 					continue
-				}
-				if len(p.findings) == before && p.configAllowsUnused() {
-					return
 				}
 				word, written := call.Word(prefix)
 				if !written {
@@ -58,20 +46,4 @@ Calls with --allow-unused-prefixes or behind a wrapper are left alone, and so ar
 			}
 		}
 	},
-}
-
-// configAllowsUnused reads, and does not execute, the lit configuration above the test.
-func (p *pass) configAllowsUnused() bool {
-	const flag = "-allow-unused-prefixes"
-	p.facts() // the answer depends on other files
-	for folder := p.Path; folder != ""; {
-		folder = corpus.Parent(folder)
-		for _, name := range [...]string{"lit.local.cfg", "lit.cfg.py", "lit.cfg"} {
-			text, _ := p.corpus.Read(path.Join(folder, name)) // most folders have none
-			if _, after, found := bytes.Cut(text, []byte(flag)); found {
-				return !bytes.HasPrefix(after, []byte("=false"))
-			}
-		}
-	}
-	return false
 }

@@ -22,6 +22,7 @@ type screen struct {
 
 	captures []capture           // in order; left out for a generated test
 	escaped  []source.Span       // the POSIX regexes that hold a backslash
+	listed   []*corpus.Directive // those right after a comma
 	cramped  []*corpus.Directive // plain ones with no blank after the colon
 
 	crowded   bool      // there are more calls than a callSet has bits, so that it proves nothing
@@ -73,7 +74,7 @@ func (s *screen) release() {
 		if len(s.variables) > 256 { // clearing costs as much as the map once held
 			s.variables = map[uint64]int32{}
 		}
-		s.mayBeRejected, s.mayBeUnbound, s.cramped = nil, nil, nil // they would keep the test alive
+		s.mayBeRejected, s.mayBeUnbound, s.cramped, s.listed = nil, nil, nil, nil // they would keep the test alive
 		screens.Put(s)
 	}
 }
@@ -120,6 +121,9 @@ func (s *screen) take(t *corpus.Test) {
 			label = int32(i)
 		} else if d.Kind == syntax.Plain && d.Pattern.Start == d.Prefix.End+1 && len(pattern) > 0 && pattern[0] < 'a' {
 			s.cramped = append(s.cramped, d)
+		}
+		if at := d.Prefix.Start; at > 1 && (t.Text[at-1] == ',' || t.Text[at-2] == ',') {
+			s.listed = append(s.listed, d)
 		}
 		if !d.Kind.Valid() || (len(pattern) == 0) != (d.Kind == syntax.Empty) {
 			s.mayBeRejected.addIf(true, d)
