@@ -39,7 +39,8 @@ func (a *auditor) audit(ctx context.Context, file *query.File) (*Report, error) 
 		a.OnDoubts(file.Shown, doubts)
 	}
 	findings := Test(a.corpus, test, a.options)
-	if len(findings) == 0 {
+	_, afterRun := a.wantsRun(test)
+	if len(findings)+len(afterRun) == 0 {
 		return nil, nil
 	}
 	// The stream lends its text, and stops it where a file looks binary.
@@ -56,6 +57,10 @@ func (a *auditor) audit(ctx context.Context, file *query.File) (*Report, error) 
 	}
 	report := &Report{Corpus: a.corpus, Path: file.Path, Shown: file.Shown, Text: text, Saved: text}
 	for round := 0; ; round++ {
+		findings, err = a.withRun(ctx, test, findings)
+		if err != nil {
+			return nil, err
+		}
 		for _, accepted := range known {
 			findings = accepted.subtract(test.Text, findings)
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,6 +16,9 @@ import (
 	"litscope/corpus"
 	"litscope/indexer"
 	"litscope/internal/source"
+	"litscope/internal/testenv"
+	"litscope/store/results"
+	"litscope/validate/trial"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected findings in testdata")
@@ -65,7 +69,11 @@ func describeAll(t *testing.T, rule *Rule, files []txtar.File, save func([]byte)
 		must(t, os.WriteFile(path, save(file.Data), 0o666))
 	}
 	var out strings.Builder
-	stream(t, root, Request{Select: []string{rule.Name}}, func(report *Report) {
+	request := Request{Select: []string{rule.Name}}
+	if slices.ContainsFunc(runRules(), func(other runRule) bool { return other.Rule == rule }) {
+		request.Verify = &trial.Tools{Setup: results.Setup{Bin: []string{testenv.LLVM(t, "19")}}}
+	}
+	stream(t, root, request, func(report *Report) {
 		for _, finding := range report.Findings {
 			describe(&out, report, &finding)
 		}

@@ -21,6 +21,7 @@ func (j *judge) findBlind() error {
 	places := j.placeLabels(apart)
 	apart.Holds(0, j.blocks[0].label, source.Span{End: places[0].opens})
 	for i, b := range j.blocks {
+		b.Sees = true
 		if places[i].found {
 			region := source.Span{Start: places[i].end, End: max(places[i+1].opens, places[i].end)}
 			j.setBlind(b, apart.Holds(b.from, b.to, region))
@@ -30,6 +31,7 @@ func (j *judge) findBlind() error {
 }
 
 func (j *judge) setBlind(b *block, holds bool) {
+	b.Sees = !holds
 	b.Blind = holds && slices.ContainsFunc(j.changesIn(b), (*line).touched)
 	if b.Blind {
 		b.Meant, b.Hint = j.isMeant(b)

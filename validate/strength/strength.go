@@ -33,6 +33,7 @@ type Block struct {
 	EndLine int      `json:"-"` // where the next block starts, or 0
 	Passes  []string `json:"-"`
 	Checks  int      `json:"-"` // how many directives follow the label
+	Sees    bool     `json:"-"` // it fails on the untouched text
 	Hint    string   `json:"-"` // why it is blind, where one directive is to blame
 	// Stopped are the faults that it caught, with Options.KeepCaught.
 	Stopped []Fault `json:"-"`

@@ -34,6 +34,12 @@ func (s Sum) Strength() float64 {
 	return 100 * float64(s.Caught) / float64(s.Faults)
 }
 
+// Percent rounds the strength down, so that 100 means no miss.
+func (s Sum) Percent() int { return int(s.Strength()) }
+
+// Missed is the number of faults that were not caught.
+func (s Sum) Missed() int { return s.Faults - s.Caught }
+
 // Sum counts one block.
 func (b *Block) Sum() Sum {
 	sum := Sum{Blocks: 1, Faults: b.Faults, Caught: b.Caught}

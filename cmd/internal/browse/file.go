@@ -36,6 +36,7 @@ type File struct {
 	Version string
 	Readers []string // the other tests whose check file this is
 	Found   []audit.Finding
+	Gaps    []ide.Gap
 	Run     *Run  // nil if the test has had none
 	Marked  []int // the lines on which Mark found hits
 
@@ -75,6 +76,9 @@ func (v *Visit) Annotate(ctx context.Context, f *File, runLine int) (err error) 
 		return err
 	}
 	f.Run, err = loadRun(ctx, v.Corpus, f.Document, runLine)
+	if f.Run != nil {
+		f.Gaps = ide.GapsOf(ctx, v.Corpus, f.Test, f.Run.Kept)
+	}
 	return err
 }
 

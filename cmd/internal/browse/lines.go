@@ -23,6 +23,7 @@ type Line struct {
 	Pieces   []Piece
 	Severity audit.Severity   // of a finding that covers it, if any
 	Findings []*audit.Finding // those that point at it
+	Gap      *ide.Gap         // what its directive leaves unchecked, if anything
 	Check    *Check           // what came of its directive in the last run, if any
 }
 
@@ -75,6 +76,11 @@ func (f *File) Lines(ctx context.Context, first, last int) ([]Line, error) {
 			if line.Number == finding.Line {
 				line.Findings = append(line.Findings, finding)
 			}
+		}
+	}
+	for i := range f.Gaps {
+		if gap := &f.Gaps[i]; first <= gap.Line && gap.Line <= last {
+			lines[gap.Line-first].Gap = gap
 		}
 	}
 	if f.Run != nil {

@@ -121,7 +121,7 @@ func (r *strengthRun) run(paths []string) error {
 	case saver.failed:
 		return lookup.Failed
 	case sum.Strength() < r.failUnder:
-		r.warn(fmt.Sprintf("the strength, %s, is under %g%%", weakness.Percent(sum), r.failUnder))
+		r.warn(fmt.Sprintf("the strength, %d%%, is under %g%%", sum.Percent(), r.failUnder))
 		return lookup.No
 	}
 	return cmp.Or(r.printer.Err, chosen.unread)
@@ -169,8 +169,8 @@ func (r *strengthRun) take(report *strength.Report, saver *saver) {
 func (r *strengthRun) report(saver *saver) strength.Sum {
 	strength.Rank(r.blocks)
 	totals := strength.Total(r.blocks)
-	outcome := fmt.Sprintf("%s in %s: strength %s → %s, blind blocks %d → %d", render.Count(r.tightened, "block"), render.Count(len(r.changes), "file"),
-		weakness.Percent(r.before), weakness.Percent(r.after), r.before.Blind, r.after.Blind)
+	outcome := fmt.Sprintf("%s in %s: strength %d%% → %d%%, blind blocks %d → %d", render.Count(r.tightened, "block"), render.Count(len(r.changes), "file"),
+		r.before.Percent(), r.after.Percent(), r.before.Blind, r.after.Blind)
 	switch {
 	case r.diff:
 		slices.SortFunc(r.changes, func(a, b corpus.Change) int { return strings.Compare(a.Path, b.Path) })

@@ -7,6 +7,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"litscope/cmd/internal/ide"
 	"litscope/validate/audit"
 )
 
@@ -49,6 +50,10 @@ func (s *server) diagnose(f *file) {
 		failures = <-matched
 	}
 	v.publish(text.version, slices.Concat(failures, findings))
+	gaps := v.Gaps(v.ctx) // they take far longer, and must not hold up the rest
+	if len(gaps) > 0 {
+		v.publish(text.version, slices.Concat(failures, findings, gaps))
+	}
 }
 
 func (v *view) publish(version int32, findings []audit.Finding) {
@@ -81,8 +86,11 @@ func (s *server) withdrawDiagnostics(f *file) {
 
 func (v *view) diagnostic(finding *audit.Finding) protocol.Diagnostic {
 	severity := protocol.DiagnosticSeverityWarning
-	if finding.Severity == audit.Error {
+	switch finding.Severity {
+	case audit.Error:
 		severity = protocol.DiagnosticSeverityError
+	case ide.Advice:
+		severity = protocol.DiagnosticSeverityHint
 	}
 	return protocol.Diagnostic{
 		Range: v.rangeOf(finding.Span), Severity: severity, Source: protocol.NewOptional("litscope"),

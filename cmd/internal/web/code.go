@@ -39,6 +39,12 @@ func (s *server) richLines(r *request, file *browse.File, first int) (template.H
 				return "", err
 			}
 		}
+		if line.Gap != nil {
+			err := s.templates.ExecuteTemplate(&page, "gap", line.Gap)
+			if err != nil {
+				return "", err
+			}
+		}
 	}
 	return template.HTML(page.String()), nil
 }

@@ -82,10 +82,12 @@ func (s *server) overview(r *request) (http.HandlerFunc, error) {
 		all := folder.Summary
 		all.Name = "All"
 		ran := browse.Most([]browse.Summary{all}, browse.Summary.Verdicts, 1)
+		strength, _ := r.Strength(folder, chartRows) // the verdicts have just been read from the same cache
 		return struct {
 			*browse.Folder
+			Strength   browse.Strength
 			Worst, Ran []browse.Summary
-		}{folder, browse.Most(folder.Entries, browse.Summary.Findings, chartRows), append(ran, browse.Most(folder.Folders(), browse.Summary.Verdicts, chartRows)...)}
+		}{folder, strength, browse.Most(folder.Entries, browse.Summary.Findings, chartRows), append(ran, browse.Most(folder.Folders(), browse.Summary.Verdicts, chartRows)...)}
 	})
 }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
@@ -148,18 +147,15 @@ func (p *Printer) table(title string, sums map[string]strength.Sum, show func(st
 	}
 	p.line("%s", p.Style.Paint(render.Bold, "strength  missed  blind  blocks  "+title))
 	for _, row := range rows {
-		p.line("%8s  %6d  %5d  %6d  %s", Percent(row.Sum), row.Faults-row.Caught, row.Blind, row.Blocks, p.Style.Text(show(row.Name)))
+		p.line("%7d%%  %6d  %5d  %6d  %s", row.Percent(), row.Missed(), row.Blind, row.Blocks, p.Style.Text(show(row.Name)))
 	}
 	p.line("")
 }
 
-// Percent rounds down, so that 100% means no miss and a figure below --fail-under does not read as reaching it.
-func Percent(sum strength.Sum) string { return fmt.Sprintf("%.0f%%", math.Floor(sum.Strength())) }
-
 // Summary is the last line of a report.
 func Summary(sum strength.Sum, tests int) string {
-	text := fmt.Sprintf("%s in %s: strength %s, %d of %s caught, %d blind",
-		render.Count(sum.Blocks, "block"), render.Count(tests, "test"), Percent(sum), sum.Caught, render.Count(sum.Faults, "fault"), sum.Blind)
+	text := fmt.Sprintf("%s in %s: strength %d%%, %d of %s caught, %d blind",
+		render.Count(sum.Blocks, "block"), render.Count(tests, "test"), sum.Percent(), sum.Caught, render.Count(sum.Faults, "fault"), sum.Blind)
 	if sum.Meant > 0 {
 		text += fmt.Sprintf(", and %d on purpose", sum.Meant)
 	}
