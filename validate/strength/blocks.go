@@ -66,6 +66,8 @@ func (j *judge) cutIntoBlocks() {
 	for _, b := range j.blocks {
 		b.Checks = b.to - b.from
 		j.findOwnLines(b)
+		b.function = j.output.functionAt(b.first).name
+		b.onlyForbids = !slices.ContainsFunc(directives[b.from:b.to], func(d syntax.Directive) bool { return d.Kind != syntax.Not })
 	}
 }
 
@@ -89,7 +91,8 @@ func (j *judge) findOwnLines(b *block) {
 			}
 		}
 	}
-	if b.label < 0 && j.before != nil {
+	forbids := slices.ContainsFunc(j.File.Directives[b.from:b.to], func(d syntax.Directive) bool { return d.Kind == syntax.Not })
+	if b.label < 0 && j.before != nil && (forbids || r.functionAt(lastMatch) == r.rest) {
 		b.first, b.last = 1, r.lines.Count()
 		return
 	}

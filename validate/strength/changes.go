@@ -208,7 +208,7 @@ func noteRemoved(mine, theirs []*line) {
 
 func isConstant(l *line) bool {
 	stem := strings.ToLower(stemOf(l.name))
-	return l.opens && (stem == "constant" || stem == "const" || stem == "g_constant" || stem == "g_fconstant")
+	return l.opens && (among(stem, " constant const g_constant g_fconstant ") || strings.HasPrefix(stem, "const_"))
 }
 
 // stemOf returns an op's name without its dialect.

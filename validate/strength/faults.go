@@ -120,7 +120,7 @@ func (r *reading) endsBlock(l *line) bool {
 	if slices.ContainsFunc([]string{"ret", "yield", "terminator", "branch", "unreachable", "condition", "switch", "resume"}, func(part string) bool { return strings.Contains(stem, part) }) {
 		return true
 	}
-	return stem == "br" || strings.HasSuffix(stem, "_br") || strings.HasPrefix(stem, "_")
+	return stem == "br" || l.name == "scf.reduce" || strings.HasSuffix(stem, "_br") || strings.HasPrefix(stem, "_")
 }
 
 // changeOperands gives each changed operand another value of its type.

@@ -44,6 +44,9 @@ func (j *judge) isMeant(b *block) (meant bool, hint string) {
 			continue
 		}
 		l := j.output.line(m.first)
+		if j.keepsSignature(l, m) {
+			asserts = true
+		}
 		if j.isSubject(l) {
 			asserts = true
 			contradicted = contradicted || lost[l.name] || l.twin == nil || l.twin.shape != l.shape
@@ -53,6 +56,12 @@ func (j *judge) isMeant(b *block) (meant bool, hint string) {
 		return true, ""
 	}
 	return false, hint
+}
+
+// keepsSignature reports whether a match is of a type or an attribute that a converted function still has.
+func (j *judge) keepsSignature(l *line, m match) bool {
+	converted := j.output.functionAt(l.number).first == l.number && l.twin != nil && l.twin.name != l.name
+	return converted && len(m.Captures) == 0 && !slices.ContainsFunc(l.words[1:], func(w word) bool { return w.changed && w.kind != stringWord && w.Start < m.End })
 }
 
 // isSubject is false for the lines that any version of a function has.
@@ -107,4 +116,25 @@ func namesARefusal(name string) bool {
 		}
 	}
 	return false
+}
+
+// markVariants compares the blocks of a test's calls. One that only forbids what another RUN line goes on to check is meant to be blind.
+func markVariants(blocks []Block) {
+	best := map[string]*Block{}
+	for i := range blocks {
+		b := &blocks[i]
+		if b.Blind || b.function == "" {
+			continue
+		}
+		if other := best[b.function]; other == nil || b.Sum().Strength() > other.Sum().Strength() && b.Faults > 0 {
+			best[b.function] = b
+		}
+	}
+	for i := range blocks {
+		b, other := &blocks[i], best[blocks[i].function]
+		b.Variant = other != nil && other.RunLine != b.RunLine && (other.Sees && b.Blind || other.Faults > 0 && other.Sum().Strength() > b.Sum().Strength())
+		if b.Variant && b.Blind && b.onlyForbids && b.Checks > 0 {
+			b.Meant, b.Hint = true, ""
+		}
+	}
 }

@@ -93,7 +93,7 @@ func (r *reading) aliasLine(name []byte, use int) int {
 	if len(lines) == 0 {
 		return 0
 	}
-	return lines[max(sort.SearchInts(lines, use)-1, 0)]
+	return lines[max(sort.SearchInts(lines, use+1)-1, 0)]
 }
 
 func (r *reading) lineOf(offset int) int { return r.lines.Position(offset).Line }

@@ -17,7 +17,7 @@ const (
 // restore brings back ops that the passes took from before a line. Where new ops stand in their
 // place, the faults in those say more: an old op beside them would be dead code.
 func (m *mutator) restore(l *line) {
-	if l.replaces || l.twin == nil {
+	if l.replaces || l.twin == nil || m.functionAt(l.number) == m.rest && !m.isInOp(l) {
 		return
 	}
 	before, count := m.judge.before, 0
@@ -143,4 +143,13 @@ func (r *reading) spelling(l *line) string {
 		return "= " + l.name
 	}
 	return r.spelt(op.NameSpan)
+}
+
+// isInOp is false at the level of a module, from which passes take whole scripts and unused declarations.
+func (r *reading) isInOp(l *line) bool {
+	op := l.op
+	if l.opens {
+		op = r.Ops[op].Parent
+	}
+	return op != ir.Nothing && stemOf(string(r.Ops[op].Name)) != "module"
 }

@@ -37,6 +37,11 @@ type Block struct {
 	Hint    string   `json:"-"` // why it is blind, where one directive is to blame
 	// Stopped are the faults that it caught, with Options.KeepCaught.
 	Stopped []Fault `json:"-"`
+	// Variant says that another RUN line checks its function better, so that this one likely checks only what differs.
+	Variant bool `json:"-"`
+
+	function    string // the name of the one that it answers for
+	onlyForbids bool
 }
 
 // A Fault is one plausible miscompile: a line of the output, and what takes its place.

@@ -118,16 +118,16 @@ func Rank(blocks []Block) {
 // Weak reports whether a block has a gap that its author did not mean.
 func (b *Block) Weak() bool { return !b.Meant && (b.Blind || len(b.Missed) > 0) }
 
-// weakness puts a blind block above all others, unless it is a bare label: those often only show that a tool does not crash.
+// weakness puts a blind block above all others, unless it is a Variant or a bare label, which often only shows that a tool does not crash.
 func (b *Block) weakness() float64 {
 	if !b.Weak() {
 		return -1
 	}
 	weakness := leastShare(len(b.Missed), b.Faults)
-	if b.Checks == 0 {
+	if b.Checks == 0 || b.Variant {
 		return weakness / 2
 	}
-	if b.Blind {
+	if b.Blind && b.Faults > 0 {
 		weakness++
 	}
 	if b.Hint != "" {

@@ -255,6 +255,7 @@ func (s *Subject) Judge(ctx context.Context, options Options) (all []Block, fail
 		}
 		all = append(all, blocks...)
 	}
+	markVariants(all)
 	return all, cmp.Or(ctx.Err(), failed)
 }
 

@@ -33,7 +33,10 @@ func (s *Subject) tightenInto(ctx context.Context, report *Report, options Optio
 		report.Refused = "a script writes its checks"
 		return nil
 	}
-	t := &tightener{Subject: s, ctx: ctx, text: s.test.Text}
+	t := &tightener{Subject: s, ctx: ctx, text: s.test.Text, meant: map[meantBlock]bool{}}
+	for _, b := range report.Blocks {
+		t.meant[meantBlock{b.RunLine, b.Label, b.function}] = b.Meant
+	}
 	for i := range s.calls {
 		if s.judged(i) && s.ran[i].File == s.test.Path {
 			t.tightenCall(i)
@@ -60,8 +63,14 @@ type tightener struct {
 	ctx       context.Context
 	text      []byte
 	tightened int
+	meant     map[meantBlock]bool // which takes all the calls to tell
 	// renumbered has, for each call, its output with other numbers for the values.
 	renumbered map[int][]byte
+}
+
+type meantBlock struct {
+	runLine         int
+	label, function string
 }
 
 func (t *tightener) tightenCall(index int) {
@@ -80,11 +89,18 @@ func (t *tightener) tightenCall(index int) {
 		style := compose.Of(t.corpus.WithText(t.test, t.text))
 		style.ReadBy(file.Options)
 		var proposals []proposal
+		open := 0
 		for i, b := range j.blocks {
-			if settled[i] || b.Meant || edited[i] && !b.Blind || !edited[i] && j.isOld(b) || j.tryFaults(b) != nil || !b.Weak() {
-				settled[i] = true
+			b.Meant = t.meant[meantBlock{b.RunLine, b.Label, b.function}] // a new check must not make it seem so
+			settled[i] = settled[i] || b.Meant || edited[i] && !b.Blind || !edited[i] && j.isOld(b)
+			if !settled[i] {
+				err := j.tryFaults(b)
+				settled[i] = err != nil || !b.Weak()
+			}
+			if settled[i] {
 				continue
 			}
+			open++
 			edits := newPinner(j, b, style, t.prefixFor(j, b, how), how.tight).edits()
 			if len(edits) > 0 {
 				proposals = append(proposals, proposal{i, edits})
@@ -93,7 +109,7 @@ func (t *tightener) tightenCall(index int) {
 		for _, taken := range t.takeHolding(proposals) {
 			edited[taken.block] = true
 		}
-		if len(settled) == len(j.blocks) {
+		if open == 0 {
 			break
 		}
 	}
