@@ -81,7 +81,7 @@ func (m *mutator) pick(choices []string) string {
 }
 
 func (m *mutator) mutateOp(l *line) {
-	if l.op == ir.Nothing || m.language == ir.MIR && (!l.opens || m.hasRegion(l)) || isBookkeeping(l) {
+	if l.op == ir.Nothing || m.language == ir.MIR && (!l.opens || m.hasRegion(l)) || isBookkeeping(l) || m.isDead(l) {
 		return
 	}
 	m.changeOperands(l)
@@ -114,6 +114,25 @@ func (m *mutator) mutateOp(l *line) {
 func isBookkeeping(l *line) bool {
 	return strings.HasPrefix(l.name, "#dbg_") || strings.HasPrefix(l.name, "DBG_") || l.name == "CFI_INSTRUCTION" || l.name == "declare"
 }
+
+// isDead reports whether a line only makes a value that nothing uses, so that no fault in it could matter.
+func (r *reading) isDead(l *line) bool {
+	if !r.hasResults(l) || !isConstant(l) && !isPlaceholder(l) && !strings.HasSuffix(l.name, "cast") {
+		return false
+	}
+	if r.used == nil {
+		r.used = make([]bool, len(r.Refs))
+		for _, ref := range r.Refs {
+			if ref.Role == ir.Operand && ref.Definition != ir.Nothing {
+				r.used[ref.Definition] = true
+			}
+		}
+	}
+	return !r.used[l.words[0].ref]
+}
+
+// isPlaceholder knows the ops that make a value with no content.
+func isPlaceholder(l *line) bool { return among(stemOf(l.name), " empty undef poison ") }
 
 func (r *reading) endsBlock(l *line) bool {
 	stem := strings.ToLower(stemOf(l.name))

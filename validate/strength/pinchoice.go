@@ -78,7 +78,8 @@ func (p *pinner) readMatches() {
 // want does nothing for a line outside the block, or one that may differ from run to run.
 func (p *pinner) want(l *line, span source.Span) {
 	text := l.In(p.Output)
-	unsteady := bytes.Contains(text, []byte(`"/`)) || bytes.Contains(text, []byte(" loc(")) || len(text) > maxLineBytes/4
+	quotesValue := p.output.language == ir.MLIR && bytes.Contains(text, []byte(`"%`))
+	unsteady := quotesValue || bytes.Contains(text, []byte(`"/`)) || bytes.Contains(text, []byte(" loc(")) || len(text) > maxLineBytes/4
 	if l.number < p.block.first || l.number > p.block.last || len(l.words) == 0 || unsteady {
 		return
 	}

@@ -19,6 +19,7 @@ type reading struct {
 	functions []*function
 	rest      *function        // the lines outside all functions
 	aliases   map[string][]int // the lines that define each, such as "#map"
+	used      []bool           // for each ref; see isDead
 	types     map[int]string   // see typeOf
 }
 

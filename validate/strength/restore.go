@@ -25,7 +25,7 @@ func (m *mutator) restore(l *line) {
 		if count == mostRestoredOps {
 			return
 		}
-		if !old.opens || isConstant(old) || isBookkeeping(old) || before.endsBlock(old) || old.indent != l.twin.indent && old.indent != l.twin.indent+2 {
+		if !old.opens || isConstant(old) || isPlaceholder(old) || isBookkeeping(old) || before.endsBlock(old) || old.indent != l.twin.indent && old.indent != l.twin.indent+2 {
 			continue
 		}
 		r := revival{mutator: m, at: l}
