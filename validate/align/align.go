@@ -9,6 +9,7 @@ package align
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"litscope/filecheck"
 	"litscope/filecheck/syntax"
@@ -30,7 +31,8 @@ type Block struct {
 	Region source.Span // of the output, from the label's match up to the next's
 	Holds  bool        // it passes as it is, once the blocks before it do
 
-	first, end int  // its directives
+	first, end int // its directives
+	isWanted   bool
 	isJoined   bool // of several, of which one fails
 	closing    source.Span
 	units      []*unit
@@ -105,12 +107,29 @@ const maxRounds = 6
 
 // Align aligns the check file of a result with its input. The errors are ErrTooLong and those of a filecheck.Probe.
 func Align(ctx context.Context, result *filecheck.Result) (*Alignment, error) {
+	return alignWithin(ctx, result, source.Span{End: len(result.File.Directives)})
+}
+
+// Around aligns only the block of one directive, and returns that too. Blocks far from it may be left without checks.
+func Around(ctx context.Context, result *filecheck.Result, index int) (*Alignment, *Block, error) {
+	alignment, err := alignWithin(ctx, result, source.Span{Start: index, End: index + 1})
+	if err != nil {
+		return nil, nil, err
+	}
+	i := slices.IndexFunc(alignment.Blocks, func(b *Block) bool { return index < b.end })
+	return alignment, alignment.Blocks[i], nil
+}
+
+// alignWithin aligns the blocks of some directives, and the block before them, which may define the aliases that they use.
+func alignWithin(ctx context.Context, result *filecheck.Result, directives source.Span) (*Alignment, error) {
 	a := newAligner(ctx, result, &Alignment{File: result.File, Output: newOutput(result.Input.Text)})
 	a.findBlocks()
 	a.joinBasicBlocks()
 	var failing []*search
-	for _, block := range a.Blocks {
-		if !a.tryAsItIs(block) {
+	a.Blocks = slices.DeleteFunc(a.Blocks, func(block *Block) bool { return block.first >= max(directives.End, 1) })
+	for i, block := range a.Blocks {
+		block.isWanted = i == 0 || a.Blocks[min(i+1, len(a.Blocks)-1)].end > directives.Start
+		if !a.tryAsItIs(block) && block.isWanted {
 			block.units = a.unitsOf(block)
 			block.search = a.newSearch(block.units, block.Region)
 			failing = append(failing, block.search)

@@ -242,7 +242,7 @@ func (f *fitter) takeBlock(it *item, after []cell, at int, score int32) {
 		}
 	}
 	isAlike := it.sigilBefore != 0 || it.sigilInside != 0 || it.kind != definition || bytes.ContainsAny(f.line[at:name], "0123456789")
-	if name > at && isAlike && !f.inWord(at) {
+	if name > at && isAlike && (it.kind == regex || !f.inWord(at)) {
 		offer(&after[name], score+weight/4, at, differs)
 	}
 }

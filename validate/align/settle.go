@@ -2,7 +2,6 @@ package align
 
 import (
 	"bytes"
-	"context"
 	"maps"
 	"slices"
 
@@ -14,7 +13,7 @@ import (
 // settle turns the places of a block's units into the fates of its checks. The blocks
 // take their turns in order, so that each use is compared with the value that it will really have.
 func (a *aligner) settle(block *Block) {
-	if a.tryAsItIs(block) {
+	if a.tryAsItIs(block) || !block.isWanted {
 		return
 	}
 	if block.search == nil { // it held only with a value that an earlier block turns out to change
@@ -66,6 +65,7 @@ func (a *aligner) settleUnit(u *unit) {
 		}
 		if steps != nil {
 			a.adopt(check, steps[i])
+			a.fillIn(check)
 		}
 	}
 	if steps != nil {
@@ -156,6 +156,7 @@ func (a *aligner) settleCheck(u *unit, i int, within source.Span) {
 	step := a.probe.Find(a.origin(check.Index), within)
 	if !step.Outcome.Failed() && step.Match.End <= limit && !a.capturesAmiss(u, i, step) {
 		a.adopt(check, step)
+		a.fillIn(check)
 		return
 	}
 	if !a.isFound(check) && check.Kind == syntax.Same {
@@ -168,6 +169,15 @@ func (a *aligner) settleCheck(u *unit, i int, within source.Span) {
 	check.Match = source.Span{Start: check.Pieces[0].Output.Start, End: check.Pieces[len(check.Pieces)-1].Output.End}
 	for j := range check.Pieces {
 		a.bindPiece(check, &check.Pieces[j])
+	}
+}
+
+// fillIn gives the uses of a check that holds their values.
+func (a *aligner) fillIn(check *Check) {
+	for i, piece := range check.Pieces {
+		if piece.Part != nil && piece.Part.Kind == syntax.Use && !piece.Differs {
+			check.Pieces[i].Expected = piece.Output.In(a.Output.Text)
+		}
 	}
 }
 
@@ -258,25 +268,9 @@ func (a *aligner) piecesOf(u *unit, found *fit, owner int) (pieces []Piece) {
 			span.End = a.Output.Lines[a.Output.LineAt(span.Start)].End
 		}
 		pieces = append(pieces, Piece{Part: it.part, Pattern: it.span, Output: span, Differs: found.differs[i]})
+		if it.kind <= mark && it.part.Kind == syntax.Use {
+			pieces[len(pieces)-1].Expected = it.text
+		}
 	}
 	return pieces
-}
-
-// Fit returns the pieces of one directive beside a span of the output, given the values of its variables.
-// It returns nil if both are very long.
-func Fit(ctx context.Context, result *filecheck.Result, index int, values map[string]*filecheck.Capture, within source.Span) []Piece {
-	a := newAligner(ctx, result, &Alignment{File: result.File, Output: &Output{Text: result.Input.Text, Lines: []source.Span{within}}})
-	maps.Copy(a.probe.Values, values)
-	u, check := new(unit), &Check{Directive: &a.File.Directives[index], Index: index}
-	a.extend(u, check)
-	found := a.fitter.fit(u.items, a.Output.Text, within)
-	if found == nil || len(u.items) == 0 {
-		return nil
-	}
-	check.Pieces = a.piecesOf(u, found, 0)
-	a.coverLine(check, within)
-	for i := range check.Pieces {
-		a.bindPiece(check, &check.Pieces[i])
-	}
-	return check.Pieces
 }

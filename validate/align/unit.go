@@ -133,25 +133,31 @@ func (a *aligner) extend(u *unit, check *Check) {
 func (a *aligner) appendTokens(items []item, part *syntax.Part, owner int) []item {
 	text := a.File.Text[:part.Span.End]
 	for at := part.Span.Start; at < len(text); {
-		token := item{kind: mark, owner: owner, part: part, span: source.Span{Start: at, End: tokenEnd(text, at)}, weight: markWeight}
-		token.text = token.span.In(text)
-		switch c := text[at]; {
-		case isBlank(c) && !a.File.Options.StrictWhitespace:
-			token.text, token.weight = []byte{' '}, blankWeight
-			token.span.End = len(text) - len(bytes.TrimLeft(text[at:], " \t"))
-		case isBlank(c):
-			token.weight = blankWeight
-		case '0' <= c && c <= '9' && text[at-1] == '%':
-			token.kind, token.weight = word, numberedValue
-		case IsWordByte(c):
-			token.kind, token.weight = word, wordWeight+letterWeight*int32(min(len(token.text), 8))
-		case bytes.IndexByte([]byte(")]}>:="), c) >= 0:
-			token.weight = closerWeight
+		end := tokenEnd(text, at)
+		token := newToken(text[at:end])
+		if isBlank(text[at]) && !a.File.Options.StrictWhitespace {
+			token.text, end = []byte{' '}, len(text)-len(bytes.TrimLeft(text[at:], " \t"))
 		}
-		token.openLeft, token.openRight = at == part.Span.Start, token.span.End == len(text)
-		items, at = append(items, token), token.span.End
+		if isDigit(text[at]) && text[at-1] == '%' {
+			token.weight = numberedValue
+		}
+		token.owner, token.part, token.span = owner, part, source.Span{Start: at, End: end}
+		token.openLeft, token.openRight = at == part.Span.Start, end == len(text)
+		items, at = append(items, token), end
 	}
 	return items
+}
+
+func newToken(text []byte) item {
+	switch {
+	case IsWordByte(text[0]):
+		return item{kind: word, text: text, weight: wordWeight + letterWeight*int32(min(len(text), 8))}
+	case isBlank(text[0]):
+		return item{kind: mark, text: text, weight: blankWeight}
+	case bytes.ContainsAny(text, ")]}>:="):
+		return item{kind: mark, text: text, weight: closerWeight}
+	}
+	return item{kind: mark, text: text, weight: markWeight}
 }
 
 func (a *aligner) blockItem(part *syntax.Part, owner int) item {

@@ -2,10 +2,12 @@ package explain
 
 import (
 	"bytes"
-	"math"
 	"slices"
 
+	"litscope/filecheck"
+	"litscope/filecheck/syntax"
 	"litscope/internal/source"
+	"litscope/validate/align"
 )
 
 // A Comparison sets a pattern, with its variables filled in, beside a line of the output.
@@ -20,60 +22,59 @@ type Fragment struct {
 	Differs bool
 }
 
-// likelyLines picks the lines of a region that share the most triples of bytes with the pattern, the best first.
-func likelyLines(p probe, input []byte, region source.Span) []source.Span {
-	lastSeen := map[[3]byte]int{}
-	for _, piece := range p.pieces {
-		for i := 0; piece.regex == nil && i+3 <= len(piece.text); i++ {
-			lastSeen[[3]byte(piece.text[i:])] = -1
+// comparePieces shows the pieces of an aligned pattern beside all of a span of the output.
+func (c *Call) comparePieces(pieces []align.Piece, within source.Span) *Comparison {
+	var pattern marked
+	output := newMarked(within.In(c.result.Input.Text))
+	for _, piece := range pieces {
+		text := piece.Expected
+		if text == nil {
+			text = syntax.AppendCanonical(nil, piece.Pattern.In(c.result.File.Text), c.result.File.Options.StrictWhitespace)
+		}
+		start, end := max(piece.Output.Start-within.Start, 0), min(piece.Output.End, within.End)-within.Start
+		alike := 0 // as the sigil of two values is
+		if piece.Expected != nil && start < end && len(text) > 0 && text[0] == output.text[start] && !align.IsWordByte(text[0]) {
+			alike = 1
+		}
+		pattern.text, pattern.differs = append(pattern.text, text...), append(pattern.differs, make([]bool, len(text))...)
+		if piece.Differs {
+			pattern.mark(len(pattern.text)-len(text)+alike, len(pattern.text))
+			output.mark(start+alike, end)
 		}
 	}
-	type scored struct {
-		source.Span
-		shared int
-	}
-	var best []scored
-	start := region.Start
-	for text := range bytes.Lines(region.In(input)) {
-		line := scored{Span: source.Span{Start: start, End: start + len(bytes.TrimRight(text, "\n"))}}
-		for i := 0; i+3 <= len(text); i++ {
-			if seen, wanted := lastSeen[[3]byte(text[i:])]; wanted && seen != start {
-				lastSeen[[3]byte(text[i:])] = start
-				line.shared++
-			}
-		}
-		if start += len(text); len(bytes.TrimSpace(text)) > 0 && (len(best) < maxTries || line.shared > best[len(best)-1].shared) {
-			best = append(best[:min(len(best), maxTries-1)], line)
-			slices.SortStableFunc(best, func(a, b scored) int { return b.shared - a.shared })
-		}
-	}
-	var lines []source.Span
-	for _, line := range best {
-		lines = append(lines, line.Span)
-	}
-	return lines
+	return &Comparison{c.outputLine(within.Start), pattern.fragments(), output.fragments()}
 }
 
-// compare returns the first of the lines that cost least to make match.
-func (c *Call) compare(p probe, lines []source.Span) (nearest *Comparison) {
-	least := math.MaxInt
-	for _, line := range lines {
-		a := align(p, line.In(c.result.Input.Text))
-		if a.cost < least && len(a.line.text) > 0 {
-			least, nearest = a.cost, &Comparison{c.outputLine(line.Start), a.pattern.fragments(), a.line.fragments()}
+// compareStep fits a step's pattern, with the values that it had, to a span of the output. It returns nil for an empty span.
+func (c *Call) compareStep(step *filecheck.Step, within source.Span) *Comparison {
+	if within.Len() == 0 {
+		return nil
+	}
+	return c.comparePieces(align.Fit(c.result, step.Index, c.valuesOf(step), within), within)
+}
+
+func (c *Call) valuesOf(step *filecheck.Step) map[string]*filecheck.Capture {
+	values := map[string]*filecheck.Capture{}
+	for _, use := range step.Uses {
+		if use.From != nil {
+			values[use.From.Name] = use.From
 		}
 	}
-	return nearest
+	return values
 }
 
 // markMatch shows the line of a match with the match marked.
-func (c *Call) markMatch(p probe, match source.Span) *Comparison {
-	input := c.result.Input.Text
+func (c *Call) markMatch(step *filecheck.Step, match source.Span) *Comparison {
+	input, text := c.result.Input.Text, step.Text(c.result.File)
 	line := source.LineAround(input, match.Start)
 	output := newMarked(line.In(input))
 	output.mark(match.Start-line.Start, min(match.End, line.End)-line.Start)
-	pattern, _ := p.spell()
-	return &Comparison{c.outputLine(match.Start), pattern.fragments(), output.fragments()}
+	var filled []source.Edit
+	for _, substitution := range step.Substitutions {
+		filled = append(filled, source.Edit{Span: substitution.Part, Text: string(substitution.Value)})
+	}
+	pattern := source.Apply(text[:step.Directive.Pattern.End], filled)[step.Directive.Pattern.Start:]
+	return &Comparison{c.outputLine(match.Start), newMarked(pattern).fragments(), output.fragments()}
 }
 
 type marked struct {
@@ -89,14 +90,14 @@ func (m marked) mark(from, to int) {
 	}
 }
 
-func isWordByte(c byte) bool {
-	return c == '_' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-}
-
-// fragments leaves out the indentation.
+// fragments leaves out the indentation. A blank is marked between two marks, or where it is all that differs.
 func (m marked) fragments() (fragments []Fragment) {
-	for at := 1; at+1 < len(m.text); at++ { // a blank between two marks is no real agreement
-		m.differs[at] = m.differs[at] || m.text[at] == ' ' && m.differs[at-1] && m.differs[at+1]
+	raw := slices.Clone(m.differs)
+	isMarked := func(at int) bool { return 0 <= at && at < len(raw) && raw[at] && m.text[at] != ' ' }
+	for at, c := range m.text {
+		if c == ' ' && (isMarked(at-1) || isMarked(at+1)) {
+			m.differs[at] = isMarked(at-1) && isMarked(at+1)
+		}
 	}
 	for start, end := len(m.text)-len(bytes.TrimLeft(m.text, " \t")), 0; start < len(m.text); start = end {
 		for end = start; end < len(m.text) && m.differs[end] == m.differs[start]; {

@@ -3,31 +3,78 @@ package explain
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"litscope/filecheck"
-	"litscope/filecheck/ere"
 	"litscope/filecheck/syntax"
 	"litscope/internal/source"
+	"litscope/validate/align"
 )
 
 // A culprit looks for the directive that made another fail.
 type culprit struct {
 	*Call
 	step  *filecheck.Step
-	probe probe
-	input *ere.Text
+	probe *filecheck.Probe
+
+	earlier []*align.Check // of the failed directive's block
+	aligned *align.Check   // the failed directive, or nil
 }
 
-// find also returns the text that the failed directive would have matched.
-func (c *culprit) find(due source.Span) (*Blame, source.Span) {
-	for _, try := range []func(source.Span) (*Blame, source.Span){c.longCapture, c.takenByDAG, c.passedOver, c.otherValue, c.pastLabel} {
-		if blame, evidence := try(due); blame != nil {
-			return blame, evidence
+func (c *culprit) see(block *align.Block) {
+	i := slices.IndexFunc(block.Checks, func(check *align.Check) bool { return check.Index == c.step.Index })
+	if i >= 0 && !block.Holds {
+		last := min(i+c.step.Repetition, len(block.Checks)) - 1
+		c.earlier, c.aligned = block.Checks[:i], block.Checks[last]
+	}
+}
+
+// find returns the likely cause, if that is another directive, and the output that the failed one was meant for.
+func (c *culprit) find(due source.Span) (*Blame, *Comparison) {
+	for _, try := range []func(source.Span) (*Blame, source.Span){c.longCapture, c.misled, c.takenByDAG, c.passedOver, c.otherValue, c.pastLabel} {
+		blame, evidence := try(due)
+		if blame != nil {
+			return blame, c.compareStep(c.step, source.LineAround(c.result.Input.Text, evidence.Start))
 		}
 	}
-	return nil, source.Span{}
+	kind := c.step.Directive.Kind
+	switch {
+	case kind == syntax.Next || kind == syntax.Same:
+		return nil, c.compareStep(c.step, due)
+	case c.aligned != nil && c.aligned.Placed():
+		return nil, c.compareStep(c.step, source.LineAround(c.result.Input.Text, c.aligned.Match.Start))
+	}
+	return nil, nil
+}
+
+// search looks for a step's pattern, with the values that it had but for any that are given.
+func (c *culprit) search(step *filecheck.Step, region source.Span, others ...*filecheck.Capture) (match source.Span, found bool) {
+	maps.Copy(c.probe.Values, c.valuesOf(step))
+	for _, other := range others {
+		c.probe.Values[other.Name] = other
+	}
+	again := c.probe.Find(step.Origin, region)
+	return again.Match, again.Outcome.Found() && again.Match.Len() > 0
+}
+
+// misled blames the first earlier directive whose own line has changed, and that matched another instead.
+func (c *culprit) misled(due source.Span) (*Blame, source.Span) {
+	if c.aligned == nil || !c.aligned.Placed() {
+		return nil, due
+	}
+	for _, check := range c.earlier {
+		step := c.last[check.Index]
+		if check.Fate != align.Differs || step == nil || step.Outcome != filecheck.Matched {
+			continue
+		}
+		meant, matched := c.outputLine(check.Match.Start), c.outputLine(step.Match.Start)
+		if meant != matched {
+			return c.blame(Misled, step.Origin, "this line was meant for output line %d, which has changed, and matched line %d instead", meant, matched), c.aligned.Match
+		}
+	}
+	return nil, due
 }
 
 func (c *culprit) blame(reason Reason, origin filecheck.Origin, format string, args ...any) *Blame {
@@ -36,9 +83,9 @@ func (c *culprit) blame(reason Reason, origin filecheck.Origin, format string, a
 
 // variables lists those that the pattern uses and that a directive bound.
 func (c *culprit) variables() (used []*filecheck.Capture) {
-	for _, piece := range c.probe.pieces {
-		if piece.from != nil && piece.from.Index >= 0 && !slices.Contains(used, piece.from) && len(used) < maxTries {
-			used = append(used, piece.from)
+	for _, use := range c.step.Uses {
+		if use.From != nil && use.From.Index >= 0 && !use.From.Numeric() && !slices.Contains(used, use.From) && len(used) < maxTries {
+			used = append(used, use.From)
 		}
 	}
 	return used
@@ -51,7 +98,8 @@ const maxTries = 16
 func (c *culprit) longCapture(due source.Span) (*Blame, source.Span) {
 	for _, variable := range c.variables() {
 		for _, shorter := range shorterValues(variable.Value) {
-			if match, _, found := c.probe.with(variable, piece{text: shorter}).find(due); found {
+			match, found := c.search(c.step, due, &filecheck.Capture{Name: variable.Name, Value: shorter})
+			if found {
 				return c.blame(Swallowed, variable.Origin, "%s swallowed too much: it took %.200q, and with %q this would match",
 					variable.Name, variable.Value, shorter), match
 			}
@@ -64,7 +112,7 @@ func (c *culprit) longCapture(due source.Span) (*Blame, source.Span) {
 func shorterValues(value []byte) (values [][]byte) {
 	depth := 0
 	add := func(part []byte) {
-		if part = bytes.Trim(part, " ,:="); bytes.ContainsFunc(part, func(c rune) bool { return c < 0x80 && isWordByte(byte(c)) }) && len(part) < len(value) {
+		if part = bytes.Trim(part, " ,:="); bytes.ContainsFunc(part, func(c rune) bool { return c < 0x80 && align.IsWordByte(byte(c)) }) && len(part) < len(value) {
 			values = append(values, part)
 		}
 	}
@@ -118,7 +166,9 @@ func overlap(a, b source.Span) bool { return a.Start < b.End && b.Start < a.End 
 func (c *culprit) swallower(owner *filecheck.Step, text source.Span) *Blame {
 	if text.Start <= owner.Match.Start {
 		return nil
-	} else if _, _, found := c.probeOf(owner).find(source.Span{Start: owner.Match.Start, End: text.Start}); !found {
+	}
+	_, found := c.search(owner, source.Span{Start: owner.Match.Start, End: text.Start})
+	if !found {
 		return nil
 	}
 	for _, capture := range owner.Captures {
@@ -126,19 +176,22 @@ func (c *culprit) swallower(owner *filecheck.Step, text source.Span) *Blame {
 			return c.blame(Swallowed, owner.Origin, "%s swallowed too much: it took %.200q, and so the text that the failing line needs", capture.Name, capture.Value)
 		}
 	}
-	return c.blame(Swallowed, owner.Origin, "a regex swallowed too much: this line matched %.200q, and so the text that the failing line needs", owner.Match.In(c.input.Bytes))
+	return c.blame(Swallowed, owner.Origin, "a regex swallowed too much: this line matched %.200q, and so the text that the failing line needs", owner.Match.In(c.result.Input.Text))
 }
 
 // passedOver looks between the last label and the start of the search.
 func (c *culprit) passedOver(due source.Span) (*Blame, source.Span) {
-	region := source.Span{End: source.LineAround(c.input.Bytes, c.step.Searched.Start).End}
+	if c.aligned != nil && c.aligned.Fate == align.Differs && !c.aligned.Moved {
+		return nil, due // its own line has changed, and others that match are beside the point
+	}
+	region := source.Span{End: source.LineAround(c.result.Input.Text, c.step.Searched.Start).End}
 	for step, match := range c.matches {
 		if step.Directive.Kind == syntax.Label && match.End <= c.step.Searched.Start {
 			region.Start = max(region.Start, match.Start)
 		}
 	}
 	var found []source.Span
-	for match, _, ok := c.probe.find(region); ok && match.Start < c.step.Searched.Start; match, _, ok = c.probe.find(region) {
+	for match, ok := c.search(c.step, region); ok && match.Start < c.step.Searched.Start; match, ok = c.search(c.step, region) {
 		found, region.Start = append(found[max(len(found)-maxTries+1, 0):], match), match.End
 	}
 	for _, match := range slices.Backward(found) {
@@ -158,26 +211,38 @@ func (c *culprit) passedOver(due source.Span) (*Blame, source.Span) {
 	return nil, due
 }
 
-// otherValue tries each variable as any one word.
+// otherValue blames a capture if the line that the pattern was meant for differs only in that variable's value.
 func (c *culprit) otherValue(due source.Span) (*Blame, source.Span) {
-	for _, variable := range c.variables() {
-		if len(c.probe.pieces) == 1 {
-			break
-		}
-		if match, value, found := c.probe.with(variable, piece{regex: []byte(`[^][ ,:(){}<>]+`)}).find(due); found {
-			return c.blame(OtherValue, variable.Origin, "this line bound %s to %.200q, but output line %d has %.200q in its place",
-				variable.Name, variable.Value, c.outputLine(match.Start), value.In(c.input.Bytes)), match
-		}
+	if c.aligned == nil || !c.aligned.Placed() {
+		return nil, due
 	}
-	return nil, due
+	var blame *Blame
+	input := c.result.Input.Text
+	for _, piece := range align.Fit(c.result, c.step.Index, c.valuesOf(c.step), source.LineAround(input, c.aligned.Match.Start)) {
+		if !piece.Differs {
+			continue
+		}
+		if piece.Part == nil || piece.Part.Kind != syntax.Use || piece.Output.Len() == 0 {
+			return nil, due
+		}
+		variable := c.valuesOf(c.step)[string(piece.Part.Name.In(c.result.File.Text))]
+		if variable == nil || variable.Index < 0 || len(piece.Expected) < len(variable.Value) || blame != nil && blame.Line != c.lineOfOrigin(variable.Origin) {
+			return nil, due
+		}
+		blame = c.blame(OtherValue, variable.Origin, "this line bound %s to %.200q, but output line %d has %.200q in its place",
+			variable.Name, variable.Value, c.outputLine(piece.Output.Start), piece.Output.In(input))
+	}
+	return blame, c.aligned.Match
 }
 
 // pastLabel blames the next label, but only for text that is nowhere else: common text is under every label.
 func (c *culprit) pastLabel(due source.Span) (*Blame, source.Span) {
-	match, _, found := c.probe.find(source.Span{End: len(c.input.Bytes)})
+	match, found := c.search(c.step, source.Span{End: len(c.result.Input.Text)})
 	if !found || match.Start < c.step.Searched.End || c.owner(match) != nil {
 		return nil, due
-	} else if _, _, again := c.probe.find(source.Span{Start: match.End, End: len(c.input.Bytes)}); again {
+	}
+	_, again := c.search(c.step, source.Span{Start: match.End, End: len(c.result.Input.Text)})
+	if again {
 		return nil, due
 	}
 	for step := range c.matches {

@@ -43,7 +43,7 @@ func TestFailures(t *testing.T) {
 		"a number":      {"CHECK: at [[#@LINE+6]];", "at 9;\n", "at «7»;", "at «9»;", ""},
 		"a long capture": {
 			"CHECK: func(%[[A:.*]]: i32)\nCHECK: use %[[A]] end", "func(%a: i32, %b: i32)\nuse %a end\n",
-			"use %a«: i32, %b »end", "use %a end", "swallowed 1",
+			"use %a«: i32, %b» end", "use %a end", "swallowed 1",
 		},
 		"a capture over the next match": {
 			"CHECK: func([[A:%.*]]: i32\nCHECK-SAME: %b: i32", "func(%a: i32, %b: i32)\n", "%b: i32", "func(%a: i32, %b: i32)", "swallowed 1",

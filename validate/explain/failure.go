@@ -2,14 +2,15 @@ package explain
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"litscope/filecheck"
-	"litscope/filecheck/ere"
 	"litscope/filecheck/syntax"
 	"litscope/internal/source"
+	"litscope/validate/align"
 )
 
 // A Failure says why a directive failed.
@@ -17,6 +18,8 @@ type Failure struct {
 	Summary string
 	Nearest *Comparison // nil where no output line is worth showing
 	Blame   *Blame      // nil unless another directive is the likely cause
+	// Mismatches are all those of the directive's block, of which FileCheck stops at one.
+	Mismatches []Mismatch
 }
 
 // Reason is a way in which one directive makes another fail.
@@ -28,6 +31,7 @@ const (
 	OutOfOrder Reason = "out-of-order" // the text is there, but not where the search went
 	Taken      Reason = "taken"        // the text is there, but another directive matched it
 	OtherValue Reason = "other-value"  // the text is there, but with another value for a capture
+	Misled     Reason = "misled"       // an earlier directive matched other text than it was meant for
 )
 
 // Blame names the directive to look at.
@@ -37,49 +41,58 @@ type Blame struct {
 	Message string
 }
 
-// Why explains a directive whose outcome is Failed. It searches the output several times.
-func (c *Call) Why(d *Directive) Failure {
+// Summary says in a line why a directive whose outcome is Failed did so. It is far cheaper than Why.
+func (c *Call) Summary(d *Directive) string {
 	step := d.step
-	switch step.Outcome {
-	case filecheck.Unusable:
+	switch {
+	case step.Outcome == filecheck.Unusable:
 		var faults []string
 		for _, fault := range step.Faults {
 			faults = append(faults, fault.Message)
 		}
-		return Failure{Summary: strings.Join(faults, "; "), Blame: c.laterDefinition(step)}
-	case filecheck.Forbidden:
-		return Failure{
-			Summary: fmt.Sprintf("output line %d has the text that this forbids", d.Matches[0].From.Line),
-			Nearest: c.markMatch(c.probeOf(step), step.Match),
-		}
+		return strings.Join(faults, "; ")
+	case step.Outcome == filecheck.Forbidden:
+		return fmt.Sprintf("output line %d has the text that this forbids", d.Matches[0].From.Line)
 	}
-	p, due := c.probeOf(step), c.dueLine(step)
-	failure := Failure{Summary: "nothing in " + d.Searched.Lines() + " matches"}
-	if step.Repetition > 1 {
-		failure.Summary = fmt.Sprintf("the output has %d of the %d matches that this needs", step.Repetition-1, step.Directive.Times)
+	due := c.outputLine(c.dueLine(step).Start)
+	switch {
+	case d.Kind == syntax.Empty:
+		return fmt.Sprintf("output line %d is not empty", due)
+	case step.Outcome == filecheck.WrongLine:
+		return fmt.Sprintf("this must match output line %d, but first matches line %d", due, d.Matches[0].From.Line)
+	case d.Kind == syntax.Next:
+		return fmt.Sprintf("output line %d does not match", due)
+	case d.Kind == syntax.Same:
+		return fmt.Sprintf("the rest of output line %d does not match", due)
+	case step.Repetition > 1:
+		return fmt.Sprintf("the output has %d of the %d matches that this needs", step.Repetition-1, step.Directive.Times)
 	}
-	if d.Kind == syntax.Next {
-		failure.Summary = fmt.Sprintf("output line %d does not match", c.outputLine(due.Start))
-	} else if d.Kind == syntax.Same {
-		failure.Summary = fmt.Sprintf("the rest of output line %d does not match", c.outputLine(due.Start))
+	return "nothing in " + d.Searched.Lines() + " matches"
+}
+
+// Why explains a directive whose outcome is Failed. It aligns the directive's whole block with the output.
+func (c *Call) Why(d *Directive) Failure {
+	step, failure := d.step, Failure{Summary: c.Summary(d)}
+	switch {
+	case step.Outcome == filecheck.Unusable:
+		failure.Blame = c.laterDefinition(step)
+		return failure
+	case step.Outcome == filecheck.Forbidden:
+		failure.Nearest = c.markMatch(step, step.Match)
+	case d.Kind == syntax.Empty:
+		failure.Nearest = c.markMatch(step, c.dueLine(step))
 	}
-	if step.Outcome == filecheck.WrongLine {
-		failure.Summary = fmt.Sprintf("this must match output line %d, but first matches line %d", c.outputLine(due.Start), d.Matches[0].From.Line)
-	}
-	if d.Kind == syntax.Empty {
-		failure.Summary = fmt.Sprintf("output line %d is not empty", c.outputLine(due.Start))
-		failure.Nearest = c.markMatch(p, due)
+	if step.Index < 0 {
 		return failure
 	}
-	input := c.result.Input.Text
-	culprit := culprit{Call: c, step: step, probe: p, input: &ere.Text{Bytes: input}}
-	var evidence source.Span
-	if failure.Blame, evidence = culprit.find(due); failure.Blame != nil {
-		failure.Nearest = c.compare(p, []source.Span{source.LineAround(input, evidence.Start)})
-	} else if d.Kind == syntax.Next || d.Kind == syntax.Same {
-		failure.Nearest = c.compare(p, []source.Span{due})
-	} else {
-		failure.Nearest = c.compare(p, likelyLines(p, input, step.Searched))
+	culprit := culprit{Call: c, step: step, probe: c.result.Probe(context.Background())}
+	alignment, block, err := align.Around(context.Background(), c.result, step.Index)
+	if err == nil { // else the lines are too long to compare
+		failure.Mismatches = c.mismatches(alignment.Output, block)
+		culprit.see(block)
+	}
+	if failure.Nearest == nil {
+		failure.Blame, failure.Nearest = culprit.find(c.dueLine(step))
 	}
 	return failure
 }

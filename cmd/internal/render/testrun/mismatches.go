@@ -1,0 +1,59 @@
+package testrun
+
+import (
+	"fmt"
+	"slices"
+
+	"litscope/cmd/internal/render"
+	"litscope/validate/explain"
+)
+
+// mismatches prints, as a diff from the checks to the output, all that is wrong
+// in a failed directive's block, unless that is only what the failure has shown.
+func (p *Printer) mismatches(test string, call *explain.Call, d *explain.Directive, why explain.Failure) {
+	isShown := func(m explain.Mismatch) bool {
+		return m.Line == d.Line && (m.Kind == explain.Gone || why.Nearest != nil && why.Nearest.Line == m.Comparison.Line)
+	}
+	if !slices.ContainsFunc(why.Mismatches, func(m explain.Mismatch) bool { return !isShown(m) }) {
+		return
+	}
+	width := 0
+	for _, m := range why.Mismatches {
+		width = max(width, len(fmt.Sprint(max(m.Line, m.Comparison.Line))))
+	}
+	p.line("%s %s all that differs in this block", p.checkPlace(test, call, d.Line), p.paint(render.Cyan, "note:"))
+	for i := range p.ends(len(why.Mismatches), 20, 0, "  ", "difference") {
+		m := why.Mismatches[i]
+		if m.Kind != explain.Extra {
+			p.fragments(fmt.Sprintf("  - %-6s %*d | ", "line", width, m.Line), m.Pattern)
+		}
+		side := "output"
+		if m.Kind == explain.Moved {
+			side = "now at"
+		}
+		if m.Kind != explain.Gone {
+			p.fragments(fmt.Sprintf("  + %s %*d | ", side, width, m.Comparison.Line), m.Output)
+		}
+	}
+}
+
+type mismatchObject struct {
+	Kind       explain.MismatchKind `json:"kind"`
+	Line       int                  `json:"line,omitempty"`
+	Pattern    string               `json:"pattern,omitempty"`
+	OutputLine int                  `json:"output_line,omitempty"`
+	Output     string               `json:"output,omitempty"`
+}
+
+func mismatchObjects(mismatches []explain.Mismatch) (objects []mismatchObject) {
+	join := func(fragments []explain.Fragment) (text string) {
+		for _, fragment := range fragments {
+			text += fragment.Text
+		}
+		return text
+	}
+	for _, m := range mismatches {
+		objects = append(objects, mismatchObject{m.Kind, m.Line, join(m.Pattern), m.Comparison.Line, join(m.Output)})
+	}
+	return objects
+}
