@@ -262,15 +262,21 @@ func (it *item) costOf(c byte) int32 {
 	return swallowCost / 2
 }
 
-// takeAnything lets an item take any run of bytes, in one pass.
+// takeAnything lets an item take any run of bytes, in one pass. After a sigil, that run is not empty.
 func (f *fitter) takeAnything(it *item, before, after []cell) {
-	best, from := int32(unreached), 0
+	best, from, earned := int32(unreached), 0, int32(0)
+	if it.kind == regex {
+		earned = it.weight - 1 // a little less than for a name
+	}
 	for at := range before {
-		if before[at].score >= best && f.suitsSigils(it, at) {
-			best, from = before[at].score, at
-		}
 		if best > unreached {
-			offer(&after[at], best, from, agrees)
+			offer(&after[at], best+earned, from, agrees)
+		}
+		if before[at].score >= best && before[at].score > unreached && f.suitsSigils(it, at) {
+			best, from = before[at].score, at
+			if it.sigilBefore == 0 && it.sigilInside == 0 && best >= after[at].score {
+				after[at] = cell{best, int32(at), agrees}
+			}
 		}
 		if best > unreached && at < len(f.line) {
 			best -= it.costOf(f.line[at])

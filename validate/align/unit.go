@@ -176,6 +176,9 @@ func (a *aligner) blockItem(part *syntax.Part, owner int) item {
 	if isSigil(text[part.Span.Start-1]) {
 		it.sigilBefore = text[part.Span.Start-1]
 	}
+	if it.sigilBefore != 0 {
+		it.weight = regexWeight
+	}
 	if len(expression) > 1 && part.Kind != syntax.Use && bytes.IndexByte([]byte("%@#!"), expression[0]) >= 0 && !bytes.ContainsAny(expression[1:2], "?*") && !bytes.Contains(expression, []byte("|")) {
 		it.sigilInside = expression[0]
 	}

@@ -157,6 +157,7 @@ func (p *plan) roundOff(e *entry) {
 		return
 	}
 	if !p.endChanged(e) {
+		e.extendTo(source.Span{Start: e.match.Start, End: p.closeBrackets(e, e.match.End, room.End)})
 		return
 	}
 	end := e.match.End

@@ -105,6 +105,7 @@ func newPlan(ctx context.Context, c *call, style *compose.Style, force bool) (*p
 		p.fillRuns(b)
 		p.replaceGone(b)
 		p.keepOps(b)
+		p.keepDense(b)
 	}
 	p.supplyValues()
 	for _, b := range p.blocks {
@@ -188,6 +189,29 @@ func (p *plan) add(line, depth int) *entry {
 	b.added = append(b.added, e)
 	p.onLine[line] = append(p.onLine[line], e)
 	return e
+}
+
+// keepDense checks the last few ops of a block that has lost as many checks, and in which all others have one.
+func (p *plan) keepDense(b *block) {
+	lost, first, last := -len(b.added), len(p.Output.Lines), 0
+	for _, e := range b.entries {
+		if e.isPlaced() {
+			first, last = min(first, e.line), max(last, e.line)
+		} else if e.removed && !e.dropped {
+			lost++
+		}
+	}
+	var free []int
+	for line := first; line < last && len(free) <= lost; line++ {
+		if len(p.onLine[line]) == 0 && p.hasInstruction(line, line+1) && !p.old[shapeOf(p.Output.Line(line))] {
+			free = append(free, line)
+		}
+	}
+	for _, line := range free {
+		if b.habits.dense && len(free) <= lost {
+			p.add(line, 0)
+		}
+	}
 }
 
 // keepOps checks an op that has been split in two, where its check has followed the operands to the other half.

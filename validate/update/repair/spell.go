@@ -2,6 +2,7 @@ package repair
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -59,6 +60,11 @@ func (s *spelling) literal(span source.Span) {
 
 func (s *spelling) keep(piece *align.Piece) {
 	text, part := string(piece.Pattern.In(s.File.Text)), piece.Part
+	isLast := piece.Output.End == s.entry.match.End && s.entry.after != ""
+	if isLast && part.Kind != syntax.Text && bytes.HasSuffix(part.Body.In(s.File.Text), []byte(".*")) { // it would take what the anchor is to forbid
+		regex := cmp.Or(narrow(s.Output.Text, piece.Output), ".*")
+		text = string(s.File.Text[part.Span.Start:part.Body.Start]) + regex + string(s.File.Text[part.Body.End:part.Span.End])
+	}
 	if part.Defines() {
 		name := string(part.Name.In(s.File.Text))
 		if piece.Differs && s.entry.check.Fate == align.Differs {

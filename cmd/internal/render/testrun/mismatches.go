@@ -22,7 +22,7 @@ func (p *Printer) mismatches(test string, call *explain.Call, d *explain.Directi
 		width = max(width, len(fmt.Sprint(max(m.Line, m.Comparison.Line))))
 	}
 	p.line("%s %s all that differs in this block", p.checkPlace(test, call, d.Line), p.paint(render.Cyan, "note:"))
-	for i := range p.ends(len(why.Mismatches), 20, 0, "  ", "difference") {
+	for i := range p.ends(len(why.Mismatches), 20, 5, "  ", "difference") {
 		m := why.Mismatches[i]
 		if m.Kind != explain.Extra {
 			p.fragments(fmt.Sprintf("  - %-6s %*d | ", "line", width, m.Line), m.Pattern)
