@@ -2,7 +2,6 @@ package filecheck
 
 import (
 	"context"
-	"slices"
 
 	"litscope/filecheck/syntax"
 	"litscope/internal/source"
@@ -58,7 +57,7 @@ func (p *Probe) Try(directive syntax.Directive, pattern string, region source.Sp
 }
 
 // Block runs the directives from first to last in a region, up to the first failure.
-// Last is the label that closes the block, or the number of directives.
+// Last is the label that closes the block, or the number of directives. The steps last until the next search.
 func (p *Probe) Block(first, last int, region source.Span) (steps []Step, holds bool) {
 	m := p.begin(p.file.Text)
 	for i := first; i <= last && i < len(p.file.Directives); i++ {
@@ -68,7 +67,7 @@ func (p *Probe) Block(first, last int, region source.Span) (steps []Step, holds 
 		p.load(p.file.ImplicitNots[i].Text, &p.file.ImplicitNots[i].Directive)
 	}
 	_, holds = m.block(first, last, region)
-	return slices.Clone(m.steps), holds
+	return m.steps, holds
 }
 
 func (p *Probe) begin(text []byte) *matcher {

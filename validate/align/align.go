@@ -9,6 +9,7 @@ package align
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"litscope/filecheck"
@@ -33,7 +34,9 @@ type Block struct {
 
 	first, end int // its directives
 	isWanted   bool
-	isJoined   bool // of several, of which one fails
+	isJoined   bool                          // of several, of which one fails
+	isApart    bool                          // it holds, and uses no value from outside
+	bound      map[string]*filecheck.Capture // what it then captures
 	closing    source.Span
 	units      []*unit
 	search     *search
@@ -129,7 +132,11 @@ func alignWithin(ctx context.Context, result *filecheck.Result, directives sourc
 	a.Blocks = slices.DeleteFunc(a.Blocks, func(block *Block) bool { return block.first >= max(directives.End, 1) })
 	for i, block := range a.Blocks {
 		block.isWanted = i == 0 || a.Blocks[min(i+1, len(a.Blocks)-1)].end > directives.Start
-		if !a.tryAsItIs(block) && block.isWanted {
+		holds := a.tryAsItIs(block)
+		for name := range block.bound {
+			delete(a.variables, name)
+		}
+		if !holds && block.isWanted {
 			block.units = a.unitsOf(block)
 			block.search = a.newSearch(block.units, block.Region)
 			failing = append(failing, block.search)
@@ -167,6 +174,10 @@ func (a *aligner) tryAsItIs(block *Block) bool {
 	if block.isJoined {
 		return false
 	}
+	if block.isApart {
+		maps.Copy(a.probe.Values, block.bound)
+		return true
+	}
 	var checks []*Check
 	if block.Label != nil {
 		if block.Label.Fate != Holds {
@@ -174,20 +185,23 @@ func (a *aligner) tryAsItIs(block *Block) bool {
 		}
 		first, region.Start, checks = first+1, block.Label.Match.End, append(checks, block.Label)
 	}
+	closerDiffers := block.end < len(a.File.Directives) && a.probe.Find(a.origin(block.end), block.closing).Outcome.Failed()
 	steps, _ := a.probe.Block(first, block.end, region)
-	for _, step := range steps {
-		isChangedLabel := step.Index == block.end && a.probe.Find(step.Origin, block.closing).Outcome.Failed()
-		if step.Outcome.Failed() && !isChangedLabel {
-			return false
-		}
+	if slices.ContainsFunc(steps, func(step filecheck.Step) bool {
+		return step.Outcome.Failed() && (step.Index != block.end || !closerDiffers)
+	}) {
+		return false
 	}
 	all := make([]Check, block.end-first)
 	for i := range all {
 		all[i] = Check{Directive: &a.File.Directives[first+i], Index: first + i, Fate: Holds}
 		checks = append(checks, &all[i])
 	}
+	block.isApart, block.bound = true, map[string]*filecheck.Capture{}
 	for i := range steps {
 		step := &steps[i]
+		isOutside := func(use filecheck.Use) bool { return use.From == nil || use.From.Index < first }
+		block.isApart = block.isApart && !slices.ContainsFunc(step.Uses, isOutside)
 		if step.Index < 0 || step.Index == block.end || step.Outcome != filecheck.Matched {
 			continue
 		}
@@ -197,7 +211,7 @@ func (a *aligner) tryAsItIs(block *Block) bool {
 			check.Match.Start = step.Earlier[0].Start
 		}
 		for _, capture := range step.Captures {
-			delete(a.variables, capture.Name)
+			block.bound[capture.Name] = capture
 		}
 	}
 	block.Checks, block.Holds = checks, true

@@ -35,6 +35,7 @@ type fitter struct {
 
 	line   []byte
 	depths []uint8 // of brackets, at each offset
+	inside []bool  // each offset that is inside a word
 	table  []cell  // a row for each number of items, a column for each offset
 }
 
@@ -62,9 +63,7 @@ type fit struct {
 
 func (f *fitter) row(i int) []cell { return f.table[i*(len(f.line)+1):][:len(f.line)+1] }
 
-func (f *fitter) inWord(at int) bool {
-	return 0 < at && at < len(f.line) && IsWordByte(f.line[at-1]) && IsWordByte(f.line[at])
-}
+func (f *fitter) inWord(at int) bool { return f.inside[at] }
 
 // fit fits items to a span of a text. It returns nil if both are very long.
 func (f *fitter) fit(items []item, text []byte, span source.Span) *fit {
@@ -73,14 +72,14 @@ func (f *fitter) fit(items []item, text []byte, span source.Span) *fit {
 		return nil
 	}
 	f.line, f.table = span.In(text), slices.Grow(f.table[:0], cells)[:cells]
-	f.measureDepths()
+	f.measure()
 	for i := range f.table {
 		f.table[i].score = unreached
 	}
 	for at := range f.row(0) {
 		if !f.inWord(at) {
 			f.row(0)[at] = cell{}
-		} else if len(items) > 0 && items[0].kind <= regex {
+		} else if len(items) > 0 && (items[0].kind == regex || items[0].kind == word && f.hasAt(at, items[0].text)) {
 			f.row(0)[at] = cell{score: -partWordCost}
 		}
 	}
@@ -94,14 +93,15 @@ func (f *fitter) fit(items []item, text []byte, span source.Span) *fit {
 	return f.trace(len(items), span.Start)
 }
 
-func (f *fitter) measureDepths() {
-	f.depths = f.depths[:0]
+func (f *fitter) measure() {
+	f.depths, f.inside = f.depths[:0], f.inside[:0]
 	depth := uint8(maxDepth / 4) // the span may start inside brackets
 	for at, c := range f.line {
 		f.depths = append(f.depths, depth%maxDepth)
+		f.inside = append(f.inside, at > 0 && IsWordByte(c) && IsWordByte(f.line[at-1]))
 		depth += uint8(Nesting(f.line, at, c))
 	}
-	f.depths = append(f.depths, depth%maxDepth)
+	f.depths, f.inside = append(f.depths, depth%maxDepth), append(f.inside, false)
 }
 
 // Nesting is 1 for the byte c at an offset of a line if it opens a bracket, -1 if it closes one, and else 0.
@@ -167,7 +167,7 @@ func (f *fitter) takeToken(it *item, after []cell, at int, score int32, last boo
 	if at == len(f.line) || f.line[at]|0x20 != it.text[0]|0x20 && (it.kind == mark || !IsWordByte(f.line[at])) {
 		return
 	}
-	if f.inWord(at) && !it.openLeft {
+	if f.inWord(at) && !it.openLeft || it.kind == word && it.isNoValue && at > 0 && f.line[at-1] == '%' {
 		return
 	}
 	end := at + len(it.text)

@@ -49,6 +49,7 @@ func (a *aligner) joinBasicBlocks() {
 			joined = append(joined, rest[:count]...)
 		} else {
 			first.end, first.Region.End, first.closing, first.isJoined = last.end, last.Region.End, last.closing, true
+			first.bound, first.Holds = nil, false
 			joined = append(joined, first)
 		}
 		rest = rest[count:]

@@ -77,6 +77,14 @@ func nameEnd(text []byte, at int) int {
 	return end
 }
 
+// startsWithLabel reports whether a line starts with a name and a colon, and isLabel whether that is all.
+func startsWithLabel(line []byte) bool {
+	line = bytes.TrimLeft(line, " \t")
+	return bytes.HasPrefix(line[nameEnd(line, 0):], []byte(":"))
+}
+
+func isLabel(text []byte) bool { return startsWithLabel(text) && nameEnd(text, 0) == len(text)-1 }
+
 // valueKey is a captured text without what an author may put inside the capture or outside.
 func valueKey(text []byte) string { return strings.TrimLeft(strings.TrimSpace(string(text)), "%@^#!$") }
 

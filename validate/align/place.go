@@ -23,6 +23,9 @@ const (
 
 func (c *candidate) score() float64 {
 	score := c.quality + c.agreement - c.doubt
+	if c.isWanted {
+		score += max(c.doubt-otherOpCost, 0)
+	}
 	if c.exact {
 		score += exactBonus
 	}
@@ -88,95 +91,6 @@ func (s *search) inOutputOrder() []*unit {
 	return units
 }
 
-// A link is the end of a chain of candidates that follow each other in the output.
-type link struct {
-	*candidate
-	unit     int
-	total    float64
-	previous *link
-}
-
-func (l *link) sum() float64 {
-	if l == nil {
-		return 0
-	}
-	return l.total
-}
-
-// bestLinks is a Fenwick tree that knows the best link before each line.
-type bestLinks []*link
-
-func (t bestLinks) add(l *link) {
-	for i := l.line + 1; i < len(t); i += i & -i {
-		if l.total > t[i].sum() {
-			t[i] = l
-		}
-	}
-}
-
-func (t bestLinks) before(line int) (best *link) {
-	for i := line; i > 0; i -= i & -i {
-		if t[i].sum() > best.sum() {
-			best = t[i]
-		}
-	}
-	return best
-}
-
-// chain returns, for each unit, its candidate in the best chain, or nil.
-func (s *search) chain(units []*unit, candidates func(*unit) []*candidate, gain func(*unit, *candidate) float64) []*candidate {
-	const lateness = 1e-7 // as FileCheck does, take the first of equal lines
-	tree := make(bestLinks, len(s.lines)+1)
-	onLine := make([][]*link, len(s.lines))
-	var above, links []*link
-	head := 0 // of the run of -NEXT that the current unit is in
-	parting := func(before *link, i int, c *candidate) float64 {
-		switch {
-		case before == nil || before.unit < head || head == i:
-			return 0
-		case before.unit+1 == i && before.line+1 == c.line:
-			return -adjacentBonus
-		}
-		return costToPart(units[i], c.line-before.line-(i-before.unit))
-	}
-	for i, u := range units {
-		above, links = links, above[:0]
-		if !isNext(u.kind()) {
-			head = i
-		}
-		for _, c := range candidates(u) {
-			best := &link{candidate: c, unit: i, previous: tree.before(c.line)}
-			best.total = best.previous.sum() - parting(best.previous, i, c)
-			for _, other := range onLine[c.line][max(len(onLine[c.line])-8, 0):] {
-				if other.match.End <= c.match.Start && min(c.quality, other.quality) >= sharedLine && other.total > best.total {
-					best.previous, best.total = other, other.total
-				}
-			}
-			for _, other := range above {
-				total := other.total - parting(other, i, c)
-				if other.line < c.line && total > best.total {
-					best.previous, best.total = other, total
-				}
-			}
-			best.total += gain(u, c) - lateness*float64(c.line)
-			if c.quality >= 0 {
-				links = append(links, best)
-			}
-		}
-		for _, l := range links {
-			tree.add(l)
-			onLine[l.line] = append(onLine[l.line], l)
-		}
-	}
-	chained := make([]*candidate, len(units))
-	for l := tree.before(len(s.lines)); l != nil; l = l.previous {
-		chained[l.unit] = l.candidate
-	}
-	return chained
-}
-
-func isNext(kind syntax.Kind) bool { return kind == syntax.Next || kind == syntax.Empty }
-
 // assign gives each unit its best place that is free. That is the chain's, unless one out of order is far better.
 func (s *search) assign(units []*unit, chained []*candidate) []*candidate {
 	type claim struct {
@@ -203,7 +117,7 @@ func (s *search) assign(units []*unit, chained []*candidate) []*candidate {
 					continue
 				}
 			default:
-				strength -= costToPart(u, s.Output.LineAt(c.match.Start)-s.Output.LineAt(floors[i])-1)
+				strength -= s.costToPart(u, floors[i], c, 0)
 			}
 			if strength >= leastScore && c.quality >= 0 {
 				claims = append(claims, claim{c, i, strength})
@@ -274,8 +188,12 @@ func (s *search) leavesFunction(c *candidate, floor, ceiling int) bool {
 	if c.match.End > ceiling {
 		between = source.Span{Start: ceiling, End: c.match.Start}
 	}
-	first, _ := slices.BinarySearch(s.functions, between.Start)
-	return first < len(s.functions) && s.functions[first] < between.End
+	return s.opensFunction(between)
+}
+
+func (s *search) opensFunction(span source.Span) bool {
+	first, _ := slices.BinarySearch(s.functions, span.Start)
+	return first < len(s.functions) && s.functions[first] < span.End
 }
 
 // costToMove is higher the less there is to show that a line out of order is the very one meant.
@@ -294,10 +212,14 @@ func (s *search) costToMove(u *unit, to *candidate) float64 {
 	return moveCost
 }
 
-// costToPart is the cost of the lines that would come between a -NEXT and the check before it.
-func costToPart(u *unit, lines int) float64 {
+// costToPart is the cost of the lines that would come between a -NEXT and the check before it, beyond those of some lost checks.
+func (s *search) costToPart(u *unit, above int, c *candidate, lost int) float64 {
 	if !isNext(u.kind()) {
 		return 0
+	}
+	lines := s.Output.LineAt(c.match.Start) - s.Output.LineAt(above) - 1 - lost
+	if lines > 2 && s.opensFunction(source.Span{Start: above, End: s.lines[c.line].Start}) {
+		return 2
 	}
 	return min(0.05*float64(max(lines-1, 0)), 0.8)
 }

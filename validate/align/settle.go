@@ -255,7 +255,9 @@ func (a *aligner) bindPiece(check *Check, piece *Piece) {
 
 // piecesOf returns the pieces of one directive of a unit.
 func (a *aligner) piecesOf(u *unit, found *fit, owner int) (pieces []Piece) {
-	for i, it := range u.items {
+	pieces = make([]Piece, 0, len(u.items)/len(u.checks)+2)
+	for i := range u.items {
+		it := &u.items[i]
 		if it.owner != owner || it.kind == junction {
 			continue
 		}

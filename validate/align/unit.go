@@ -41,6 +41,7 @@ type item struct {
 	sigilBefore, sigilInside byte
 	// A word may start or end inside a word of the line, where a block or an end of the pattern touches it.
 	openLeft, openRight bool
+	isNoValue           bool // so it is not the "add" of %add
 }
 
 type itemKind uint8
@@ -141,6 +142,7 @@ func (a *aligner) appendTokens(items []item, part *syntax.Part, owner int) []ite
 		if isDigit(text[at]) && text[at-1] == '%' {
 			token.weight = numberedValue
 		}
+		token.isNoValue = at > part.Span.Start && text[at-1] != '%'
 		token.owner, token.part, token.span = owner, part, source.Span{Start: at, End: end}
 		token.openLeft, token.openRight = at == part.Span.Start, end == len(text)
 		items, at = append(items, token), end

@@ -164,3 +164,35 @@ func (p *plan) joinsGroup(placed []*entry, i int) bool {
 	}
 	return isLike(-1) || isLike(1)
 }
+
+// freeConstants makes -DAG of a run of constants that have only changed places. Since that would
+// accept the old order too, it does so only where other edits pin the block's change.
+func (p *plan) freeConstants(b *block) {
+	if !slices.ContainsFunc(b.entries, p.isPinned) {
+		return
+	}
+	isConstant := func(e *entry) bool {
+		return e.isPlaced() && e.kind == syntax.Plain && !b.isTied(e.line) && !b.isTied(e.line+1) && bytes.HasSuffix(p.opOf(e.line), []byte("constant"))
+	}
+	for first, end := 0, 0; first < len(b.entries); first = max(end, first+1) {
+		top, bottom := len(p.Output.Lines), 0
+		for end = first; end < len(b.entries) && isConstant(b.entries[end]); end++ {
+			top, bottom = min(top, b.entries[end].line), max(bottom, b.entries[end].line)
+		}
+		run := b.entries[first:end]
+		stays := slices.ContainsFunc(run, func(e *entry) bool { return !e.floating })
+		moves := slices.ContainsFunc(run, func(e *entry) bool { return e.floating })
+		if !stays || !moves || end < len(b.entries) && b.entries[end].kind == syntax.Same {
+			continue
+		}
+		checked := 0
+		for line := top; line <= bottom; line++ {
+			checked += len(p.onLine[line])
+		}
+		for _, e := range run {
+			if checked == len(run) {
+				e.kind, e.floating = syntax.DAG, false
+			}
+		}
+	}
+}

@@ -64,6 +64,26 @@ func (p *plan) pin(b *block, aliasesToo bool) bool {
 			return true
 		}
 	}
+	return slices.ContainsFunc(b.entries, func(e *entry) bool { return e.removed && !e.dropped && e.check.Fate == align.Gone && b.tieAcross(e) })
+}
+
+// tieAcross makes a -NEXT of the check after one that is gone, if its line now follows that of the check before.
+func (b *block) tieAcross(gone *entry) bool {
+	var above *entry
+	isPast := false
+	for _, e := range b.entries {
+		isPast = isPast || e == gone
+		switch {
+		case !e.isPlaced():
+		case !isPast:
+			above = e
+		case above != nil && above.kind != syntax.DAG && e.kind == syntax.Plain && e.line == above.line+1:
+			e.kind = syntax.Next
+			return true
+		default:
+			return false
+		}
+	}
 	return false
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strings"
 
 	"litscope/filecheck"
 	"litscope/filecheck/syntax"
@@ -15,23 +16,21 @@ const unlikeMessage = "the output of the RUN line at line %d is nothing like wha
 
 // refuseStrangeWords refuses, before any alignment, an output that has few of the words that the checks ask for.
 func refuseStrangeWords(c *call) *Refusal {
-	const sample, least = 256, 8 // words
-	file, output := c.result.File, c.result.Input.Text
-	if file.Options.IgnoreCase {
-		output = bytes.ToLower(output)
-	}
-	wanted, found := 0, 0
+	const sample, least = 64, 8 // directives and words
+	file, output := c.result.File, bytes.ToLower(c.result.Input.Text)
+	wanted, found, isThere := 0, 0, map[string]bool{}
 	for i := 0; i < len(file.Directives); i += len(file.Directives)/sample + 1 {
 		for _, word := range patternWords(file.Text, &file.Directives[i]) {
 			if len(word) < 3 || file.Directives[i].Kind == syntax.Not {
 				continue
 			}
-			wanted++
-			if bytes.Contains(output, []byte(word)) || file.Options.IgnoreCase && bytes.Contains(output, bytes.ToLower([]byte(word))) {
-				found++
+			_, known := isThere[word]
+			if !known {
+				isThere[word] = bytes.Contains(output, []byte(strings.ToLower(word)))
 			}
-			if found == sample {
-				return nil
+			wanted++
+			if isThere[word] {
+				found++
 			}
 		}
 	}
@@ -176,79 +175,4 @@ func (p *plan) unexcused(probe *filecheck.Probe, origin filecheck.Origin, region
 		region.Start = max(step.Match.End, step.Match.Start+1)
 	}
 	return lines
-}
-
-// idlePass finds a function whose checks ask for other ops than it has, and that the passes now leave as it came.
-func (p *plan) idlePass(force bool) *Refusal {
-	if force || p.call.Untransformed == nil {
-		return nil
-	}
-	var untransformed []byte
-	for _, b := range p.failing() {
-		i := slices.IndexFunc(b.entries, p.asksForOtherOps)
-		if i < 0 {
-			continue
-		}
-		if untransformed == nil {
-			untransformed = syntax.AppendCanonical([]byte{}, p.call.Untransformed(), p.File.Options.StrictWhitespace)
-		}
-		function, found := p.functionAt(b, i)
-		if found && bytes.Contains(untransformed, function.In(p.Output.Text)) {
-			header := bytes.TrimSpace(p.Output.Line(p.Output.LineAt(function.Start)))
-			return p.refusal(PassIdle, b.entries[i].check, "the passes no longer change %.80q, and this line expects them to", header)
-		}
-	}
-	return nil
-}
-
-// asksForOtherOps reports whether a check's op is gone, replaced or moved, or has others in its way. A new spelling is none of those.
-func (p *plan) asksForOtherOps(e *entry) bool {
-	switch {
-	case e.kind == syntax.Not || e.kind == syntax.Same || e.kind == syntax.Label:
-		return false
-	case e.removed || e.floating:
-		return !p.isAlias(e.check)
-	case isNext(e.kind) && e.block.isTied(e.line) && len(p.onLine[e.line-1]) == 0:
-		return p.hasInstruction(e.line-1, e.line)
-	}
-	line := p.Output.Lines[e.line]
-	op := align.Op(line.In(p.Output.Text))
-	return e.check.Fate == align.Differs && !p.isAlias(e.check) && slices.ContainsFunc(e.check.Pieces, func(piece align.Piece) bool {
-		return piece.Differs && piece.Part != nil && overlap(piece.Output, source.Span{Start: line.Start + op.Start, End: line.Start + op.End})
-	})
-}
-
-func (p *plan) isAlias(check *align.Check) bool {
-	pattern := check.Pattern.In(p.File.Text)
-	return len(pattern) == 0 || pattern[0] == '#' || pattern[0] == '!' || bytes.Contains(pattern, []byte("= affine_"))
-}
-
-func (p *plan) isFunctionHeader(line int) bool {
-	op := p.opOf(line)
-	return (string(op) == "define" || bytes.HasSuffix(op, []byte("func"))) && bytes.HasSuffix(p.Output.Line(line), []byte("{"))
-}
-
-// functionAt returns the function that a block's i-th entry is about.
-func (p *plan) functionAt(b *block, i int) (function source.Span, found bool) {
-	first := p.Output.LineAt(b.Region.Start)
-	for _, e := range b.entries[:i+1] {
-		if e.isPlaced() && !e.floating {
-			first = max(first, e.line)
-		}
-	}
-	header := first
-	for header >= 0 && !p.isFunctionHeader(header) {
-		header--
-	}
-	for next := first; header < 0 && next < p.Output.LineAt(b.Region.End); next++ {
-		if p.isFunctionHeader(next) {
-			header = next
-		}
-	}
-	for line := header + 1; header >= 0 && line < len(p.Output.Lines); line++ {
-		if p.values.indent(line) == p.values.indent(header) && bytes.HasPrefix(bytes.TrimSpace(p.Output.Line(line)), []byte("}")) {
-			return source.Span{Start: p.Output.Lines[header].Start, End: p.Output.Lines[line].End}, line >= first
-		}
-	}
-	return function, false
 }

@@ -120,23 +120,28 @@ func (s *spelling) value(seg *segment, m mention) (string, source.Span) {
 		return s.named(m, compose.Wildcard), m.at
 	case isWanted && wanted.at == m.at:
 		return s.define(m, wanted), m.at
-	case m.isWord() && isHeld && contains(seg.output, at) && (wasUse || e.check == nil && !m.Defines && !isNumber):
+	case m.isWord() && isHeld && s.held[id].mention.line != m.line && contains(seg.output, at) && (wasUse || e.check == nil && !m.Defines && !isNumber):
 		return use, at
+	case m.isWord() && !isHeld && s.regexFor(seg, m) != "" && (s.definitions[m.at] != "" || s.isOrphaned(e, seg)):
+		return s.define(m, request{name: s.adoptName(e, seg), regex: s.regexFor(seg, m)}), m.at
 	case m.isWord():
 		return "", m.at
 	case !wasUse && s.hadPrintedName(seg) && (!isHeld || m.Defines || e.block.habits.verbatim):
 		return "", m.at
 	case isHeld && (!m.Defines || s.held[id].block == e.block && m.Name[0] != '^' || wasUse):
 		return use, at
-	case !wasRegex && !wasUse && e.block.habits.verbatim:
+	case !wasRegex && !wasUse && (e.block.habits.verbatim || s.isNamedBlock(m)):
 		return "", m.at
 	case !m.Defines && !wasRegex && (wasUse && !m.Global() || !isNumbered(m) && !m.Global()):
 		return "", m.at // better the printed name than a wildcard where the value matters
 	case wasUse:
-		return s.define(m, request{}), m.at
+		return s.define(m, request{name: s.adoptName(e, seg)}), m.at
 	}
 	return s.named(m, compose.Wildcard), m.at
 }
+
+// isNamedBlock reports whether a mention is the label that opens a basic block of LLVM's.
+func (s *spelling) isNamedBlock(m mention) bool { return m.Span.Len() < len(m.Name) && !isNumbered(m) }
 
 // isNumbered reports whether a value's name is one that the printer made up, and may change.
 func isNumbered(m mention) bool {

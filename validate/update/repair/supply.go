@@ -93,7 +93,7 @@ func (p *plan) supply(e *entry, s *segment, m mention) []*entry {
 		if holder.wanted == nil {
 			holder.wanted = map[valueID]request{}
 		}
-		holder.wanted[id] = request{p.orphanedName(e, s), p.regexFor(s, m), definition.at}
+		holder.wanted[id] = request{p.adoptName(e, s), p.regexFor(s, m), definition.at}
 		p.holders[id] = append(p.holders[id], holder)
 	}
 	checks := p.onLine[definition.line]
@@ -122,19 +122,21 @@ type request struct {
 	at    source.Span
 }
 
-// orphanedName returns the name of the one variable that a segment used, if no check defines it any more.
-func (p *plan) orphanedName(e *entry, s *segment) string {
-	for i, piece := range s.replaces {
-		if piece.Part == nil || piece.Part.Kind != syntax.Use || piece.Expected != nil || len(p.values.within(s.output)) != 1 {
-			continue
-		}
-		name := string(s.replaces[i].Part.Name.In(p.File.Text))
-		if !slices.Contains(e.block.revived, name) {
-			e.block.revived = append(e.block.revived, name)
-			return name
-		}
+// isOrphaned reports whether a segment has one value, and used a variable for it that no check defines any more.
+func (p *plan) isOrphaned(e *entry, s *segment) bool {
+	i := slices.IndexFunc(s.replaces, func(piece align.Piece) bool { return piece.Part != nil && piece.Part.Kind == syntax.Use })
+	return i >= 0 && s.replaces[i].Expected == nil && len(p.values.within(s.output)) == 1 &&
+		!slices.Contains(e.block.adopted, string(s.had(syntax.Use).Name.In(p.File.Text)))
+}
+
+// adoptName returns the name of such a variable, for the value in its place, or else "".
+func (p *plan) adoptName(e *entry, s *segment) string {
+	if !p.isOrphaned(e, s) {
+		return ""
 	}
-	return ""
+	name := string(s.had(syntax.Use).Name.In(p.File.Text))
+	e.block.adopted = append(e.block.adopted, name)
+	return name
 }
 
 // expose prepares a check to capture a value of its line, and reports whether it can.

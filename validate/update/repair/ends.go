@@ -1,0 +1,133 @@
+package repair
+
+import (
+	"bytes"
+	"slices"
+
+	"litscope/filecheck/syntax"
+	"litscope/internal/source"
+	"litscope/validate/align"
+)
+
+// roundOff lets a pattern whose start or end has changed start and end where a person would have it.
+func (p *plan) roundOff(e *entry) {
+	text, room := p.Output.Text, p.room(e)
+	isName := func(c byte) bool {
+		return align.IsWordByte(c) || c == '.' || c == '%' || c == '@' || c == '#' || c == '-'
+	}
+	if e.segments[0].kept == nil {
+		start := p.openBefore(e, room.Start)
+		for start > room.Start && isName(text[start-1]) {
+			start--
+		}
+		op := align.Op(p.Output.Line(e.line))
+		opStart := p.Output.Lines[e.line].Start + op.Start
+		if e.kind != syntax.Same && len(wordsIn(p.replacedText(&e.segments[0]))) > 0 && room.Start <= opStart && opStart < start {
+			start = opStart // the op that the check began with has another name
+		}
+		e.extendTo(source.Span{Start: start, End: e.match.End})
+	}
+	if p.endsInSwallower(e) && room.End == p.content(e.line).End {
+		e.extendTo(p.code(e.line))
+		return
+	}
+	if !p.endChanged(e) {
+		e.extendTo(source.Span{Start: e.match.Start, End: p.closeBrackets(e, e.match.End, room.End)})
+		return
+	}
+	end := e.match.End
+	if room.End == p.content(e.line).End {
+		end = max(end, p.likelyEnd(e))
+	}
+	for end < room.End && isName(text[end]) && isName(text[end-1]) {
+		end++
+	}
+	e.extendTo(source.Span{Start: e.match.Start, End: p.closeBrackets(e, end, room.End)})
+}
+
+// endsInSwallower reports whether all that is wrong with a check is that its last capture now takes new text after its value.
+func (p *plan) endsInSwallower(e *entry) bool {
+	last := e.segments[len(e.segments)-1].kept
+	return last != nil && last.Part.Kind == syntax.Definition && bytes.ContainsAny(last.Part.Body.In(p.File.Text), ".") && !slices.ContainsFunc(e.check.Pieces, func(piece align.Piece) bool { return piece.Differs })
+}
+
+// likelyEnd returns how far into its line a check whose end has changed was meant to reach.
+func (p *plan) likelyEnd(e *entry) int {
+	pattern, code := e.check.Pattern.In(p.File.Text), p.code(e.line)
+	text := code.In(p.Output.Text)
+	_, afterResults, assigns := bytes.Cut(pattern, []byte(" = "))
+	if !assigns {
+		afterResults = pattern
+	}
+	last := &e.segments[len(e.segments)-1]
+	isCut := last.kept == nil && last.output.Len() == 0
+	isClosed := bytes.ContainsAny(pattern[len(pattern)-1:], ").") || bytes.Contains(pattern, []byte(" : "))
+	switch {
+	case e.kind == syntax.Label || p.openBrackets(e) > 0 || !bytes.ContainsAny(afterResults, " \t("):
+		return e.match.End
+	case !e.block.habits.whole && !isClosed && !isCut:
+		return e.match.End
+	case bytes.Contains(text, []byte(" : ")) && !bytes.Contains(pattern, []byte(" :")) && !isCut:
+		return code.Start + lastOutsideBrackets(text, " : ")
+	case bytes.Contains(text, []byte(", !")) && !bytes.Contains(pattern, []byte("!")):
+		return code.Start + bytes.Index(text, []byte(", !"))
+	}
+	return code.End
+}
+
+// openBrackets counts the brackets that a check's old pattern leaves open.
+func (p *plan) openBrackets(e *entry) (open int) {
+	for _, piece := range e.check.Pieces {
+		if piece.Part != nil && piece.Part.Kind == syntax.Text {
+			open += align.Nesting(p.File.Text, piece.Pattern.Start, p.File.Text[piece.Pattern.Start])
+		}
+	}
+	return open
+}
+
+func (p *plan) replacedText(s *segment) []byte {
+	if len(s.replaces) == 0 {
+		return nil
+	}
+	return p.File.Text[s.replaces[0].Pattern.Start:s.replaces[len(s.replaces)-1].Pattern.End]
+}
+
+// endChanged reports whether no word of the old pattern is left after its last change.
+func (p *plan) endChanged(e *entry) bool {
+	for i, s := range slices.Backward(e.segments) {
+		if s.kept == nil {
+			return i+1 == len(e.segments) || len(p.replacedText(&s)) > 0
+		}
+		if s.kept.Part.Kind != syntax.Text || align.IsWordByte(p.File.Text[s.kept.Pattern.Start]) {
+			break
+		}
+	}
+	return false
+}
+
+// openBefore returns the start at which a pattern closes no more brackets than it did.
+func (p *plan) openBefore(e *entry, limit int) int {
+	text, open := p.Output.Text, -min(p.openBrackets(e), 0)
+	for at := e.match.End - 1; at >= limit; at-- {
+		open += align.Nesting(text, at, text[at])
+		if at <= e.match.Start && open >= 0 {
+			return at
+		}
+	}
+	return e.match.Start
+}
+
+// closeBrackets returns the end at which a pattern leaves no more brackets open than it did.
+func (p *plan) closeBrackets(e *entry, end, limit int) int {
+	text, open := p.Output.Text, -max(p.openBrackets(e), 0)
+	for at := e.match.Start; at < limit; at++ {
+		if at >= end && open <= 0 {
+			return at
+		}
+		open += align.Nesting(text, at, text[at])
+	}
+	if open > 0 {
+		return end
+	}
+	return limit
+}
