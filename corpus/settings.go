@@ -27,6 +27,8 @@ type Settings struct {
 	Include []string       `toml:"include"`
 	Exclude []string       `toml:"exclude"`
 	Tests   []TestSettings `toml:"tests"`
+	// UpdateScripts are the folders that hold update_test_checks.py and its kin.
+	UpdateScripts []string `toml:"update-scripts"`
 
 	root string
 	lit  *litconfig.Tree // nil if the corpus was not opened

@@ -35,8 +35,26 @@ type entry struct {
 // saved a change, the command's run before it is the one to undo.
 func New(c *corpus.Corpus, command string) *Journal { return &Journal{corpus: c, command: command} }
 
-// Save records a change and then makes it, so that a kill at any point leaves nothing that can't be undone.
-func (j *Journal) Save(change corpus.Change) error {
+// Save makes changes that belong together. If one fails, it takes back those before it.
+func (j *Journal) Save(changes ...corpus.Change) error {
+	for i, change := range changes {
+		err := j.save(change)
+		if err == nil {
+			continue
+		}
+		if len(changes) > 1 {
+			err = fmt.Errorf("%s: %s", change.Path, corpus.NewProblem(change.Path, err).Cause)
+		}
+		for _, made := range changes[:i] {
+			_ = restore(j.corpus, entry{made.Path, made.Old, made.New}) // its record stays, for Undo
+		}
+		return err
+	}
+	return nil
+}
+
+// save records a change first, so that a kill at any point leaves nothing that can't be undone.
+func (j *Journal) save(change corpus.Change) error {
 	record, err := j.record(change)
 	if err != nil {
 		return fmt.Errorf("its old text can't be kept for --undo (%s); LITSCOPE_CACHE names another folder for that", err.Error())

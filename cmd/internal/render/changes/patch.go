@@ -18,6 +18,11 @@ func Patch(out io.Writer, style render.Style, shown string, change corpus.Change
 	if err != nil {
 		return err
 	}
+	_, err = io.WriteString(out, unified(style, shown, before, after))
+	return err
+}
+
+func unified(style render.Style, shown string, before, after []byte) string {
 	if strings.Contains(shown, " ") {
 		shown += "\t" // so that patch knows where it ends
 	}
@@ -29,8 +34,7 @@ func Patch(out io.Writer, style render.Style, shown string, change corpus.Change
 			text.WriteString("\\ No newline at end of file\n")
 		}
 	}
-	_, err = io.WriteString(out, text.String())
-	return err
+	return text.String()
 }
 
 func paint(style render.Style, line diff.Line) string {

@@ -1,0 +1,179 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"litscope/cmd/internal/lookup"
+	"litscope/cmd/internal/render"
+	"litscope/cmd/internal/render/changes"
+	"litscope/corpus"
+	"litscope/store/journal"
+	"litscope/validate/trial"
+	"litscope/validate/update"
+)
+
+func init() { register(updateCommand) }
+
+type updateRun struct {
+	*testChoice
+	updater                 update.Updater
+	diff, interactive, undo bool
+	format, color           string
+
+	journal  *journal.Journal
+	outcomes []*changes.Outcome
+	unsaved  bool // some file could not be written
+}
+
+func updateCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "update [flags] [PATH...]",
+		Short: "Repair the checks of failing tests, or write new ones",
+		Long: `Run the tests under each PATH, and edit the checks that no longer match as their author would.
+A file is saved only if its whole test then passes. A change that looks like a bug in the tool is
+left alone, with the reason. A RUN line is an arbitrary command, so update only tests that you
+trust. The exit status is 1 if a failing test is left.`,
+		Example: `  litscope update --bin build/bin mlir/test/Dialect/SCF
+  litscope update --failed --diff
+  litscope update --add mlir/test/Transforms/cse.mlir:120`,
+	}
+	r := &updateRun{testChoice: addTestChoice(command, "update")}
+	flags := command.Flags()
+	flags.BoolVar(&r.updater.Add, "add", false, "also write checks for each function that has none, or for the one at FILE:LINE")
+	flags.BoolVar(&r.updater.Force, "force", false, "accept a -NOT that matches, a function or diagnostic that is gone, and a pass that does nothing")
+	flags.BoolVar(&r.diff, "diff", false, "print the changes as a diff, and write nothing")
+	flags.BoolVarP(&r.interactive, "interactive", "i", false, "ask about each group of like edits, and each block with others")
+	flags.BoolVar(&r.undo, "undo", false, "restore the files of the last update, unless they have changed since")
+	lookup.AddChoice(command, &r.format, "format", "output `format`", "text", render.JSON)
+	lookup.AddColor(command, &r.color)
+	command.RunE = func(_ *cobra.Command, paths []string) error { return r.run(paths) }
+	return command
+}
+
+// readArguments checks the flags, and takes the line off a FILE:LINE.
+func (r *updateRun) readArguments(paths []string) ([]string, error) {
+	switch {
+	case r.undo && (r.diff || r.interactive || r.updater.Add || r.updater.Force || r.format == render.JSON):
+		return nil, lookup.Usage(r.command, "--undo goes with none of --add, --diff, --force, --format and --interactive")
+	case r.interactive && (r.diff || r.format == render.JSON):
+		return nil, lookup.Usage(r.command, "--interactive goes with neither --diff nor --format json")
+	}
+	for _, path := range paths {
+		colon := strings.LastIndexByte(path, ':')
+		line, err := strconv.Atoi(path[colon+1:])
+		_, missing := os.Lstat(path)
+		if colon < 1 || err != nil || missing == nil {
+			continue
+		}
+		info, err := os.Stat(path[:colon])
+		if !r.updater.Add || len(paths) > 1 || line < 1 || err == nil && info.IsDir() {
+			return nil, lookup.Usage(r.command, "a line, as in %s, is for --add with one file, and counts from 1", path)
+		}
+		r.updater.Line = line
+		return []string{path[:colon]}, nil
+	}
+	return paths, nil
+}
+
+func (r *updateRun) run(paths []string) error {
+	paths, err := r.readArguments(paths)
+	if err != nil {
+		return err
+	}
+	if r.undo {
+		return undo(r.command, paths)
+	}
+	ctx, stop := untilSignal(r.command)
+	defer stop()
+	chosen, err := r.choose(ctx, paths)
+	if err != nil {
+		return err
+	}
+	r.journal = journal.New(chosen.Corpus, r.command.Name())
+	err = r.propose(ctx, chosen)
+	stopped := ctx.Err() != nil
+	printer := &changes.Printer{Out: r.command.OutOrStdout(), Show: chosen.show}
+	printer.Style, _ = render.NewStyle(printer.Out, r.color) // the flag has checked its value
+	if r.interactive && !stopped {
+		stop() // so that Ctrl-C ends a question
+		printer.Ask(r.command.InOrStdin(), r.outcomes)
+		for _, outcome := range r.outcomes {
+			r.save(outcome)
+		}
+	}
+	if stopped && r.interactive {
+		return interrupted
+	}
+	r.print(printer)
+	switch {
+	case stopped:
+		return interrupted
+	case err == nil && printer.Err == nil && r.unsaved:
+		return lookup.Failed
+	case err == nil && printer.Err == nil && slices.ContainsFunc(r.outcomes, (*changes.Outcome).Left):
+		return lookup.No
+	}
+	return cmp.Or(err, printer.Err, chosen.unread)
+}
+
+// propose saves each test as soon as it is proved, so that an interrupt loses no work.
+func (r *updateRun) propose(ctx context.Context, chosen *chosenTests) error {
+	options := r.runOptions()
+	r.updater.Corpus, r.updater.Tools = chosen.Corpus, trial.ToolsOf(chosen.Plan, options.Timeout)
+	progress, done, total := render.Progress(r.command.ErrOrStderr(), "Updating"), int64(0), int64(len(chosen.Tests))
+	defer progress(total, total)
+	err := r.updater.All(ctx, chosen.Plan, options.Jobs, func(proposal *update.Proposal) {
+		outcome := &changes.Outcome{Proposal: proposal}
+		r.outcomes = append(r.outcomes, outcome)
+		if !r.interactive {
+			r.save(outcome)
+		}
+		done += int64(len(proposal.Tests))
+		progress(done, total)
+	})
+	slices.SortFunc(r.outcomes, func(a, b *changes.Outcome) int { return cmp.Compare(a.Tests[0], b.Tests[0]) })
+	return err
+}
+
+func (r *updateRun) save(outcome *changes.Outcome) {
+	defer outcome.Release()
+	if outcome.Status != update.Updated || outcome.Unsaved != "" || r.diff {
+		return
+	}
+	err := r.journal.Save(outcome.Changes...)
+	if err != nil {
+		outcome.Unsaved, r.unsaved = corpus.NewProblem("", err).Cause, true
+		return
+	}
+	outcome.Saved = true
+	_ = outcome.Keep() // at worst the test runs again
+}
+
+func (r *updateRun) print(printer *changes.Printer) {
+	if r.format == render.JSON {
+		printer.JSON(r.outcomes)
+		return
+	}
+	if !r.diff {
+		printer.Summary(r.outcomes, false)
+		return
+	}
+	for _, outcome := range r.outcomes {
+		for _, change := range outcome.Changes {
+			err := changes.Patch(printer.Out, printer.Style, printer.Show(change.Path), change)
+			if err != nil {
+				outcome.Unsaved, r.unsaved = corpus.NewProblem("", err).Cause, true
+			}
+		}
+	}
+	aside := &changes.Printer{Out: r.command.ErrOrStderr(), Show: printer.Show} // the diff stays fit for patch
+	aside.Style, _ = render.NewStyle(aside.Out, r.color)
+	aside.Summary(r.outcomes, true)
+}

@@ -1,0 +1,80 @@
+package update
+
+import (
+	"slices"
+	"strings"
+
+	"litscope/internal/diff"
+	"litscope/store/results"
+	"litscope/validate/trial"
+	"litscope/validate/update/repair"
+)
+
+// A Refusal says why a test is left as it is.
+type Refusal struct {
+	Reason  repair.Reason
+	Path    string
+	Line    int // in the file as it is, or 0
+	Message string
+}
+
+// The reasons beside those of package repair. Force overrides the first two.
+const (
+	DiagnosticGone   repair.Reason = "diagnostic-gone"   // an expected diagnostic is no longer given
+	DiagnosticUnlike repair.Reason = "diagnostic-unlike" // another error is given in its place
+	ToolFailed       repair.Reason = "tool-failed"
+	NoScript         repair.Reason = "no-script" // the script that generated the test is not to be found
+	ScriptFailed     repair.Reason = "script-failed"
+	NotEditable      repair.Reason = "not-editable" // the checks lie outside the corpus, or the test makes them
+	NothingToAdd     repair.Reason = "nothing-to-add"
+	Unproved         repair.Reason = "unproved" // the test does not pass with the new checks, or can't be tried
+)
+
+// Forceable reports whether Updater.Force overrides the refusal.
+func (r *Refusal) Forceable() bool {
+	return r.Reason.Forceable() || r.Reason == DiagnosticGone || r.Reason == DiagnosticUnlike
+}
+
+// refuse takes a line of the draft's text.
+func (d *draft) refuse(reason repair.Reason, path string, line int, message string) *Refusal {
+	if d.saved[path] != nil && line > 0 {
+		line = lineBefore(d.saved[path].Text, d.files[path].Text, line)
+	}
+	return &Refusal{reason, path, line, message}
+}
+
+// lineBefore returns where a line of a new text was in the old.
+func lineBefore(old, now []byte, line int) int {
+	for _, h := range slices.Backward(diff.Hunks(diff.Lines(old), diff.Lines(now))) {
+		if line > h.New.End {
+			return h.Old.End + line - h.New.End
+		}
+		if line > h.New.Start {
+			return min(h.Old.Start+line-h.New.Start, max(h.Old.End, 1))
+		}
+	}
+	return line
+}
+
+// blocker returns what stopped a run, unless that was only its checks.
+func blocker(result *results.Result) *results.Failure {
+	if result.Blocker != nil {
+		return result.Blocker
+	}
+	if result.Complete || result.Failure == nil || result.Failure.Cause == results.CheckFailed {
+		return nil
+	}
+	return result.Failure
+}
+
+func (d *draft) toolFailed(run trial.Run, failure *results.Failure) *Refusal {
+	message := failure.Message
+	for line := range strings.Lines(failure.Output) {
+		_, complaint, found := strings.Cut(line, "error: ")
+		if found {
+			message += ": " + strings.TrimSpace(strings.TrimPrefix(complaint, "unexpected error: "))
+			break
+		}
+	}
+	return d.refuse(ToolFailed, run.Job.Path, failure.Line, message)
+}

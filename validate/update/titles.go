@@ -1,0 +1,107 @@
+package update
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"litscope/internal/diff"
+)
+
+// A checkLine is a directive or an expectation, as far as a title needs it.
+type checkLine struct {
+	keyword, pattern string
+	words, spaced    []string // of the pattern, with each capture and regex as "_"; the latter with the blanks before them
+}
+
+var (
+	keywordForm = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(expected-\w+(?:-re)?) *(?:@\S+?)? *\{\{(.*)\}\}|([\w-]+(?:\{LITERAL\})?): *(.*)`)
+	})
+	patternWordForm = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(\s*)(?:([%#^!]?\[\[[$\w#@].*?\]\]+|%?\{\{.*?\}\}|%[\w.$-]+)|([\w.#!@-]*\w|\S))`)
+	})
+)
+
+func readCheck(line string) checkLine {
+	c := checkLine{pattern: line}
+	parts := keywordForm().FindStringSubmatch(line)
+	if parts != nil {
+		c.keyword, c.pattern = parts[1]+parts[3], parts[2]+parts[4]
+	}
+	for _, found := range patternWordForm().FindAllStringSubmatch(c.pattern, -1) {
+		word := found[3]
+		if found[2] != "" {
+			word = "_"
+		}
+		c.words, c.spaced = append(c.words, word), append(c.spaced, found[1][:min(len(found[1]), 1)]+word)
+	}
+	return c
+}
+
+// subject is the op that a line checks, or else its first word.
+func (c checkLine) subject() string {
+	if strings.HasPrefix(c.keyword, "expected-") {
+		return c.keyword
+	}
+	for _, word := range c.words {
+		if len(word) > 1 {
+			return word
+		}
+	}
+	return strings.Join(c.words, "")
+}
+
+// resemblance is the share of their words that two lines have in common.
+func resemblance(old, now string) float64 {
+	left := map[string]int{}
+	before, after := strings.Fields(old), strings.Fields(now)
+	for _, word := range before {
+		left[word]++
+	}
+	shared := 0
+	for _, word := range after {
+		if left[word] > 0 {
+			left[word]--
+			shared++
+		}
+	}
+	return 2 * float64(shared) / float64(max(len(before)+len(after), 1))
+}
+
+// titlesOf says what changed from one line to another, with no names of values in it.
+func titlesOf(old, now string) (titles []string) {
+	const most = 3 // changes in one line; with more, it is another line
+	before, after := readCheck(old), readCheck(now)
+	switch {
+	case old == "":
+		return []string{"added a check of " + after.subject()}
+	case now == "":
+		return []string{"removed a check of " + before.subject()}
+	}
+	for _, h := range diff.Hunks(before.words, after.words) {
+		from := strings.TrimSpace(strings.Join(before.spaced[h.Old.Start:h.Old.End], ""))
+		to := strings.TrimSpace(strings.Join(after.spaced[h.New.Start:h.New.End], ""))
+		switch {
+		case from == "":
+			titles = append(titles, "added "+to)
+		case to == "":
+			titles = append(titles, "removed "+from)
+		default:
+			titles = append(titles, from+" → "+to)
+		}
+	}
+	slices.Sort(titles)
+	titles = slices.Compact(titles)
+	if len(titles) > most {
+		titles = []string{"rewrote a check of " + after.subject()}
+	}
+	if before.keyword != after.keyword {
+		titles = append(titles, before.keyword+" → "+after.keyword)
+	}
+	if len(titles) == 0 {
+		return []string{"other values or places in " + after.subject()}
+	}
+	return titles
+}
