@@ -50,7 +50,7 @@ func between(from, to string) (folders []string) {
 func filesIn(c *corpus.Corpus, folder string) (paths []string) {
 	entries, _ := os.ReadDir(c.Abs(folder))
 	for _, entry := range entries {
-		if entry.Type().IsRegular() && entry.Name()[0] != '.' && !corpus.IsAboutTests(entry.Name()) {
+		if entry.Type().IsRegular() && entry.Name()[0] != '.' {
 			paths = append(paths, path.Join(folder, entry.Name()))
 		}
 	}
@@ -70,7 +70,7 @@ func readersIn(c *corpus.Corpus, folder string) (tests []*corpus.Test) {
 			continue
 		}
 		test := c.NewTest(file, bytes.Clone(text), nil)
-		if len(test.CheckFiles()) > 0 {
+		if test.Role().Runs && len(test.CheckFiles()) > 0 {
 			tests = append(tests, test)
 		}
 	}
