@@ -26,6 +26,7 @@ var rules = []*Rule{
 	&unverifiedDiagnostic, &invalidDirective, &nothingBefore, &unusedPrefix, &ambiguousPrefix, &shadowedDirective,
 	&undefinedCapture, &reboundCapture, &staleCapture, &regexEscape, &unknownOp,
 	&impossibleNot, &freshOperand, &uncheckedFunction, &matchesOwnPath, &pathSensitiveNot,
+	&blindBlock, &otherSection, &disabledCheckHolds,
 	&badSuppression, &unusedCapture, &onlyNot, &duplicateTest, &pastLimit,
 }
 
