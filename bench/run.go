@@ -75,6 +75,9 @@ func (b *bench) runTests() {
 	one := b.random.IntN(len(tests))
 	must(0, kept.Forget(tests[one]))
 	compare("--changed, with one test to run", full, b.time(1, runCommand("--changed")...))
+	strength := slices.Replace(runCommand(), 1, 2, "strength")
+	compare("strength, the first time", full, b.time(1, strength...))
+	compare("strength, with the outputs kept", full, b.time(1, strength...))
 	compare(tests[one], b.time(5, *litPath, paths[one]), b.time(5, "litscope", "run", "--bin", *tools, tests[one]))
 }
 

@@ -33,8 +33,26 @@ func (s *Subject) tightenInto(ctx context.Context, report *Report, options Optio
 		report.Refused = "a script writes its checks"
 		return nil
 	}
+	text, tightened := s.tighten(ctx, report.Blocks)
+	if bytes.Equal(text, s.test.Text) {
+		return ctx.Err()
+	}
+	tried, err := report.trial.Try(ctx, text, nil)
+	if err != nil || tried.Verdict != trial.Holds {
+		report.Refused = "the tighter checks are not proved: " + tried.Reason
+		return err
+	}
+	report.Change = &corpus.Change{Corpus: s.corpus, Path: s.test.Path, Old: s.test.Text, New: text}
+	report.Tightened = tightened
+	s.checks[s.test.Path] = execute.NewCheckFile(text)
+	report.After, _ = s.Judge(ctx, options) // they have just held
+	return ctx.Err()
+}
+
+// tighten returns a text with which every call holds on its kept output, and how many of the blocks it has changed.
+func (s *Subject) tighten(ctx context.Context, blocks []Block) (text []byte, tightened int) {
 	t := &tightener{Subject: s, ctx: ctx, text: s.test.Text, meant: map[meantBlock]bool{}}
-	for _, b := range report.Blocks {
+	for _, b := range blocks {
 		t.meant[meantBlock{b.RunLine, b.Label, b.function}] = b.Meant
 	}
 	for i := range s.calls {
@@ -42,19 +60,7 @@ func (s *Subject) tightenInto(ctx context.Context, report *Report, options Optio
 			t.tightenCall(i)
 		}
 	}
-	if bytes.Equal(t.text, s.test.Text) {
-		return ctx.Err()
-	}
-	tried, err := report.trial.Try(ctx, t.text, nil)
-	if err != nil || tried.Verdict != trial.Holds {
-		report.Refused = "the tighter checks are not proved: " + tried.Reason
-		return err
-	}
-	report.Change = &corpus.Change{Corpus: s.corpus, Path: s.test.Path, Old: s.test.Text, New: t.text}
-	report.Tightened = t.tightened
-	s.checks[s.test.Path] = execute.NewCheckFile(t.text)
-	report.After, _ = s.Judge(ctx, options) // they have just held
-	return ctx.Err()
+	return t.text, t.tightened
 }
 
 // A tightener edits the text of one test, call by call.
