@@ -22,7 +22,7 @@ import (
 var (
 	nameCount = flag.Int("names", 30, "how many names to draw for each comparison")
 	seed      = flag.Uint64("seed", 1, "which names to draw")
-	only      = flag.String("only", "index,refs,start,kinds,ranked,commands,folders", `the parts to run; "edit" also writes one temporary file in the corpus`)
+	only      = flag.String("only", "index,refs,start,kinds,structure,ranked,commands,folders", `the parts to run; "edit" also writes one temporary file in the corpus`)
 )
 
 type bench struct {
@@ -68,7 +68,7 @@ func run(corpus string) (err error) {
 	parts := []struct {
 		name string
 		run  func()
-	}{{"index", b.index}, {"refs", b.refs}, {"start", b.start}, {"edit", b.edit}, {"kinds", b.kinds}, {"ranked", b.ranked}, {"commands", b.commands},
+	}{{"index", b.index}, {"refs", b.refs}, {"start", b.start}, {"edit", b.edit}, {"kinds", b.kinds}, {"structure", b.structure}, {"ranked", b.ranked}, {"commands", b.commands},
 		{"folders", b.folders},
 		{"generate", b.generate}, {"lsp", b.lsp}, {"web", b.web}, {"run", b.runTests}, {"check", b.check}}
 	for _, part := range parts {

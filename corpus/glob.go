@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -53,7 +54,20 @@ func parsePattern(line string) (p pattern, ok bool) {
 		p.head = p.glob[:first]
 		p.tail = strings.TrimPrefix(p.glob[strings.LastIndexAny(p.glob, special)+1:], "/")
 	}
+	p.glob = bytewise(p.glob)
 	return p, p.glob != "" && doublestar.ValidatePattern(p.glob)
+}
+
+// bytewise makes a character of each byte. In git and ripgrep, ? and [...] match one byte, and é has two.
+func bytewise(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return text
+	}
+	characters := make([]rune, len(text))
+	for i := range characters {
+		characters[i] = rune(text[i])
+	}
+	return string(characters)
 }
 
 func parsePatterns(text []byte) patterns {
@@ -90,7 +104,7 @@ func (all patterns) last(path string, isFolder bool) *pattern {
 			subject = path
 		}
 		if (isFolder || !p.folderOnly) && strings.HasSuffix(subject, p.tail) && strings.HasPrefix(subject, p.head) &&
-			doublestar.MatchUnvalidated(p.glob, subject) {
+			doublestar.MatchUnvalidated(p.glob, bytewise(subject)) {
 			return p
 		}
 	}

@@ -17,7 +17,7 @@ type Target struct {
 	View   *View
 	Path   string // in the view's corpus
 	IsFile bool
-	Shown  string // from the working folder, slash-separated; empty for that folder itself
+	Shown  string // from the working folder or absolute, slash-separated; empty for that folder itself
 
 	around *View // the indexed view of the corpus, for a target that is read without it
 }
@@ -31,7 +31,7 @@ func (t *Target) Show(path string) string {
 	if t.Shown == t.Path {
 		return path
 	}
-	return t.Shown + "/" + below
+	return strings.TrimSuffix(t.Shown, "/") + "/" + below
 }
 
 // Below returns what a path in the target adds to the target's own.
@@ -68,7 +68,7 @@ func Select(ctx context.Context, dir string, paths []string, options Options) (*
 	}
 	s := &Selection{views: map[*corpus.Corpus]*View{}}
 	corpora := map[string]*corpus.Corpus{}
-	for _, name := range s.resolve(dir, paths) {
+	for _, name := range s.resolve(dir, paths, options.AsGiven) {
 		c, err := locate(name.folder(), corpora)
 		if err != nil {
 			return nil, err
@@ -151,11 +151,11 @@ func (n named) sortKey() string {
 	return n.shown + "/"
 }
 
-func (s *Selection) resolve(dir string, paths []string) []named {
+func (s *Selection) resolve(dir string, paths []string, asGiven bool) []named {
 	var all []named
 	seen := map[string]bool{}
 	for _, path := range paths {
-		name, err := resolve(dir, path)
+		name, err := resolve(dir, path, asGiven)
 		if err != nil {
 			s.Problems = append(s.Problems, corpus.NewProblem(path, err))
 		} else if !seen[name.abs] {
@@ -166,11 +166,12 @@ func (s *Selection) resolve(dir string, paths []string) []named {
 	return all
 }
 
-func resolve(dir, path string) (name named, err error) {
+// resolve shows an absolute path from dir if it lies there, unless asGiven is set.
+func resolve(dir, path string, asGiven bool) (name named, err error) {
 	full := path
 	if !filepath.IsAbs(path) {
 		full = dir + string(filepath.Separator) + path // Join would take "link/.." for "."
-	} else if relative, err := filepath.Rel(dir, path); err == nil {
+	} else if relative, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(relative) && !asGiven {
 		path = relative
 	}
 	if name.shown = filepath.ToSlash(filepath.Clean(path)); name.shown == "." {
@@ -190,7 +191,7 @@ func resolve(dir, path string) (name named, err error) {
 // Locate opens the corpus that holds a file or folder, which is absolute or starts at dir.
 // It returns the path in that corpus too.
 func Locate(dir, path string) (c *corpus.Corpus, inside string, err error) {
-	name, err := resolve(dir, path)
+	name, err := resolve(dir, path, false)
 	if err != nil {
 		return nil, "", errors.New(path + ": " + corpus.NewProblem(path, err).Cause)
 	}

@@ -42,6 +42,8 @@ type Options struct {
 	Hurry bool
 	// NoUpdate leaves the index as it is, for an answer that must come at once.
 	NoUpdate bool
+	// AsGiven shows an absolute path as it is, even if it lies in the working folder.
+	AsGiven bool
 	// Skipped asks for the hidden and ignored paths too.
 	Skipped bool
 	// Symbols says that files will be read as tests. Tests anywhere in the corpus then

@@ -32,22 +32,32 @@ type Rewrite struct {
 
 type rewriteKey struct{ op, pass, becomes string }
 
-// Rewrites reports what becomes of the ops that a term of op: picks, or of all if it is nil. It goes by the kept
-// outputs where they are current, and else by the checks. They are sorted by op, and then the likeliest
-// first. The selection must have been made with indexer.Options.Symbols, and gets unreadable files as Problems.
-func Rewrites(ctx context.Context, selection *indexer.Selection, ops *syntax.Term, outputs Outputs) ([]Rewrite, error) {
-	ops = cmp.Or(ops, &syntax.Term{Field: symbol.Op.String(), Text: "*", Form: syntax.Wildcard})
+// RewriteRequest picks rewrites. An empty field picks all.
+type RewriteRequest struct {
+	Ops      *syntax.Term // of op:
+	Language corpus.Language
+	Outputs  Outputs // without it, only the checks count
+}
+
+// Rewrites reports what becomes of ops, by the kept outputs where they are current and else by the checks.
+// They are sorted by op, and then the likeliest pass and result first. With an error it returns what it has
+// found so far. The selection must have been made with indexer.Options.Symbols, and gets unreadable files as Problems.
+func Rewrites(ctx context.Context, selection *indexer.Selection, request RewriteRequest) ([]Rewrite, error) {
+	ops := cmp.Or(request.Ops, &syntax.Term{Field: symbol.Op.String(), Text: "*", Form: syntax.Wildcard})
 	names, err := newSymbolPattern(symbol.Op, ops, false)
 	if err != nil {
 		return nil, err
 	}
-	q, err := Compile(Request{Tests: true, PathsOnly: true, Outputs: outputs, Query: syntax.And{
-		ops, &syntax.Term{Field: "in", Text: "input"}, &syntax.Term{Field: "role", Text: "use"},
-	}})
+	wanted := syntax.And{ops, &syntax.Term{Field: "in", Text: "input"}, &syntax.Term{Field: "role", Text: symbol.Use.String()},
+		&syntax.Term{Field: symbol.Pass.String(), Text: "*", Form: syntax.Wildcard}}
+	if request.Language != "" {
+		wanted = append(wanted, &syntax.Term{Field: "type", Text: string(request.Language)})
+	}
+	q, err := Compile(Request{Query: wanted, Tests: true, PathsOnly: true, Outputs: request.Outputs})
 	if err != nil {
 		return nil, err
 	}
-	q.usesOutputs = outputs != nil
+	q.usesOutputs = request.Outputs != nil
 	plan, err := q.Plan(ctx, selection)
 	if err != nil {
 		return nil, err
@@ -66,7 +76,7 @@ func Rewrites(ctx context.Context, selection *indexer.Selection, ops *syntax.Ter
 	}
 	for f, err := range Collect(ctx, plan, take) {
 		if err != nil {
-			return nil, err
+			return sortRewrites(all), err
 		}
 		if f.err != nil {
 			selection.Problems = append(selection.Problems, corpus.NewProblem(f.shown, f.err))

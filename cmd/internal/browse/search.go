@@ -172,3 +172,15 @@ func (v *Visit) Near(ctx context.Context, search Search) (queries []string, err 
 	}
 	return queries, err
 }
+
+// Hint says why a search may have matched nothing, or returns "".
+func (v *Visit) Hint(ctx context.Context, search Search) string {
+	request := v.site.Request
+	request.Query, _ = syntax.Parse(search.Query)
+	compiled, fault := query.Compile(request)
+	folder, err := v.confine(search.Folder)
+	if request.Query == nil || fault != nil || err != nil {
+		return ""
+	}
+	return compiled.Hint(ctx, v.narrowed(folder))
+}

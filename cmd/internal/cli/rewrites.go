@@ -39,7 +39,7 @@ func listRewrites(command *cobra.Command, format string, op *syntax.Term, ops, p
 		return err
 	}
 	defer selection.Close()
-	rewrites, err := query.Rewrites(command.Context(), selection, op, suite.Outputs)
+	rewrites, err := query.Rewrites(command.Context(), selection, query.RewriteRequest{Ops: op, Outputs: suite.Outputs})
 	if err != nil {
 		return err
 	}

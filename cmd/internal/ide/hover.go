@@ -39,14 +39,16 @@ func (h *Hover) show(code string) {
 	h.Passages = append(h.Passages, Passage{Text: clip(code, maxShown), IsCode: true})
 }
 
-// Hover describes the capture, alias, directive or RUN line at an offset. Elsewhere it has no passages.
+// Hover describes the capture, alias, op, directive or RUN line at an offset. Elsewhere it has no passages.
 func (d *Document) Hover(ctx context.Context, offset int) (Hover, error) {
 	matched := sync.OnceValue(func() []*explain.Call {
 		calls, _ := d.reading(ctx, d.directivesIn(source.Span{Start: offset, End: offset + 1}))
 		return calls
 	})
 	go trial.Ahead(matched) // while the symbols are bound
-	return d.hover(offset, matched), ctx.Err()
+	h := d.hover(offset, matched)
+	d.sayRewrites(ctx, &h, offset)
+	return h, ctx.Err()
 }
 
 func (d *Document) hover(offset int, matched func() []*explain.Call) (h Hover) {

@@ -27,9 +27,10 @@ type Workspace struct {
 
 // A survey is what the features need of a whole corpus, at hand for every keystroke.
 type survey struct {
-	readers *indexer.Readers
-	facts   *audit.Facts
-	names   [symbol.KindCount][]Candidate // ops and passes, most frequent first
+	readers  *indexer.Readers
+	facts    *audit.Facts
+	rewrites rewriteFinder
+	names    [symbol.KindCount][]Candidate // ops and passes, most frequent first
 }
 
 // WantsSurvey returns the root to survey for a document's sake. Only a test in a
@@ -64,6 +65,7 @@ func (w *Workspace) Survey(ctx context.Context, root string, progress indexer.Pr
 		s.names[usage.Kind] = append(s.names[usage.Kind], nameCandidate(usage.Kind, usage.Name, usage.Count, "the corpus"))
 	}
 	options.NoUpdate, options.Progress = true, nil // a keystroke must not wait for an update
+	s.rewrites.root, s.rewrites.options = root, options
 	s.facts = audit.NewFacts(ctx, selection.Targets[0].View.Corpus, options)
 	// Documents may go on using a survey after the next has taken its place.
 	runtime.AddCleanup(s, func(facts *audit.Facts) { _ = facts.Close() }, s.facts)

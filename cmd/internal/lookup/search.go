@@ -2,6 +2,7 @@ package lookup
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -64,7 +65,7 @@ func (s *Search) Run(node syntax.Node, text string, paths []string) (err error) 
 		return err
 	}
 	options := Options(s.command)
-	options.Hurry = true
+	options.Hurry, options.AsGiven = true, true
 	selection, err := Select(s.command, paths, q.Options(options))
 	if err != nil {
 		return err
@@ -88,6 +89,9 @@ func (s *Search) Run(node syntax.Node, text string, paths []string) (err error) 
 		return err
 	}
 	if err := selection.Empty(); err != nil && !s.Globs.Includes() {
+		if hint := linkHint(selection); hint != "" {
+			err = fmt.Errorf("%w; %s", err, hint)
+		}
 		return err
 	}
 	s.hint(selection, q, text)

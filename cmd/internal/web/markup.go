@@ -1,6 +1,7 @@
 package web
 
 import (
+	"fmt"
 	"html/template"
 	"unicode"
 	"unicode/utf8"
@@ -95,5 +96,9 @@ func spansOf(hits []query.Hit) []source.Span {
 }
 
 func hitLine(line query.Line) template.HTML {
-	return template.HTML(appendWindow(nil, line.Text, spansOf(line.Hits), hitWidth, "mark"))
+	var origin []byte
+	if line.InOutput > 0 {
+		origin = fmt.Appendf(nil, `<span class="origin">output:%d:</span> `, line.InOutput)
+	}
+	return template.HTML(appendWindow(origin, line.Text, spansOf(line.Hits), hitWidth, "mark"))
 }

@@ -30,7 +30,7 @@ type crumb struct{ Name, Path string }
 // and names that each have a value after them. An empty value removes its name.
 func (s *server) link(route, target string, parameters ...any) string {
 	address := s.base + "/" + route
-	if target != "" || slices.Contains([]string{"xref", "findings", "overview", "part/ops"}, route) { // these take the root too
+	if target != "" || slices.Contains([]string{"xref", "findings", "overview", "part/ops", "part/rewrites"}, route) { // these take the root too
 		address += (&url.URL{Path: "/" + target}).EscapedPath()
 	}
 	values := url.Values{}

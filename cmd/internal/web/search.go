@@ -92,9 +92,13 @@ func (s *server) facets(r *request) (http.HandlerFunc, error) {
 		*browse.Counts
 		Params url.Values
 		Near   []string
+		Hint   string
 	}{Params: params}
 	if data.Counts, err = r.Counts(r.ctx, search, r.params.Has(patience)); err == nil && data.Files == 0 {
 		data.Near, err = r.Near(r.ctx, search)
+		if len(data.Near) == 0 {
+			data.Hint = r.Hint(r.ctx, search)
+		}
 	}
 	if err != nil {
 		return nil, err

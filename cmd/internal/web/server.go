@@ -73,6 +73,7 @@ func New(config Config) http.Handler {
 	route("/part/binding/{path...}", &s.pages, s.binding)
 	route("/part/counts", &s.counts, s.facets)
 	route("/part/ops/{path...}", &s.tables, s.ops)
+	route("/part/rewrites/{path...}", &s.tables, s.rewrites)
 	route("/api/v1/search", &s.counts, s.apiSearch)
 	routes.HandleFunc("GET "+s.base+"/static/{name}", s.static)
 	routes.HandleFunc("GET "+s.base+"/", s.notFound)

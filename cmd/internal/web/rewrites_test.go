@@ -1,0 +1,20 @@
+package web_test
+
+import "testing"
+
+func TestRewritesAreDrawnAndSearched(t *testing.T) {
+	s := newSite(t)
+	s.write("lower.mlir", `// RUN: mlir-opt %s -convert-scf-to-cf | FileCheck %s
+// CHECK: cf.br
+func.func @f(%n: index) {
+  scf.for %i = %n to %n step %n {
+  }
+  return
+}
+`)
+	s.expect("/overview/", 200, "Following ops through passes")
+	s.expect("/part/rewrites/", 200, "1 op of scf to cf, by convert-scf-to-cf")
+	s.expect("/part/rewrites/?ops=arith.", 200, "!scf")
+	s.expect("/search?q=op:scf.*+becomes:cf.*+type:mlir", 200, "lower.mlir", "4 scf.for")
+	s.expect("/part/counts?q=op:scf.for+inside:func.fnuc", 200, "did you mean func.func?")
+}
