@@ -1,9 +1,14 @@
 package web_test
 
-import "testing"
+import (
+	"testing"
+
+	"litscope/cmd/internal/web"
+	"litscope/validate/suite"
+)
 
 func TestRewritesAreDrawnAndSearched(t *testing.T) {
-	s := newSite(t)
+	s := newSite(t, func(c *web.Config) { c.Site.Request.Outputs = suite.Outputs })
 	s.write("lower.mlir", `// RUN: mlir-opt %s -convert-scf-to-cf | FileCheck %s
 // CHECK: cf.br
 func.func @f(%n: index) {
