@@ -44,7 +44,7 @@ func (s *search) improve() (changed bool) {
 	for _, u := range s.units {
 		u.vote(-1)
 		for _, c := range u.candidates {
-			u.weigh(c)
+			s.weigh(u, c)
 		}
 		u.vote(1)
 	}

@@ -78,10 +78,11 @@ const (
 	usesAgree           = 0.4
 	definitionAgrees    = 0.35
 	definitionDisagrees = 0.1
+	definitionIsDead    = 0.6 // its line has changed, and no other mentions the value
 )
 
 // weigh weighs a candidate's values by the votes, of which the unit's own must have been taken back.
-func (u *unit) weigh(c *candidate) {
+func (s *search) weigh(u *unit, c *candidate) {
 	c.conflicts = false
 	var uses, definitions mean
 	for i, value := range c.values {
@@ -93,9 +94,13 @@ func (u *unit) weigh(c *candidate) {
 		if it.kind == use {
 			c.conflicts = c.conflicts || 3*share < 1
 			uses.add(usesAgree * (min(3*share, 2) - 1))
-		} else {
-			definitions.add(share*definitionAgrees - (1-share)*definitionDisagrees)
+			continue
 		}
+		loss := definitionDisagrees
+		if !c.exact && len(s.mentions[value]) == 1 {
+			loss = definitionIsDead
+		}
+		definitions.add(share*definitionAgrees - (1-share)*loss)
 	}
 	c.agreement, c.isWanted = uses.value()+definitions.value(), definitions.value() > 0
 }

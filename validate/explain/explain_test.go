@@ -61,9 +61,24 @@ func TestFailures(t *testing.T) {
 		"a type that only starts alike": {
 			"CHECK: def [[T:.*]]\nCHECK: use [[T]]", "def t<4, x>\nuse (t<8, x>)\n", "use t<«4», x>", "use «(»t<«8», x>)", "",
 		},
-		"inside a count": {"CHECK: zero\nCHECK-COUNT-3: x\nCHECK: one", "zero\nx\none\nx\nx\n", "one", "one", "out-of-order 2"},
-		"not next":       {"CHECK: a\nCHECK-NEXT: ret 0", "a\nret 1\nret 0\n", "ret «0»", "ret «1»", ""},
-		"forbidden":      {"CHECK-NOT: call", "x = call f\n", "call", "x = «call» f", ""},
+		"inside a count":   {"CHECK: zero\nCHECK-COUNT-3: x\nCHECK: one", "zero\nx\none\nx\nx\n", "one", "one", "out-of-order 2"},
+		"an inserted word": {"CHECK: muli %a, %b : index", "muli %a, %b overflow<nsw> : index\n", "muli %a, %b : index", "muli %a, %b «overflow<nsw>» : index", ""},
+		"the line with its operand": {
+			"CHECK: f(%[[T:.*]])\nCHECK: %[[M:.*]] = b.to_memref %[[T]] : m", "f(%t)\n%0 = b.to_buffer %u : m\n%1 = b.to_buffer %t : m\n%2 = b.to_tensor %1 : m\n",
+			"%[[M:.*]] = b.«to_memref» %t : m", "%1 = b.«to_buffer» %t : m", "",
+		},
+		"the line whose value is used": {
+			"CHECK: %[[R:.*]] = arith.constant 0 : i32\nCHECK: return %[[R]] : i32", "%p = ub.poison : i32\n%c5 = arith.constant 5 : i32\nreturn %p : i32\n",
+			"%[[R:.*]] = «arith».«constant 0» : i32", "%p = «ub».«poison» : i32", "",
+		},
+		"operands that changed places": {
+			"CHECK: f(%[[A:.]], %[[B:.]])\nCHECK: cmp slt, %[[A]], %[[B]]", "f(%a, %b)\ncmp sgt, %b, %a\n", "cmp «slt», %«a», %«b»", "cmp «sgt», %«b», %«a»", "",
+		},
+		"an earlier line matched too late": {
+			"CHECK: load i32\nCHECK: add\nCHECK: load i32", "load i64\nadd\nload i32\n", "add", "add", "misled 1",
+		},
+		"not next":  {"CHECK: a\nCHECK-NEXT: ret 0", "a\nret 1\nret 0\n", "ret «0»", "ret «1»", ""},
+		"forbidden": {"CHECK-NOT: call", "x = call f\n", "call", "x = «call» f", ""},
 	} {
 		call := match(t, test.checks, test.output)
 		failure, blame := call.Why(slices.Collect(call.Failed)[0]), ""
@@ -74,6 +89,32 @@ func TestFailures(t *testing.T) {
 		if diff := cmp.Diff([]string{test.pattern, test.nearest, test.blame}, got); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
+	}
+}
+
+func TestEveryMismatchOfABlock(t *testing.T) {
+	call := match(t, `CHECK-LABEL: f:
+CHECK-NEXT: push rbp
+CHECK-NEXT: store undef, ptr
+CHECK: mul left, right
+CHECK: prefetch
+CHECK: load first, second
+CHECK: call printer
+CHECK-LABEL: g:
+CHECK: other block
+`, "f:\npush rbp\nfence\nstore poison, ptr\nload first, second\ncall printer\nmul left, right\ng:\nother text\n")
+	var got []string
+	for _, m := range call.Why(call.At(3)).Mismatches {
+		got = append(got, fmt.Sprintf("%s %d %s | %d %s", m.Kind, m.Line, bracketed(m.Pattern), m.Comparison.Line, bracketed(m.Output)))
+	}
+	diff := cmp.Diff([]string{
+		"extra 0  | 3 fence",
+		"changed 3 store «undef», ptr | 4 store «poison», ptr",
+		"moved 4 mul left, right | 7 mul left, right",
+		"gone 5 prefetch | 0 ",
+	}, got)
+	if diff != "" {
+		t.Error(diff)
 	}
 }
 

@@ -8,22 +8,22 @@ import (
 	"litscope/validate/explain"
 )
 
-// mismatches prints, as a diff from the checks to the output, all that is wrong
-// in a failed directive's block, unless that is only what the failure has shown.
+// mismatches prints, as a diff from the checks to the output, all else that is wrong in a failed directive's block.
 func (p *Printer) mismatches(test string, call *explain.Call, d *explain.Directive, why explain.Failure) {
 	isShown := func(m explain.Mismatch) bool {
-		return m.Line == d.Line && (m.Kind == explain.Gone || why.Nearest != nil && why.Nearest.Line == m.Comparison.Line)
+		return m.Line == d.Line && (m.Kind == explain.Gone && why.Nearest == nil || m.Kind != explain.Moved && why.Nearest != nil && why.Nearest.Line == m.Comparison.Line)
 	}
-	if !slices.ContainsFunc(why.Mismatches, func(m explain.Mismatch) bool { return !isShown(m) }) {
+	others := slices.DeleteFunc(slices.Clone(why.Mismatches), isShown)
+	if len(others) == 0 {
 		return
 	}
 	width := 0
-	for _, m := range why.Mismatches {
+	for _, m := range others {
 		width = max(width, len(fmt.Sprint(max(m.Line, m.Comparison.Line))))
 	}
-	p.line("%s %s all that differs in this block", p.checkPlace(test, call, d.Line), p.paint(render.Cyan, "note:"))
-	for i := range p.ends(len(why.Mismatches), 20, 5, "  ", "difference") {
-		m := why.Mismatches[i]
+	p.line("%s %s the block also differs here", p.checkPlace(test, call, d.Line), p.paint(render.Cyan, "note:"))
+	for i := range p.ends(len(others), 20, 5, "  ", "difference") {
+		m := others[i]
 		if m.Kind != explain.Extra {
 			p.fragments(fmt.Sprintf("  - %-6s %*d | ", "line", width, m.Line), m.Pattern)
 		}
