@@ -23,7 +23,7 @@ func (m *machine) attribute(of value, name string) value {
 		}
 		v, there := m.field(of, name)
 		if there != Yes {
-			m.risks++
+			m.risky(v)
 		}
 		if of.kind == configuration && of.find(Text(name)) < 0 && name != "root" {
 			m.relyOnSite()
@@ -61,7 +61,7 @@ func (m *machine) index(of, key value) value {
 	if isObject && o.keyed() {
 		v, there := lookUp(o, key)
 		if there != Yes {
-			m.risks++
+			m.risky(v)
 		}
 		return v
 	}
@@ -77,8 +77,7 @@ func (m *machine) index(of, key value) value {
 		at += len(items)
 	}
 	if !isNumber || at < 0 || at >= len(items) {
-		m.risks++
-		return unknownFrom("an index", of, key)
+		return m.risky(unknownFrom("an index", of, key))
 	}
 	return items[at]
 }

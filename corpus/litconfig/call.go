@@ -76,7 +76,7 @@ func (m *machine) call(f *frame, callee value, args arguments) value {
 
 // callUnknown is for code that can't be read. It may add to whatever it is given.
 func (m *machine) callUnknown(name string, args arguments) value {
-	m.risks++
+	m.risk = name
 	given := slices.Clone(args.positional)
 	for _, e := range args.named {
 		given = append(given, e.value)

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -30,7 +32,7 @@ func (m *machine) describe(parent *folder) *Config {
 	c.Recursion, _ = m.config.attribute("recursiveExpansionLimit").value.(int)
 	c.InSource = m.config.attribute("test_exec_root").value == nil && m.site == noSite
 	c.Retries, _ = m.config.attribute("test_retry_attempts").value.(int)
-	if len(c.Suffixes.Members) == 0 && parent == nil && m.site != noSite && c.Suffixes.Rest.Truth == No {
+	if len(c.Suffixes.Members) == 0 && parent == nil && m.site == unseenSite && c.Suffixes.Rest.Truth == No {
 		c.Suffixes.Rest = Fact{Truth: Unknown, Needs: "the site configuration"}
 	}
 	extra := m.describeFormat(c)
@@ -112,7 +114,7 @@ func (m *machine) describeFormat(c *Config) (extra []entry) {
 	}
 	c.ShTest.Source, c.ExternalShell.Source = e.Source, e.Source
 	if commands := format.attribute("preamble_commands").value; truth(commands) != No {
-		c.Preamble = []Text{m.join(" && ", commands)}
+		c.Preamble = []Text{m.joinTexts(" && ", commands)}
 	}
 	if own, isObject := format.attribute("extra_substitutions").value.(*object); isObject {
 		return own.entries
@@ -127,8 +129,11 @@ func (c *Config) describeSubstitutions(entries []entry) {
 			c.MoreSubstitutions = Fact{Unknown, e.Source, unknownFrom("a substitution", append(pair, e.value)...).needs}
 			continue
 		}
-		pattern := string(str(pair[0]))
-		c.Substitutions = append(c.Substitutions, Substitution{nameOf(pattern), pattern, str(pair[1]), e.Fact})
+		pattern, value := string(str(pair[0])), str(pair[1])
+		if runtime.GOOS == "windows" { // there lit takes no backslash for an escape
+			value = Text(strings.ReplaceAll(string(value), `\`, `\\`))
+		}
+		c.Substitutions = append(c.Substitutions, Substitution{nameOf(pattern), pattern, value, e.Fact})
 	}
 }
 

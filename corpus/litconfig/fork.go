@@ -67,7 +67,10 @@ func (r *outcome) contents(o *object) contents {
 
 // fork follows both sides of a condition. What they agree on stays known, and a side that ends the program does not count.
 func (m *machine) fork(why Fact, first, second func() flow) flow {
-	a, b := m.try(first), m.try(second)
+	return m.join(why, m.try(first), m.try(second))
+}
+
+func (m *machine) join(why Fact, a, b outcome) flow {
 	if a.flow == 0 {
 		a = b
 	} else if b.flow == 0 {

@@ -76,8 +76,7 @@ func (m *machine) callLibrary(f *frame, name string, args arguments) value {
 	if name == "exec" || name == "execfile" || strings.HasPrefix(name, llvmConfig) && !strings.Contains(name, "get_") {
 		args.positional = append(args.positional, m.config)
 	} else if harmless(name) {
-		m.risks++
-		return unknown{needs: name + "()"}
+		return m.risky(unknown{needs: name + "()"})
 	}
 	return m.callUnknown(name+"()", args)
 }
@@ -92,8 +91,7 @@ func (m *machine) callBuiltin(f *frame, name string, args arguments) (v value, k
 	case "int":
 		number, err := strconv.Atoi(string(str(first)))
 		if err != nil {
-			m.risks++
-			return unknownFrom("int()", first), true
+			return m.risky(unknownFrom("int()", first)), true
 		}
 		return number, true
 	case "len":

@@ -129,7 +129,7 @@ func (m *machine) imported(f *frame, name string) value {
 	scope, found := m.load(filepath.Join(filepath.Dir(f.file), module+".py"))
 	switch {
 	case !found:
-		m.risks++
+		m.risk = "the module " + module
 		return external(name)
 	case dotted:
 		return m.attribute(scope, rest)

@@ -29,7 +29,7 @@ type machine struct {
 	branch    *branch // nil where what happens is certain
 	lastDoubt Fact    // that of the latest fork
 	stopped   bool    // the statement at hand has ended the program
-	risks     int     // counts the steps that could have raised an exception
+	risk      string  // the latest step that could have raised an exception
 
 	objects, steps, calls int
 }
@@ -71,6 +71,12 @@ func (m *machine) newObject(kind objectKind, items ...value) *object {
 func (m *machine) certain() Fact { return Fact{Truth: Yes, Source: m.at} }
 
 func (m *machine) doubtful(needs string) Fact { return Fact{Unknown, m.at, needs} }
+
+// risky is for a result that might have been an exception.
+func (m *machine) risky(v value) value {
+	m.risk = unknownFrom("a value that may be missing", v).needs
+	return v
+}
 
 func (m *machine) exhausted() bool { return m.steps > maxSteps }
 

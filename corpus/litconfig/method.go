@@ -108,7 +108,7 @@ func (m *machine) callOnText(text Text, name string, args arguments) value {
 	case "format":
 		return braceFormat(text, args)
 	case "join":
-		return m.join(text, args.at(0))
+		return m.joinTexts(text, args.at(0))
 	case "lower":
 		return text.change(strings.ToLower)
 	case "upper":
@@ -141,8 +141,7 @@ func (m *machine) callOnText(text Text, name string, args arguments) value {
 			return m.split(string(text), first)
 		}
 	}
-	m.risks++
-	return unknownFrom("the method "+name, text, args.at(0), args.at(1))
+	return m.risky(unknownFrom("the method "+name, text, args.at(0), args.at(1)))
 }
 
 // change applies a function to the known parts of a text.
@@ -176,8 +175,8 @@ func (m *machine) split(text, separator string) *object {
 	return o
 }
 
-// join puts an unknown part in the place of each item that may not be there.
-func (m *machine) join(separator Text, items value) (joined Text) {
+// joinTexts puts an unknown part in the place of each item that may not be there.
+func (m *machine) joinTexts(separator Text, items value) (joined Text) {
 	o := m.newObject(list)
 	m.extend(o, items)
 	if o.rest.Truth == Unknown {

@@ -1,6 +1,7 @@
 package litconfig
 
 import (
+	"cmp"
 	"slices"
 
 	"litscope/corpus/python"
@@ -90,7 +91,7 @@ func (m *machine) statement(f *frame, n *python.Node) flow {
 // stop ends the program. Outside any branch, lit would refuse the suite or the reading has gone wrong, so the
 // rest is read as usual and nothing is taken to be complete.
 func (m *machine) stop() {
-	m.risks++
+	m.risk = "a raised exception"
 	m.stopped = m.branch != nil
 	if !m.stopped {
 		m.escape(m.config, "a configuration that ends in an error")
@@ -244,21 +245,23 @@ func (m *machine) while(f *frame, n *python.Node) flow {
 
 // tryExcept counts the handlers only if something in the body could raise an exception.
 func (m *machine) tryExcept(f *frame, n *python.Node) flow {
-	why, risks := m.doubtful("whether an exception is raised"), m.risks
-	body := func() flow {
+	why, outer := m.doubtful(""), m.risk
+	m.risk = ""
+	defer func() { m.risk = cmp.Or(m.risk, outer) }()
+	body := m.try(func() flow {
 		ended := m.block(f, n.Body)
-		risks -= m.risks
+		why.Needs = m.risk
 		if ended != goesOn {
 			return m.after(ended, func() flow { return m.block(f, n.Else) })
 		}
 		return m.block(f, n.Else)
-	}
+	})
 	var handle func(handlers []*python.Node) flow
 	handle = func(handlers []*python.Node) flow {
-		if risks == 0 || len(handlers) == 0 {
+		if why.Needs == "" || len(handlers) == 0 {
 			return 0
 		}
 		return m.fork(why, func() flow { return m.block(f, handlers[0].Body) }, func() flow { return handle(handlers[1:]) })
 	}
-	return m.fork(why, body, func() flow { return handle(n.Parts) })
+	return m.join(why, body, m.try(func() flow { return handle(n.Parts) }))
 }

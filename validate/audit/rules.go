@@ -22,7 +22,7 @@ type Rule struct {
 }
 
 var rules = []*Rule{
-	&missingColon, &blankBeforeColon, &wrongCase, &unknownSuffix, &misspeltPrefix, &unnamedPrefix, &noFileCheck, &unpipedFileCheck, &misspeltRun, &strayPercent,
+	&missingColon, &blankBeforeColon, &wrongCase, &unknownSuffix, &misspeltPrefix, &unnamedPrefix, &noFileCheck, &unpipedFileCheck, &misspeltRun, &uncollectedTest, &unknownFeature, &strayPercent,
 	&unverifiedDiagnostic, &invalidDirective, &nothingBefore, &unusedPrefix, &ambiguousPrefix, &shadowedDirective,
 	&undefinedCapture, &reboundCapture, &staleCapture, &regexEscape, &unknownOp,
 	&impossibleNot, &freshOperand, &uncheckedFunction, &matchesOwnPath, &pathSensitiveNot,

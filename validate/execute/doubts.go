@@ -31,7 +31,7 @@ func (d *Doubts) explain(what string, fact litconfig.Fact, advice string) string
 	if file, err := filepath.Rel(d.root, fact.File); err == nil && fact.Line > 0 {
 		where = fmt.Sprintf(" (%s:%d)", filepath.ToSlash(file), fact.Line)
 	}
-	return fmt.Sprintf("can't tell %s without %s%s; %s", what, fact.Needs, where, advice)
+	return fmt.Sprintf("can't tell %s: that depends on %s%s; %s", what, fact.Needs, where, advice)
 }
 
 // doubtMark, with a number after it, stands for a substitution whose value is not known.
