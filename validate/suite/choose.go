@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,11 +16,13 @@ import (
 
 // A Request is a choice of tests as a user gives it.
 type Request struct {
-	Dir   string       // the absolute folder at which Paths start
-	Paths []string     // none for Dir itself
-	Query *query.Query // nil to take every test
-	Index indexer.Options
-	// Selection has the rest. Choose sets its Targets and Admits.
+	Dir   string   // the absolute folder at which Paths start
+	Paths []string // none for Dir itself
+	// PathLines has, at the index of a path, a line of the only section of it to run, or 0. It may be nil.
+	PathLines []int
+	Query     *query.Query // nil to take every test
+	Index     indexer.Options
+	// Selection has the rest. Choose sets its Targets, Admits and Lines.
 	Selection
 }
 
@@ -31,6 +34,10 @@ func Choose(ctx context.Context, r Request) (*Plan, error) {
 		return nil, err
 	}
 	r.Targets = targets
+	r.Lines, err = linesByTest(c, targets, r.PathLines)
+	if err != nil {
+		return nil, err
+	}
 	if r.Query != nil {
 		r.Admits, err = matching(ctx, c, r.Query, r.Dir, r.Paths, r.Index)
 		if err != nil {
@@ -38,14 +45,37 @@ func Choose(ctx context.Context, r Request) (*Plan, error) {
 		}
 	}
 	plan, err := Select(ctx, c, r.Selection)
-	if err != nil || plan.Found > 0 || r.Query != nil {
-		return plan, err
+	if err != nil {
+		return nil, err
+	}
+	if plan.Found > 0 || r.Query != nil {
+		return plan, nil
 	}
 	advice := "a test is a file with a RUN: line"
 	if plan.Setup.Build != "" {
 		advice = "with --build, a PATH names the sources of one of its suites"
 	}
 	return plan, fmt.Errorf("found no test in %s; %s", cmp.Or(strings.Join(r.Paths, ", "), "this folder"), advice)
+}
+
+// linesByTest leaves out a test that another target names whole.
+func linesByTest(c *corpus.Corpus, targets []string, lines []int) (map[string][]int, error) {
+	byTest := map[string][]int{}
+	for i, line := range lines {
+		if line == 0 {
+			continue
+		}
+		if _, err := c.Stat(targets[i]); err != nil {
+			return nil, fmt.Errorf("%s:%d: only a file has lines", targets[i], line)
+		}
+		byTest[targets[i]] = append(byTest[targets[i]], line)
+	}
+	for i, line := range lines {
+		if line == 0 {
+			maps.DeleteFunc(byTest, func(test string, _ []int) bool { return corpus.Within(test, targets[i]) })
+		}
+	}
+	return byTest, nil
 }
 
 // locateAll returns the one corpus that holds all the paths, and where they lie in it.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"runtime"
 	"time"
 
@@ -25,6 +26,7 @@ type Options struct {
 	Budget      int64         // for kept output, in bytes; 0 for the default
 	KeepGoing   bool          // see execute.Job
 	KeepTemp    bool
+	Repeat      int // how often to run each test; 0 for once
 }
 
 type finished struct {
@@ -65,7 +67,7 @@ func (p *Plan) runAll(ctx context.Context, jobs int, options Options, done chan<
 		workers.Go(func() error {
 			job := p.Job(test)
 			job.Timeout, job.KeepGoing, job.KeepTemp, job.Stamper = options.Timeout, options.KeepGoing, options.KeepTemp, &stamper
-			result, err := execute.Run(ctx, job)
+			result, err := repeat(ctx, job, options.Repeat)
 			if err == nil {
 				record := &results.Record{Path: test.Path, Root: p.Corpus.Root, Conditions: p.conditions(test), Setup: p.Setup, Result: result}
 				done <- finished{record, results.Pack(record)}
@@ -74,6 +76,29 @@ func (p *Plan) runAll(ctx context.Context, jobs int, options Options, done chan<
 		})
 	}
 	return workers.Wait()
+}
+
+// repeat runs a job so many times, one after another. It returns the first result that is a failure, or else the first.
+func repeat(ctx context.Context, job execute.Job, times int) (*results.Result, error) {
+	if times <= 1 {
+		return execute.Run(ctx, job)
+	}
+	var chosen *results.Result
+	verdicts := map[results.Status]int{}
+	for range times {
+		result, err := execute.Run(ctx, job)
+		if err != nil {
+			return nil, err
+		}
+		verdicts[result.Status]++
+		if chosen == nil || result.Status.Failed() && !chosen.Status.Failed() {
+			chosen, result = result, chosen
+		}
+		if result != nil && result.Temp != "" {
+			os.RemoveAll(result.Temp) // nothing will say where it is
+		}
+	}
+	return chosen, nil
 }
 
 // keepAll goes on where results cannot be kept, since the verdicts are what was asked for.
@@ -88,17 +113,21 @@ func (p *Plan) keepAll(options Options, done <-chan finished, report func(*resul
 	for first := range done {
 		batch := gather(first, done)
 		if p.Unkept == nil {
-			packed := make([]results.Packed, len(batch))
-			for i, test := range batch {
-				packed[i] = test.packed
+			var packed []results.Packed
+			for _, test := range batch {
+				if p.Sections[test.record.Path] == nil {
+					packed = append(packed, test.packed)
+				}
 			}
 			p.Unkept = db.Put(packed...)
 		}
 		for _, test := range batch {
-			if report(test.record); test.record.Result.Status.Failed() {
-				if failures++; failures == options.MaxFailures {
-					return
-				}
+			report(test.record)
+			if test.record.Result.Status.Failed() {
+				failures++
+			}
+			if failures > 0 && failures == options.MaxFailures {
+				return
 			}
 		}
 	}

@@ -22,6 +22,12 @@ type Selection struct {
 	Shard, Shards int
 	// Failed and Changed each keep some tests. With neither, all are kept.
 	Failed, Changed bool
+	// Group keeps the tests that last failed for this cause, or for one that starts with these words.
+	Group string
+	// KeptOnly runs nothing. Every kept failure is then among the plan's Known.
+	KeptOnly bool
+	// Lines has, for each test of which only some sections are to run, a line in each of those.
+	Lines map[string][]int
 }
 
 // A Plan is the tests to run, the longest first.
@@ -32,8 +38,12 @@ type Plan struct {
 	Problems []corpus.Problem // files and folders that could not be read
 	Notes    []string         // suites and linked folders that were left out
 	Found    int              // how many tests there were before Shard, Failed and Changed chose among them
-	// Skipped is how many tests Failed and Changed left out, and StillFailing how many of those failed last time.
-	Skipped, StillFailing int
+	Skipped  int              // how many tests Failed and Changed left out
+	Known    []Known          // those of them that failed last time
+	// Sections has the text that stands in for each test of Lines. The result of such a run is not kept.
+	Sections map[string][]byte
+	// Recalled is the part of Setup that the selection left open, and an earlier run has filled in.
+	Recalled results.Setup
 	// Unkept, after Run, is why some results could not be kept.
 	Unkept error
 
@@ -49,22 +59,37 @@ type Planned struct {
 
 // Job returns the job that runs a test once and keeps nothing. Its fields can replace text.
 func (p *Plan) Job(test Planned) execute.Job {
-	return execute.Job{Corpus: p.Corpus, Path: test.Path, Config: test.Config}
+	job := execute.Job{Corpus: p.Corpus, Path: test.Path, Config: test.Config}
+	if text := p.Sections[test.Path]; text != nil {
+		job.Replaced = map[string][]byte{test.Path: text}
+	}
+	return job
 }
 
 // Select finds the tests and their configuration.
 func Select(ctx context.Context, c *corpus.Corpus, s Selection) (*Plan, error) {
-	plan := &Plan{Selection: s, Corpus: c}
+	plan := &Plan{Selection: s, Corpus: c, Sections: map[string][]byte{}}
+	last, err := lastRuns(c, s.Targets)
+	if err == nil {
+		err = plan.keepGroup(last)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if s.KeptOnly {
+		return plan, plan.review(last)
+	}
+	err = plan.recallSetup(last)
+	if err != nil {
+		return nil, err
+	}
 	found := map[string]Planned{}
-	if s.Setup.Build == "" {
+	if plan.Setup.Build == "" {
 		plan.discover(ctx, found)
 	} else if err := plan.discoverWithLit(ctx, found); err != nil {
 		return nil, err
 	}
-	last, err := lastRuns(c, s.Targets)
-	if err != nil {
-		return nil, err
-	}
+	s = plan.Selection // with what the kept results have added
 	plan.Found = len(found)
 	var stamper execute.Stamper
 	for i, path := range slices.Sorted(maps.Keys(found)) {
@@ -76,13 +101,19 @@ func Select(ctx context.Context, c *corpus.Corpus, s Selection) (*Plan, error) {
 		failed := ran && summary.Status.Failed()
 		changed := s.Changed && (!ran || summary.Conditions != plan.conditions(test) || slices.ContainsFunc(summary.Dependencies, stamper.Changed))
 		if (s.Failed || s.Changed) && !changed && !(s.Failed && failed) {
-			if plan.Skipped++; failed {
-				plan.StillFailing++
+			plan.Skipped++
+			if failed {
+				plan.Known = append(plan.Known, Known{Path: path})
 			}
 			continue
 		}
 		if ran {
 			test.cost = summary.Duration
+		}
+		if s.Lines[path] != nil {
+			if err := plan.narrow(&test); err != nil {
+				return nil, err
+			}
 		}
 		plan.Tests = append(plan.Tests, test)
 	}

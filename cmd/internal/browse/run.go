@@ -20,8 +20,21 @@ type Run struct {
 	CallLines []int
 	// Failed are the lines of the directives that this output does not meet.
 	Failed []int
+	// Unplaced are the failures against this output that have no directive in the test to stand under.
+	Unplaced []Unplaced
+	// Stopped is the account of what ended the run, unless that was a check of this test, or no longer stands.
+	Stopped *explain.Account
+	// Now says how the checks fare against the kept output, if nothing else has changed since the run.
+	Now suite.State
 
 	calls []*explain.Call
+}
+
+// An Unplaced failure is one of a flag, such as --implicit-check-not, or of a whole call.
+type Unplaced struct {
+	CallLine int
+	Text     string
+	Why      explain.Failure
 }
 
 // A Check is what one directive did in one call.
@@ -43,31 +56,78 @@ func loadRun(ctx context.Context, c *corpus.Corpus, document *ide.Document, runL
 		return nil, err
 	}
 	r := &Run{Kept: kept}
-	if !kept.OnlyChecksChanged(test) {
+	stands := kept.OnlyChecksChanged(test)
+	if stands || kept.Current() {
+		r.Stopped = explain.ToolAccount(test.Path, kept.Result)
+	}
+	if failure := kept.Result.Failure; r.Stopped == nil && kept.Current() && failure != nil && (!stands || !isShown(kept.Result.Calls[failure.Call], test)) {
+		r.Stopped = explain.NewAccount(test.Path, kept.Result).WithChecks(ctx, c, nil)
+	}
+	if !stands {
 		return r, nil
 	}
-	var chosen []results.Call
-	for _, ran := range kept.Result.Calls {
-		if ran.File != test.Path || ran.Dropped {
+	var chosen, others []results.Call
+	for _, ran := range explain.SoundCalls(kept.Result) {
+		if !isShown(ran, test) {
 			continue
 		}
-		if r.CallLines = append(r.CallLines, ran.Line); runLine == 0 || ran.Line == runLine {
+		r.CallLines = append(r.CallLines, ran.Line)
+		if runLine == 0 || ran.Line == runLine {
 			chosen = append(chosen, ran)
+		} else if !kept.Current() {
+			others = append(others, ran)
 		}
 	}
 	r.calls, err = trial.NewOutputs(chosen, test.Path).Against(test.Text).All(ctx)
 	if err != nil {
 		return nil, err
 	}
-	for _, call := range r.calls {
-		for directive := range call.Failed {
-			if directive.Line > 0 && !call.Negated {
-				r.Failed = append(r.Failed, directive.Line)
-			}
+	unshown, err := trial.NewOutputs(others, test.Path).Against(test.Text).All(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if !kept.Current() && r.Stopped == nil && len(r.calls) > 0 {
+		r.Now = suite.Pass
+		if slices.ContainsFunc(slices.Concat(r.calls, unshown), func(call *explain.Call) bool { return call.Holds == call.Negated }) {
+			r.Now = suite.Fail
 		}
+	}
+	for _, call := range r.calls {
+		r.addFailures(call)
 	}
 	r.CallLines, r.Failed = slices.Compact(r.CallLines), slices.Compact(slices.Sorted(slices.Values(r.Failed)))
 	return r, nil
+}
+
+// isShown reports whether a call's output can stand beside the test's directives.
+func isShown(call results.Call, test *corpus.Test) bool {
+	return call.File == test.Path && !call.Dropped
+}
+
+func (r *Run) addFailures(call *explain.Call) {
+	add := func(text string, why func() explain.Failure) {
+		if len(r.Unplaced) < ide.MaxExplained {
+			r.Unplaced = append(r.Unplaced, Unplaced{call.Line, text, why()})
+		}
+	}
+	if call.Negated {
+		if call.Holds && r.Stopped == nil {
+			add("not FileCheck", func() explain.Failure {
+				return explain.Failure{Summary: "the checks hold, and the test expects them to fail"}
+			})
+		}
+		return
+	}
+	for _, rejection := range call.Rejections {
+		add("FileCheck", func() explain.Failure { return explain.Failure{Summary: rejection.Message} })
+	}
+	for directive := range call.Failed {
+		if directive.Line > 0 {
+			r.Failed = append(r.Failed, directive.Line)
+		} else {
+			add(directive.Text, func() explain.Failure { return call.Why(directive) })
+		}
+	}
 }
 
 // explain gives each directive among some lines its check. Of the calls that read

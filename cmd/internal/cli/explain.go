@@ -3,7 +3,9 @@ package cli
 import (
 	"bufio"
 	"cmp"
+	"errors"
 	"fmt"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -21,7 +23,7 @@ func explainCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "explain [flags] FILE[:LINE]",
 		Short: "Show what a test's checks matched, and why one failed",
-		Long: `For a file, show its tools' output with each directive beside its match, and why any failed.
+		Long: `For a file, show why it fails, if it does, and then its tools' output with each directive beside its match.
 For a line, show what it matched and the values of its captures.
 
 The output comes from the last run. If that is outdated or absent the test is run, the way it
@@ -30,45 +32,75 @@ was last time unless flags say otherwise. The exit status is 1 if the test fails
   litscope explain --bin build/bin new-test.mlir`,
 		Args: cobra.MatchAll(lookup.NeedsArgument("FILE"), atMostOne),
 	}
-	flags := addRunFlags(command)
-	var format, color string
-	lookup.AddChoice(command, &format, "format", "output `format`", "text", render.JSON)
-	lookup.AddColor(command, &color)
-	command.RunE = func(command *cobra.Command, args []string) error {
-		dir, err := lookup.WorkingFolder()
-		if err != nil {
-			return err
-		}
-		file, at := lookup.SplitPlace(args[0])
-		c, path, err := indexer.Locate(dir, file)
-		if err != nil {
-			return err
-		}
-		request := explain.Request{Path: path, Line: at.Line, Timeout: time.Duration(flags.timeout)}
-		if setup, err := flags.setup(); err != nil {
-			return err
-		} else if flags.any() {
-			request.Setup = &setup
-		}
-		ctx, stop := untilSignal(command)
-		report, err := explain.Test(ctx, c, request)
-		if ctx.Err() != nil {
-			return interrupted
-		} else if stop(); err != nil {
-			return fmt.Errorf("%s: %w", args[0], err)
-		}
-		out := bufio.NewWriter(command.OutOrStdout())
-		printer := testrun.Printer{Out: out, Show: shower(c, dir)}
-		printer.Style, _ = render.NewStyle(command.OutOrStdout(), color) // the flag has checked its value
-		if format == render.JSON {
-			printer.ExplanationJSON(command.Context(), report)
-		} else {
-			printer.Explanation(command.Context(), report)
-		}
-		if err := cmp.Or(printer.Err, out.Flush()); err != nil || !report.Result.Status.Failed() {
-			return err
-		}
+	e := &explanation{runFlags: addRunFlags(command)}
+	command.Flags().BoolVar(&e.failures, "failures", false, "print only what failed")
+	command.Flags().BoolVar(&e.output, "output", false, "print only the text that a FileCheck call read, as it is")
+	lookup.AddChoice(command, &e.format, "format", "output `format`", "text", render.JSON)
+	lookup.AddColor(command, &e.color)
+	command.RunE = func(_ *cobra.Command, args []string) error { return e.run(args[0]) }
+	return command
+}
+
+type explanation struct {
+	*runFlags
+	format, color    string
+	failures, output bool
+}
+
+func (e *explanation) run(place string) error {
+	if e.failures && e.output {
+		return lookup.Usage(e.command, "give --failures or --output, not both")
+	}
+	dir, err := lookup.WorkingFolder()
+	if err != nil {
+		return err
+	}
+	file, at := lookup.SplitPlace(place)
+	c, path, err := indexer.Locate(dir, file)
+	if err != nil {
+		return err
+	}
+	setup, err := e.setup()
+	if err != nil {
+		return err
+	}
+	request := explain.Request{Path: path, Line: at.Line, Timeout: time.Duration(e.timeout)}
+	if e.any() {
+		request.Setup = &setup
+	}
+	ctx, stop := untilSignal(e.command)
+	report, err := explain.Test(ctx, c, request)
+	if ctx.Err() != nil {
+		return interrupted
+	}
+	stop()
+	if err != nil {
+		return fmt.Errorf("%s: %w", place, err)
+	}
+	out := bufio.NewWriter(e.command.OutOrStdout())
+	printer := &testrun.Printer{Out: out, Show: shower(c, dir)}
+	printer.Style, _ = render.NewStyle(e.command.OutOrStdout(), e.color) // the flag has checked its value
+	if err := e.print(printer, report); err != nil {
+		return fmt.Errorf("%s: %w", place, err)
+	}
+	err = cmp.Or(printer.Err, out.Flush())
+	if report.Result.Status.Failed() && (err == nil || errors.Is(err, syscall.EPIPE)) {
 		return lookup.No
 	}
-	return command
+	return err
+}
+
+func (e *explanation) print(printer *testrun.Printer, report *explain.Report) error {
+	ctx := e.command.Context()
+	switch {
+	case e.output:
+		calls, err := report.Outputs(ctx)
+		printer.Outputs(calls, e.format)
+		return err
+	case e.format == render.JSON:
+		printer.ExplanationJSON(ctx, report, e.failures)
+	default:
+		printer.Explanation(ctx, report, e.failures)
+	}
+	return nil
 }

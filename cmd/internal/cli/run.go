@@ -2,12 +2,9 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"strings"
-	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,8 +13,8 @@ import (
 	"litscope/cmd/internal/render"
 	"litscope/cmd/internal/render/testrun"
 	"litscope/corpus"
+	"litscope/internal/source"
 	"litscope/store/results"
-	"litscope/validate/explain"
 	"litscope/validate/suite"
 )
 
@@ -32,22 +29,29 @@ type testRun struct {
 
 func runCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "run [flags] [PATH...]",
+		Use:   "run [flags] [PATH[:LINE]...]",
 		Short: "Run tests, and keep what each CHECK matched",
 		Long: `Run the tests under each PATH as lit would, with FileCheck in process, and keep their results
 for 'explain', '--changed' and the query field status:. A RUN line is an arbitrary
-command, so run only tests that you trust. The exit status is 1 if a test fails.`,
+command, so run only tests that you trust. The exit status is 1 if a test fails.
+
+With a LINE, only that section of a test with --split-input-file runs. Without --bin or
+--build, the tools are those of the last run. A run ends with the causes of its failures.`,
 		Example: `  litscope run --bin build/bin mlir/test/Dialect/SCF
   litscope run --build build --changed mlir/test
-  litscope run --bin build/bin --query 'op:scf.for pass:canonicalize'`,
+  litscope run --bin build/bin --query 'op:scf.for pass:canonicalize'
+  litscope run --kept --group 'unknown op' mlir/test`,
 	}
 	r := &testRun{testChoice: addTestChoice(command, "run")}
 	flags := command.Flags()
 	flags.BoolVar(&r.list, "list", false, "print the paths of the tests, and run none")
+	flags.BoolVar(&r.selection.KeptOnly, "kept", false, "show the failures of earlier runs again, and run nothing")
+	flags.IntVar(&r.options.Repeat, "repeat", 1, "run each test `N` times, and report a verdict that varies")
 	flags.IntVar(&r.options.MaxFailures, "max-failures", 0, "stop after `N` failures")
 	flags.Int64Var(&r.options.Budget, "keep-mb", results.DefaultBudget>>20, "drop the oldest tool output when the results pass `N` megabytes")
 	flags.BoolVar(&r.options.KeepTemp, "keep-temp", false, "leave each test's temporary files, and say where")
 	flags.BoolVarP(&r.verbose, "verbose", "v", false, "list every test, not just those that fail")
+	flags.BoolVarP(&r.quiet, "quiet", "q", false, "print only the names and causes of failures")
 	flags.StringVar(&r.junit, "junit", "", "also write a JUnit report to `FILE`")
 	lookup.AddChoice(command, &r.format, "format", "output `format`", "text", render.JSON)
 	lookup.AddColor(command, &r.color)
@@ -56,8 +60,14 @@ command, so run only tests that you trust. The exit status is 1 if a test fails.
 }
 
 func (r *testRun) readFlags() error {
-	if r.options.MaxFailures < 0 || r.options.Budget < 1 || r.options.Budget > 1<<30 {
-		return lookup.Usage(r.command, "--max-failures and --keep-mb take a positive number")
+	s := &r.selection
+	switch {
+	case r.options.MaxFailures < 0 || r.options.Repeat < 1 || r.options.Budget < 1 || r.options.Budget > 1<<30:
+		return lookup.Usage(r.command, "--max-failures, --repeat and --keep-mb take a positive number")
+	case r.quiet && r.verbose:
+		return lookup.Usage(r.command, "give --quiet or --verbose, not both")
+	case s.KeptOnly && (s.Changed || r.shard != "" || r.options.Repeat > 1):
+		return lookup.Usage(r.command, "--kept runs nothing, so it goes with none of --changed, --shard and --repeat")
 	}
 	r.options.Budget <<= 20
 	shared := r.runOptions()
@@ -65,48 +75,84 @@ func (r *testRun) readFlags() error {
 	return nil
 }
 
-func (r *testRun) run(paths []string) error {
+func (r *testRun) run(args []string) error {
 	started := time.Now()
 	if err := r.readFlags(); err != nil {
 		return err
 	}
-	ctx, stop := untilSignal(r.command)
-	defer stop()
-	chosen, err := r.choose(ctx, paths)
+	paths, lines := splitLines(args)
+	request, err := r.request(paths)
 	if err != nil {
 		return err
 	}
-	plan, unread := chosen.Plan, chosen.unread
-	printer := &testrun.Printer{Out: r.command.OutOrStdout(), Show: chosen.show}
-	printer.Style, _ = render.NewStyle(printer.Out, r.color) // the flag has checked its value
-	if r.list {
-		printer.List(plan)
-		return cmp.Or(printer.Err, unread)
+	request.PathLines = lines
+	ctx, stop := untilSignal(r.command)
+	defer stop()
+	chosen, err := r.chooseFor(ctx, request)
+	if err != nil {
+		return err
 	}
-
+	reporter := r.reporter(chosen, paths)
+	if r.list {
+		reporter.List(chosen.Plan, r.format)
+		return cmp.Or(reporter.Err, chosen.unread)
+	}
 	if err := r.writeJUnit(nil); err != nil { // better now than after an hour
 		return err
 	}
-	var tally testrun.Tally
-	err = r.runPlan(ctx, plan, printer, &tally)
-	if r.warn(tally.Lacking()...); plan.Unkept != nil {
-		r.warn("not all results were kept (" + plan.Unkept.Error() + "); LITSCOPE_CACHE names another folder for them")
+	if !chosen.KeptOnly {
+		_ = chosen.Remember() // the results can't be kept either, which is reported
 	}
-	if r.format != render.JSON {
-		printer.Summary(&tally, plan, time.Since(started))
+	err = reporter.Run(ctx, r.options)
+	r.warn(reporter.Lacking()...)
+	if chosen.Unkept != nil {
+		r.warn("not all results were kept (" + chosen.Unkept.Error() + "); LITSCOPE_CACHE names another folder for them")
 	}
+	reporter.Finish(time.Since(started))
 	if r.junit != "" {
-		err = cmp.Or(r.writeJUnit(tally.JUnit(time.Since(started))), err)
+		err = cmp.Or(r.writeJUnit(reporter.JUnit(time.Since(started))), err)
 	}
 	switch {
 	case ctx.Err() != nil:
 		return interrupted
-	case printer.Err != nil && tally.Ran < len(plan.Tests):
-		return errors.New("stopped early, as the output can't be written: " + printer.Err.Error())
-	case err == nil && tally.Failed > 0:
+	case reporter.Err != nil && reporter.Ran < len(chosen.Tests):
+		return errors.New("stopped early, as the output can't be written: " + reporter.Err.Error())
+	case reporter.Failed > 0 && (err == nil || reporter.Err != nil):
 		return lookup.No
 	}
-	return cmp.Or(err, printer.Err, unread)
+	return cmp.Or(err, chosen.unread, reporter.Err)
+}
+
+// splitLines reads PATH[:LINE]. A file whose name really ends so is taken whole.
+func splitLines(args []string) (paths []string, lines []int) {
+	for _, arg := range args {
+		path, at := arg, source.Position{}
+		if _, err := os.Lstat(arg); err != nil {
+			path, at = lookup.SplitPlace(arg)
+		}
+		paths, lines = append(paths, path), append(lines, at.Line)
+	}
+	return paths, lines
+}
+
+func (r *testRun) reporter(chosen *chosenTests, paths []string) *testrun.Reporter {
+	reporter := &testrun.Reporter{
+		Printer: testrun.Printer{Out: r.command.OutOrStdout(), Show: chosen.show},
+		Plan:    chosen.Plan, Format: r.format, KeepCases: r.junit != "", Review: "litscope run --kept",
+	}
+	reporter.Style, _ = render.NewStyle(reporter.Out, r.color) // the flag has checked its value
+	for i := 0; i < len(paths) && len(paths) <= 4; i++ {
+		reporter.Review += " " + shellWord(paths[i])
+	}
+	if r.verbose {
+		reporter.Detail = testrun.Verbose
+	}
+	if r.quiet {
+		reporter.Detail = testrun.Quiet
+	} else {
+		reporter.Progress = render.Progress(r.command.ErrOrStderr(), "Testing")
+	}
+	return reporter
 }
 
 func (r *testRun) writeJUnit(report []byte) error {
@@ -116,54 +162,4 @@ func (r *testRun) writeJUnit(report []byte) error {
 		return fmt.Errorf("--junit %s: %s; name a file that can be written", r.junit, corpus.NewProblem(r.junit, err).Cause)
 	}
 	return nil
-}
-
-func (r *testRun) runPlan(ctx context.Context, plan *suite.Plan, printer *testrun.Printer, tally *testrun.Tally) error {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	progress, total := render.Progress(r.command.ErrOrStderr(), "Testing"), int64(len(plan.Tests))
-	defer progress(total, total)
-	return plan.Run(ctx, r.options, func(record *results.Record) {
-		path, result := record.Path, record.Result
-		failed := sync.OnceValue(func() *explain.Call { return failedCall(ctx, plan, result) })
-		var details strings.Builder
-		if r.junit != "" && result.Status.Failed() {
-			describe(&testrun.Printer{Out: &details, Show: printer.Show}, record, failed())
-		}
-		tally.Add(printer.Show(path), result, details.String())
-		if r.format == render.JSON {
-			progress(total, total)
-			printer.JSON(path, result, failed())
-		} else if r.verbose || r.options.KeepTemp || result.Status.Failed() && !testrun.Lacks(result.Failure) {
-			progress(total, total)
-			if printer.Status(path, result); result.Status != results.XFail {
-				describe(printer, record, failed())
-			}
-		}
-		if progress(int64(tally.Ran), total); printer.Err != nil {
-			stop()
-		}
-	})
-}
-
-// describe prints what stopped a test: for a failing check its explanation, or else FileCheck's own words.
-func describe(printer *testrun.Printer, record *results.Record, failed *explain.Call) {
-	failure := record.Result.Failure
-	if failure == nil {
-		return
-	}
-	if failed != nil && printer.Failures(record.Path, failed, 3) {
-		printer.Command(record.Path, failure)
-	} else {
-		printer.Stop(record.Path, failure)
-	}
-}
-
-// failedCall explains the call whose check failed. It is nil if there is none, or its texts are gone.
-func failedCall(ctx context.Context, plan *suite.Plan, result *results.Result) *explain.Call {
-	if result.Failure == nil || result.Failure.Cause != results.CheckFailed {
-		return nil
-	}
-	call, _ := explain.Saved(ctx, plan.Corpus, &result.Calls[result.Failure.Call])
-	return call
 }

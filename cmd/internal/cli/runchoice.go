@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -11,6 +14,7 @@ import (
 	"litscope/cmd/internal/lookup"
 	"litscope/query"
 	"litscope/query/syntax"
+	"litscope/store/results"
 	"litscope/validate/suite"
 )
 
@@ -20,6 +24,7 @@ type testChoice struct {
 	selection    suite.Selection
 	query, shard string
 	jobs         int
+	quiet        bool
 }
 
 // addTestChoice gives a command the flags. Their help starts with verb, such as "run".
@@ -29,6 +34,7 @@ func addTestChoice(command *cobra.Command, verb string) *testChoice {
 	flags.StringVar(&t.query, "query", "", verb+" only the tests that match `QUERY`")
 	flags.BoolVar(&t.selection.Failed, "failed", false, verb+" only the tests that failed last time")
 	flags.BoolVar(&t.selection.Changed, "changed", false, verb+" only the tests that are new, or whose text, inputs or tools changed")
+	flags.StringVar(&t.selection.Group, "group", "", verb+" only the tests that failed last time for `CAUSE`, or for one that starts so")
 	flags.StringVar(&t.shard, "shard", "", verb+" only the Ith of N even shares, as `I/N`")
 	flags.IntVarP(&t.jobs, "jobs", "j", 0, "run `N` tests at once (default one for each CPU)")
 	return t
@@ -96,7 +102,40 @@ func (t *testChoice) chooseFor(ctx context.Context, request suite.Request) (*cho
 	}
 	chosen.unread = lookup.Report(t.command, plan.Problems)
 	t.warn(plan.Notes...)
+	if recalled := flagsOf(plan.Recalled); recalled != "" && !t.quiet {
+		t.warn("as last time, with " + recalled)
+	}
 	return chosen, err
+}
+
+// flagsOf spells a setup as the flags that give it.
+func flagsOf(setup results.Setup) string {
+	var words []string
+	add := func(flag string, values ...string) {
+		for _, value := range values {
+			if value != "" {
+				words = append(words, flag, shellWord(value))
+			}
+		}
+	}
+	add("--bin", setup.Bin...)
+	add("--build", setup.Build)
+	add("--lit", setup.Lit)
+	add("--param", setup.Params...)
+	add("--feature", setup.Features...)
+	add("--real", setup.Real...)
+	for _, name := range slices.Sorted(maps.Keys(setup.Substitutions)) {
+		add("--subst", name+"="+setup.Substitutions[name])
+	}
+	return strings.Join(words, " ")
+}
+
+// shellWord quotes a word if a shell would not take it as it is.
+func shellWord(word string) string {
+	if !strings.ContainsAny(word, " \t\n'\"\\$`*?[]{}()<>|&;#~!") {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 func (t *testChoice) warn(messages ...string) {

@@ -72,16 +72,18 @@ func (d *Document) Failures(ctx context.Context) (failures []audit.Finding, err 
 			add(span, message)
 		}
 	}
-	if stop := d.around.Kept.Result.Failure; d.stoppedByCommand(stop) {
-		add(d.runLineOf(stop.Line).Span, strings.TrimSpace("stopped the last run: "+describeStop(stop)+"\n"+clip(stop.Output, maxShown)))
+	if account := explain.ToolAccount(d.Test.Path, d.around.Kept.Result); d.stoppedByCommand(account) {
+		add(d.runLineOf(account.Stop.Line).Span, strings.TrimSpace("stopped the last run: "+describeStop(account)+"\n"+clip(account.Printed(printedLines), maxShown)))
 	}
 	slices.SortStableFunc(failures, func(a, b audit.Finding) int { return a.Span.Start - b.Span.Start })
 	return failures, ctx.Err()
 }
 
-func (d *Document) stoppedByCommand(stop *results.Failure) bool {
-	return stop != nil && stop.Line > 0 && stop.Cause != results.CheckFailed &&
-		d.around.Kept.Result.Status.Failed() && d.keptOutputStands()
+// printedLines is how much of a failed program's output a diagnostic has.
+const printedLines = 12
+
+func (d *Document) stoppedByCommand(account *explain.Account) bool {
+	return account != nil && account.Stop.Line > 0 && d.around.Kept.Result.Status.Failed() && d.keptOutputStands()
 }
 
 func describeFailure(failure explain.Failure) string {

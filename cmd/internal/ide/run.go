@@ -12,6 +12,7 @@ import (
 	"litscope/corpus/lit"
 	"litscope/internal/source"
 	"litscope/store/results"
+	"litscope/validate/explain"
 	"litscope/validate/suite"
 )
 
@@ -66,16 +67,19 @@ func (d *Document) Run(ctx context.Context, setup *results.Setup, timeout time.D
 	if !bytes.Equal(bytes.TrimSpace(saved), bytes.TrimSpace(d.Test.Text)) {
 		report += ", as it is saved and without your edits"
 	}
-	if result.Failure != nil {
-		report += ": " + describeStop(result.Failure)
+	if account := explain.NewAccount(path, result).WithChecks(ctx, c, nil); account != nil {
+		report += ": " + describeStop(account)
+		if account.Cause.Error != "" {
+			report += ": " + clip(account.Cause.Error, maxShown)
+		}
 	}
 	return report, result.Status.Failed(), nil
 }
 
 // describeStop says what stopped a run and, if it was the set-up, how to mend that from an editor.
-func describeStop(stop *results.Failure) string {
-	return clip(stop.Message, maxQuoted) + map[results.Cause]string{
+func describeStop(account *explain.Account) string {
+	return clip(account.Message(), maxQuoted) + map[results.Cause]string{
 		results.MissingTool:         "; start 'litscope lsp' with --bin DIR or --build DIR (in VS Code, set litscope.bin or litscope.build)",
 		results.UnknownSubstitution: "; define it in " + corpus.SettingsFile + ", or start 'litscope lsp' with --build DIR (in VS Code, set litscope.build)",
-	}[stop.Cause]
+	}[account.Stop.Cause]
 }

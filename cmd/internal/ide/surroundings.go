@@ -10,6 +10,7 @@ import (
 	"litscope/corpus"
 	"litscope/indexer"
 	"litscope/validate/audit"
+	"litscope/validate/explain"
 	"litscope/validate/suite"
 	"litscope/validate/trial"
 )
@@ -59,7 +60,7 @@ func (w *Workspace) Surround(file string) *Surroundings {
 		s.Kept, err = suite.Load(c, s.Path)
 	}
 	if s.Kept != nil {
-		s.outputs = trial.NewOutputs(s.Kept.Result.Calls, s.Path)
+		s.outputs = trial.NewOutputs(explain.SoundCalls(s.Kept.Result), s.Path)
 	}
 	if err = errors.Join(err, audit.CheckSettings(c)); err != nil {
 		s.problem = err.Error()

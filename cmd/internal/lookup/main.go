@@ -98,7 +98,8 @@ func Warn(command *cobra.Command, err error) {
 		fmt.Fprintln(stream, safe.Text(line))
 	}
 	if fault, ok := errors.AsType[*syntax.Error](err); ok && fault.Query != "" {
-		pointAt(stream, safe.Text(strings.ReplaceAll(fault.Query, "\t", " ")), fault.Column())
+		line := strings.ReplaceAll(fault.Query, "\t", " ")
+		pointAt(stream, safe.Text(line), safe.Width(line[:min(fault.Offset, len(line))])+1)
 	}
 }
 

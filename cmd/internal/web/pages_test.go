@@ -102,6 +102,20 @@ func TestLastRun(t *testing.T) {
 	s.expect("/xref/text/ran.test", 200, "PASS, outdated", "!TOTAL=42")
 }
 
+func TestAPageNamesTheCause(t *testing.T) {
+	s := newSite(t)
+	s.write("tool.test", "RUN: sh -c 'echo tool: unknown flag -x >&2; echo half; exit 1' | FileCheck %s\nCHECK-LABEL: whole\n")
+	const run = "RUN: echo one two | FileCheck %s --implicit-check-not=two\n"
+	s.write("edited.test", run+"CHECK: one\nCHECK: two\n")
+	s.write("mended.test", run+"CHECK: won two\n")
+	s.runTests("tool.test", "edited.test", "mended.test")
+	s.expect("/xref/tool.test", 200, "sh exited with status 1", "$ sh -c", "!Failing directives", "!nothing in output")
+	s.write("edited.test", run+"CHECK: one\n")
+	s.expect("/xref/edited.test", 200, "Checks fail now", "--implicit-check-not=two fails", "output 1 one two", "!outdated")
+	s.write("mended.test", run+"CHECK: one two\n")
+	s.expect("/xref/mended.test", 200, "Checks hold now", "last run (FAIL)", "!outdated")
+}
+
 // TestEveryLinkLeadsSomewhere crawls the site as it is behind a proxy.
 func TestEveryLinkLeadsSomewhere(t *testing.T) {
 	s := newSite(t, func(c *web.Config) { c.Public = &url.URL{Host: "tests.example.org", Path: "/source"} })

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/rivo/uniseg"
-
 	"litscope/cmd/internal/render"
 	"litscope/cmd/internal/render/testrun"
 	"litscope/internal/source"
@@ -95,7 +93,7 @@ func (p *Printer) sourceLine(number int, line []byte, span source.Span) (before,
 		tail += render.Ellipsis
 	}
 	fmt.Fprintf(p.Out, "%6d | %s%s%s\n", number, head, middle, tail)
-	return uniseg.StringWidth(head), uniseg.StringWidth(middle)
+	return p.Width(head), p.Width(middle)
 }
 
 // ranges writes numbers as "3-9, 12", and leaves out all past the first few runs.

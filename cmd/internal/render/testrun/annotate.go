@@ -58,8 +58,8 @@ func (p *Printer) annotated(test string, call *explain.Call) {
 		} else if constraint == explain.Free {
 			free = append(free, number)
 		}
-		if len(margins) > 0 && margins[0].line == number && widthOf(text) <= column {
-			p.line("%*d %s %-*s %s", width, number, gutter, column, text, margins[0].text)
+		if len(margins) > 0 && margins[0].line == number && p.Width(text) <= column {
+			p.line("%*d %s %s%*s %s", width, number, gutter, text, column-p.Width(text), "", margins[0].text)
 			margins = margins[1:]
 		} else {
 			p.line("%*d %s %s", width, number, gutter, text)

@@ -1,7 +1,6 @@
 package testrun
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"iter"
@@ -10,82 +9,122 @@ import (
 	"litscope/cmd/internal/render"
 	"litscope/internal/source"
 	"litscope/store/results"
+	"litscope/validate/cause"
 	"litscope/validate/explain"
 )
 
 // explained is how many failures of one call an explanation spells out.
 const explained = 20
 
-// Explanation prints what a report was asked about. It stops early if ctx ends.
-func (p *Printer) Explanation(ctx context.Context, report *explain.Report) {
+// Explanation prints what a report was asked about, the failures first. It stops early if ctx ends.
+func (p *Printer) Explanation(ctx context.Context, report *explain.Report, failuresOnly bool) {
+	stopped := explain.ToolAccount(report.Path, report.Result)
+	if stopped != nil {
+		p.Account(stopped, atLength)
+	}
 	if report.Line == 0 {
-		p.test(ctx, report)
+		p.test(ctx, report, failuresOnly, stopped != nil)
 	} else {
-		p.testLine(ctx, report)
+		p.testLine(ctx, report, failuresOnly)
 	}
 	if ctx.Err() == nil {
-		p.conclude(report)
+		p.line("%s %s", p.status(report.Result.Status), p.Show(report.Path))
 	}
 }
 
-// calls yields the calls of a report one by one, and says of any other why it can't be shown.
-func (p *Printer) calls(ctx context.Context, report *explain.Report) iter.Seq[*explain.Call] {
+// calls yields the calls of a report one by one, or only those that are to blame, and says of any other why it can't be shown.
+func (p *Printer) calls(ctx context.Context, report *explain.Report, toBlame bool) iter.Seq[*explain.Call] {
 	return func(yield func(*explain.Call) bool) {
 		for i, ran := range report.Result.Calls {
+			if toBlame && !report.Blames(i) {
+				continue
+			}
 			call, err := report.Call(ctx, i)
 			if ctx.Err() != nil || p.Err != nil || err == nil && !yield(call) {
 				return
-			} else if err != nil {
+			}
+			if err != nil {
 				p.line("%s %s this call can't be shown: %s", p.place(report.Path, ran.Line), p.paint(render.Cyan, "note:"), err.Error())
 			}
 		}
 	}
 }
 
-// test prints each call's output beside its directives, and last what went wrong, where a terminal leaves it in view.
-func (p *Printer) test(ctx context.Context, report *explain.Report) {
-	var wrong bytes.Buffer
-	last := Printer{Style: p.Style, Out: &wrong, Show: p.Show}
-	for call := range p.calls(ctx, report) {
-		if p.annotated(report.Path, call); !call.Negated {
-			last.Failures(report.Path, call, explained)
+// test prints the directives that failed, and then each call's output beside its directives.
+func (p *Printer) test(ctx context.Context, report *explain.Report, failuresOnly, told bool) {
+	if account := report.Account(ctx); account != nil && account.Stop.Cause == results.CheckFailed {
+		p.complaint(account)
+	}
+	for call := range p.calls(ctx, report, true) {
+		if len(report.Result.Calls) > 1 {
+			p.heading(report.Path, call)
 		}
+		told = p.Failures(report.Path, call, explained) || told
 	}
-	p.write(wrong.Bytes())
-}
-
-func (p *Printer) conclude(report *explain.Report) {
-	if failure := report.Result.Failure; failure != nil && failure.Cause != results.CheckFailed {
-		p.Stop(report.Path, failure)
+	if failuresOnly {
+		return
 	}
-	p.line("%s %s", p.status(report.Result.Status), p.Show(report.Path))
+	if told && len(report.Result.Calls) > 0 {
+		p.line("")
+	}
+	for call := range p.calls(ctx, report, false) {
+		p.annotated(report.Path, call)
+	}
 }
 
 // testLine prints, for each call that reads a line of the test, what it did there. For a RUN line it prints the calls made there.
-func (p *Printer) testLine(ctx context.Context, report *explain.Report) {
+func (p *Printer) testLine(ctx context.Context, report *explain.Report, failuresOnly bool) {
 	line, reached := report.Line, false
-	for call := range p.calls(ctx, report) {
+	for call := range p.calls(ctx, report, failuresOnly) {
 		d := call.At(line)
 		reached = reached || report.Reaches(call)
+		cutOff := explain.CutOff(report.Result, call.Call)
 		switch {
 		case call.Line == line:
-			p.annotated(report.Path, call)
-			p.Failures(report.Path, call, explained)
-		case call.File != report.Path:
-		case d == nil:
-			if len(call.Rejections) > 0 {
+			if !cutOff {
 				p.Failures(report.Path, call, explained)
 			}
+			if !failuresOnly {
+				p.annotated(report.Path, call)
+			}
+		case call.File != report.Path:
+		case d == nil:
+			if len(call.Rejections) > 0 && !cutOff {
+				p.Failures(report.Path, call, explained)
+			}
+		case cutOff && (d.Outcome == explain.Failed || d.Outcome == explain.NotReached):
+			p.line("%s this is not met by what the failed command on line %d printed", p.place(call.File, line), call.Line)
 		case d.Outcome == explain.Failed:
 			p.heading(report.Path, call)
 			p.failure(report.Path, call, d)
-		default:
+		case !failuresOnly:
 			p.heading(report.Path, call)
 			p.directive(call, d)
 		}
 	}
-	if !reached && ctx.Err() == nil {
+	if !reached && !failuresOnly && ctx.Err() == nil {
 		p.line("%s no call that ran reached this line", p.place(report.Path, line))
+	}
+}
+
+// Outputs prints what some calls read, byte for byte unless a terminal would obey it.
+func (p *Printer) Outputs(calls []*results.Call, format string) {
+	type object struct {
+		Type    string `json:"type"`
+		RunLine int    `json:"run_line"`
+		Text    string `json:"text"`
+	}
+	for _, call := range calls {
+		switch {
+		case format == render.JSON:
+			p.write(p.AppendJSON(nil, object{"output", call.Line, string(call.Input)}))
+		case p.Safe:
+			for _, line := range cause.Lines(string(call.Input)) {
+				p.write([]byte(p.Text(line) + "\n"))
+			}
+		default:
+			p.write(call.Input)
+		}
 	}
 }
 

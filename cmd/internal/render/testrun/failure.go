@@ -5,43 +5,9 @@ import (
 	"strings"
 
 	"litscope/cmd/internal/render"
-	"litscope/corpus/lit"
 	"litscope/internal/source"
-	"litscope/store/results"
 	"litscope/validate/explain"
 )
-
-// Stop prints what stopped a test, with the end of what the program at fault printed.
-func (p *Printer) Stop(path string, failure *results.Failure) {
-	severity := p.paint(render.Red, "error:")
-	if failure.Cause == results.Features {
-		severity = p.paint(render.Cyan, "note:")
-	}
-	message := failure.Message
-	if Lacks(failure) {
-		message = lack{failure.Cause, failure.Name}.message("")
-	}
-	p.line("%s %s %s", p.place(path, failure.Line), severity, message)
-	if failure.Command != "" {
-		p.line("  $ %s", failure.Command)
-	}
-	if failure.Tool != "" {
-		p.line("  %s", p.paint(render.Faint, lit.ToolName(failure.Tool)+" is "+failure.Tool))
-	}
-	if failure.Output == "" {
-		return
-	}
-	lines := strings.Split(strings.TrimRight(strings.ReplaceAll(failure.Output, "\r\n", "\n"), "\n"), "\n")
-	for i := range p.ends(len(lines), 20, 10, "  | ", "line") {
-		p.line("  | %s", shorten(lines[i]))
-	}
-}
-
-// Command prints the RUN line on which a check failed.
-func (p *Printer) Command(path string, failure *results.Failure) {
-	p.line("%s %s in this command", p.place(path, failure.Line), p.paint(render.Cyan, "note:"))
-	p.line("  $ %s", failure.Command)
-}
 
 // checkPlace is that of a line of a call's check file, or else that of its RUN line.
 func (p *Printer) checkPlace(test string, call *explain.Call, line int) painted {
@@ -86,6 +52,7 @@ func (p *Printer) failure(test string, call *explain.Call, d *explain.Directive)
 			p.line("  %s", shorten(culprit.Text))
 		}
 	}
+	p.mismatches(test, call, d, why)
 }
 
 func (p *Printer) fragments(label string, fragments []explain.Fragment) {
@@ -113,7 +80,7 @@ func (p *Printer) marked(label, text string, color render.Color, marks ...source
 	for _, mark := range marks {
 		start, end := min(mark.Start+shift, len(text)), min(mark.End+shift, len(text))
 		line.WriteString(p.Text(text[done:start]) + p.Paint(color, text[start:end]))
-		under.WriteString(strings.Repeat(" ", widthOf(text[done:start])) + strings.Repeat("^", widthOf(text[start:end])))
+		under.WriteString(strings.Repeat(" ", p.Width(text[done:start])) + strings.Repeat("^", p.Width(text[start:end])))
 		done = end
 	}
 	p.line("%s%s%s", label, painted(line.String()), text[done:])

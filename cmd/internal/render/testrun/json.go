@@ -8,38 +8,52 @@ import (
 	"litscope/validate/explain"
 )
 
-type resultObject struct {
-	Type      string         `json:"type,omitempty"`
-	Path      string         `json:"path"`
-	Status    results.Status `json:"status"`
-	Seconds   float64        `json:"seconds"`
-	Cause     results.Cause  `json:"cause,omitempty"`
-	Line      int            `json:"line,omitempty"`
-	Message   string         `json:"message,omitempty"`
-	CheckPath string         `json:"check_path,omitempty"`
-	CheckLine int            `json:"check_line,omitempty"`
+// A ResultObject is a test's result as JSON has it.
+type ResultObject struct {
+	Type     string                 `json:"type,omitempty"`
+	Path     string                 `json:"path"`
+	Status   results.Status         `json:"status"`
+	Seconds  float64                `json:"seconds"`
+	Kept     bool                   `json:"kept,omitempty"`
+	Outdated bool                   `json:"outdated,omitempty"`
+	Section  bool                   `json:"section,omitempty"`
+	Verdicts map[results.Status]int `json:"verdicts,omitempty"`
+
+	Cause     results.Cause `json:"cause,omitempty"`
+	Line      int           `json:"line,omitempty"`
+	Message   string        `json:"message,omitempty"`
+	CheckPath string        `json:"check_path,omitempty"`
+	CheckLine int           `json:"check_line,omitempty"`
+	Group     string        `json:"group,omitempty"`
+	Command   string        `json:"command,omitempty"`
+	Tool      string        `json:"tool,omitempty"`
+	Error     string        `json:"error,omitempty"`
+	ErrorLine int           `json:"error_line,omitempty"`
+	Output    string        `json:"output,omitempty"`
 }
 
-func (p *Printer) resultObject(path string, result *results.Result) resultObject {
-	object := resultObject{Path: p.Show(path), Status: result.Status, Seconds: float64(result.Duration.Microseconds()) / 1e6}
-	if failure := result.Failure; failure != nil {
-		object.Cause, object.Line, object.Message = failure.Cause, failure.Line, failure.Message
+// Object returns what JSON says of a test.
+func (p *Printer) Object(o Outcome) ResultObject {
+	object := ResultObject{
+		Path: p.Show(o.Path), Status: o.Result.Status, Seconds: float64(o.Result.Duration.Microseconds()) / 1e6,
+		Kept: o.Known != nil, Outdated: o.Known != nil && o.Known.Outdated, Section: o.Section,
+	}
+	a := o.Account
+	if a == nil {
+		return object
+	}
+	object.Cause, object.Line, object.Message = a.Stop.Cause, a.Stop.Line, a.Message()
+	object.Command, object.Tool, object.Error, object.ErrorLine = a.Stop.Command, a.Stop.Tool, a.Cause.Error, a.Cause.Line
+	if o.Result.Status.Failed() {
+		object.Group = a.Cause.String()
+	}
+	check := a.Check()
+	if check == nil {
+		object.Output = a.Printed(atLength)
+	} else if check.Call.File != "" && check.Directive.Line > 0 {
+		object.CheckPath, object.CheckLine = p.Show(check.Call.File), check.Directive.Line
 	}
 	return object
-}
-
-// JSON prints a test's result as one object. failed is the call whose check failed, or nil.
-func (p *Printer) JSON(path string, result *results.Result, failed *explain.Call) {
-	object := p.resultObject(path, result)
-	if failed != nil {
-		for d := range failed.Failed {
-			if object.Message = failed.Why(d).Summary; failed.File != "" && d.Line > 0 {
-				object.CheckPath, object.CheckLine = p.Show(failed.File), d.Line
-			}
-			break
-		}
-	}
-	p.write(p.AppendJSON(nil, object))
 }
 
 // A callObject is one directive of a call, or a reason that the call has none to show.
@@ -56,6 +70,8 @@ type callObject struct {
 	Captures []captureObject `json:"captures,omitempty"`
 	Message  string          `json:"message,omitempty"`
 	Blame    *blameObject    `json:"blame,omitempty"`
+
+	Mismatches []mismatchObject `json:"mismatches,omitempty"`
 }
 
 type rangeObject struct {
@@ -81,8 +97,11 @@ type blameObject struct {
 }
 
 // ExplanationJSON prints an object for each directive that a report was asked about, and last one for the result.
-func (p *Printer) ExplanationJSON(ctx context.Context, report *explain.Report) {
+func (p *Printer) ExplanationJSON(ctx context.Context, report *explain.Report, failuresOnly bool) {
 	for i := 0; i < len(report.Result.Calls) && p.Err == nil; i++ {
+		if failuresOnly && !report.Blames(i) {
+			continue
+		}
 		ran := &report.Result.Calls[i]
 		base := callObject{Type: "error", RunLine: ran.Line, Negated: ran.Negated}
 		if ran.File != "" {
@@ -95,17 +114,17 @@ func (p *Printer) ExplanationJSON(ctx context.Context, report *explain.Report) {
 			base.Message = err.Error()
 			p.write(p.AppendJSON(nil, base))
 		} else if report.Line == 0 || report.Line == call.Line {
-			p.callJSON(base, call, call.All)
+			p.callJSON(base, call, call.All, failuresOnly)
 		} else if call.File == report.Path {
-			p.callJSON(base, call, call.OnLines(report.Line, report.Line))
+			p.callJSON(base, call, call.OnLines(report.Line, report.Line), failuresOnly)
 		}
 	}
-	result := p.resultObject(report.Path, report.Result)
+	result := p.Object(Outcome{Path: report.Path, Result: report.Result, Account: report.Account(ctx)})
 	result.Type = "result"
 	p.write(p.AppendJSON(nil, result))
 }
 
-func (p *Printer) callJSON(base callObject, call *explain.Call, directives iter.Seq[*explain.Directive]) {
+func (p *Printer) callJSON(base callObject, call *explain.Call, directives iter.Seq[*explain.Directive], failuresOnly bool) {
 	for _, rejection := range call.Rejections {
 		object := base
 		object.Line, object.Message = rejection.Line, rejection.Message
@@ -113,12 +132,16 @@ func (p *Printer) callJSON(base callObject, call *explain.Call, directives iter.
 	}
 	failures := 0
 	for d := range directives {
+		if failuresOnly && d.Outcome != explain.Failed {
+			continue
+		}
 		object := base
 		object.describe(call, d)
 		if d.Outcome == explain.Failed && failures < explained {
 			failures++
 			why := call.Why(d)
 			object.Message, object.Blame = why.Summary, (*blameObject)(why.Blame)
+			object.Mismatches = mismatchObjects(why.Mismatches)
 		}
 		p.write(p.AppendJSON(nil, object))
 	}

@@ -23,14 +23,22 @@ type junitCase struct {
 
 type junitNote struct {
 	Message string `xml:"message,attr"`
+	Type    string `xml:"type,attr,omitempty"`
 	Details string `xml:",chardata"`
 }
 
-func newCase(shown string, result *results.Result, details string) junitCase {
+func (p *Printer) newCase(o Outcome) junitCase {
+	shown, result := p.Show(o.Path), o.Result
 	c := junitCase{Folder: path.Dir(shown), Name: path.Base(shown), File: shown, Seconds: fmt.Sprintf("%.3f", result.Duration.Seconds())}
-	note := &junitNote{string(result.Status), details}
-	if result.Failure != nil {
-		note.Message += ": " + result.Failure.Message
+	note := &junitNote{Message: string(result.Status)}
+	if o.Account != nil && result.Status != results.XFail {
+		note.Message = strings.TrimSpace(note.Message + ": " + o.Account.Headline() + " " + o.remark())
+	}
+	if result.Status.Failed() {
+		var details strings.Builder
+		plain := Printer{Out: &details, Show: p.Show}
+		plain.Account(o.Account, atLength)
+		note.Type, note.Details = o.Account.Cause.String(), details.String()
 	}
 	switch {
 	case result.Status == results.Unsupported:
@@ -43,8 +51,8 @@ func newCase(shown string, result *results.Result, details string) junitCase {
 	return c
 }
 
-// JUnit returns the run as the XML that CI services read.
-func (t *Tally) JUnit(took time.Duration) []byte {
+// JUnit returns the run as the XML that CI services read. It needs KeepCases.
+func (r *Reporter) JUnit(took time.Duration) []byte {
 	type suite struct {
 		Name     string      `xml:"name,attr"`
 		Tests    int         `xml:"tests,attr"`
@@ -54,11 +62,21 @@ func (t *Tally) JUnit(took time.Duration) []byte {
 		Seconds  string      `xml:"time,attr"`
 		Cases    []junitCase `xml:"testcase"`
 	}
-	slices.SortFunc(t.cases, func(a, b junitCase) int { return strings.Compare(a.File, b.File) })
-	unresolved := t.statuses[results.Unresolved]
+	slices.SortFunc(r.cases, func(a, b junitCase) int { return strings.Compare(a.File, b.File) })
+	all := suite{Name: "litscope", Tests: len(r.cases), Seconds: fmt.Sprintf("%.3f", took.Seconds()), Cases: r.cases}
+	for _, c := range r.cases {
+		switch {
+		case c.Failure != nil:
+			all.Failures++
+		case c.Error != nil:
+			all.Errors++
+		case c.Skipped != nil:
+			all.Skipped++
+		}
+	}
 	text, _ := xml.MarshalIndent(struct { // it holds nothing that XML can't
 		XMLName xml.Name `xml:"testsuites"`
 		Suite   suite    `xml:"testsuite"`
-	}{Suite: suite{"litscope", t.Ran, t.Failed - unresolved, unresolved, t.statuses[results.Unsupported], fmt.Sprintf("%.3f", took.Seconds()), t.cases}}, "", "  ")
+	}{Suite: all}, "", "  ")
 	return append(append([]byte(xml.Header), text...), '\n')
 }

@@ -7,7 +7,6 @@ import (
 	"io"
 	"iter"
 	"strings"
-	"unicode/utf8"
 
 	"litscope/cmd/internal/render"
 	"litscope/internal/source"
@@ -86,14 +85,19 @@ func shorten(text string) string {
 	return text
 }
 
-func widthOf(text string) int { return utf8.RuneCountInString(text) }
+// leftOut says how many of something are not shown, if any.
+func (p *Printer) leftOut(indent string, count int, noun string) {
+	if count > 0 {
+		p.line("%s%s", indent, p.paint(render.Faint, "["+render.Count(count, noun)+" left out]"))
+	}
+}
 
 // ends yields the indexes of the head and the tail of a list, and between them prints how many it leaves out.
 func (p *Printer) ends(length, head, tail int, indent, noun string) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for i := 0; i < length; i++ {
 			if hidden := length - head - tail; i == head && hidden > 1 {
-				p.line("%s%s", indent, p.paint(render.Faint, "["+render.Count(hidden, noun)+" left out]"))
+				p.leftOut(indent, hidden, noun)
 				i += hidden
 			}
 			if !yield(i) {
