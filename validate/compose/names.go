@@ -135,6 +135,14 @@ func (n *Names) NextFunction() {
 	clear(n.numbers)
 }
 
+// NextModule forgets all values, as at a "// -----" in the output. Names that the file lacks are free again.
+func (n *Names) NextModule() {
+	clear(n.bound)
+	clear(n.holders)
+	clear(n.taken)
+	n.NextFunction()
+}
+
 // Pattern returns a pattern for a whole line of the output, and binds the values that it captures.
 func (n *Names) Pattern(line string) string { return n.Piece(line, source.Span{End: len(line)}) }
 
@@ -142,8 +150,10 @@ func (n *Names) Pattern(line string) string { return n.Piece(line, source.Span{E
 func (n *Names) Piece(line string, span source.Span) string {
 	span.Start += len(indentOf(line[span.Start:span.End]))
 	span.End = max(span.Start, len(strings.TrimRight(line[:span.End], " \t\r\n")))
-	whole := strings.TrimSpace(line) == line[span.Start:span.End]
-	values := slices.DeleteFunc(n.output.Values(line), func(v Value) bool { return v.Span.Start < span.Start || v.Span.End > span.End })
+	values := n.output.Values(line)
+	// With every value and the end of the line in the pattern, each capture has only one place.
+	whole := strings.TrimSpace(line[span.End:]) == "" && (len(values) == 0 || values[0].Span.Start >= span.Start)
+	values = slices.DeleteFunc(values, func(v Value) bool { return v.Span.Start < span.Start || v.Span.End > span.End })
 	var pieces []string
 	done := span.Start
 	for i, value := range values {

@@ -65,8 +65,11 @@ func NewReview(proposals []*Proposal) *Review {
 	return r
 }
 
-// wholesale returns the one title for all the edits of a script.
+// wholesale returns the one title for all the edits of a script, or of --add.
 func (p *Proposal) wholesale() string {
+	if p.Added {
+		return "new checks"
+	}
 	if p.Script == "" {
 		return ""
 	}

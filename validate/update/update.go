@@ -37,6 +37,7 @@ type Proposal struct {
 	Changes []corpus.Change // by path; with them all, the tests pass
 	Refusal *Refusal
 	Script  string // the path of the script that wrote the new checks, if one did
+	Added   bool   // some functions have checks for the first time
 	// Failing says that a test fails as it is.
 	Failing bool
 
@@ -68,6 +69,7 @@ type draft struct {
 	saved map[string]*corpus.Test // the tests and their check files as they were, by path
 	files map[string]*corpus.Test // likewise, as edited so far
 	runs  []trial.Run             // of those
+	added bool                    // some checks are new
 }
 
 // mostRounds bounds the runs of one test. Each round shows more: the tool stops at
@@ -109,7 +111,7 @@ func (u *Updater) Propose(ctx context.Context, test *corpus.Test, more ...*corpu
 		p.Status = Refused
 		return p, nil
 	}
-	p.Changes = d.changes()
+	p.Changes, p.Added = d.changes(), d.added
 	if len(p.Changes) > 0 {
 		p.Status = Updated
 	}
@@ -169,7 +171,7 @@ func (d *draft) widen(ctx context.Context) error {
 
 // settle edits and tries until the tests pass. The work of a script is only tried.
 func (d *draft) settle(ctx context.Context, scripted bool) (*Refusal, error) {
-	added := !d.Add || scripted
+	complete := !d.Add || scripted
 	for round := 1; ; round++ {
 		before := d.texts()
 		if !scripted {
@@ -179,18 +181,19 @@ func (d *draft) settle(ctx context.Context, scripted bool) (*Refusal, error) {
 			}
 		}
 		mended := !maps.EqualFunc(before, d.texts(), bytes.Equal)
-		if !added && !mended {
-			added = true
+		if !complete && !mended {
+			complete = true
 			refusal := d.add(ctx)
 			if refusal != nil {
 				return refusal, nil
 			}
 		}
+		unchanged := maps.EqualFunc(before, d.texts(), bytes.Equal)
 		result, err := d.trial.TryAll(ctx, d.texts(), nil)
-		if err != nil || result.Verdict == trial.Holds && added {
+		if err != nil || result.Verdict == trial.Holds && complete {
 			return nil, err
 		}
-		if result.Verdict == trial.Unverified || result.Verdict == trial.Fails && (!mended || round == mostRounds) {
+		if result.Verdict == trial.Unverified || result.Verdict == trial.Fails && (unchanged || round >= mostRounds) {
 			return d.unproved(result), nil
 		}
 		d.runs, err = d.trial.With(ctx, d.texts())
