@@ -20,6 +20,7 @@ type Run struct {
 	CallLines []int
 	// Failed are the lines of the directives that this output does not meet.
 	Failed []int
+	Update *Update // nil if there are none
 	// Unplaced are the failures against this output that have no directive in the test to stand under.
 	Unplaced []Unplaced
 	// Stopped is the account of what ended the run, unless that was a check of this test, or no longer stands.
@@ -96,7 +97,8 @@ func loadRun(ctx context.Context, c *corpus.Corpus, document *ide.Document, runL
 		r.addFailures(call)
 	}
 	r.CallLines, r.Failed = slices.Compact(r.CallLines), slices.Compact(slices.Sorted(slices.Values(r.Failed)))
-	return r, nil
+	r.Update, err = previewUpdate(ctx, c, test, r)
+	return r, err
 }
 
 // isShown reports whether a call's output can stand beside the test's directives.

@@ -3,7 +3,7 @@
 //
 // A Document is one version of a text, and all that needs only that text is a
 // method of it. A Workspace supplies the rest: the corpus, its index and the last
-// run. Nothing here executes a test but Document.Run.
+// run. Nothing here executes a test but Document.Run and Document.Update.
 package ide
 
 import (

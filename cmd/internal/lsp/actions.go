@@ -22,6 +22,7 @@ func codeActions(v *view, params *protocol.CodeActionParams) (any, error) {
 			Diagnostics: []protocol.Diagnostic{v.diagnostic(action.Finding)}, Edit: v.workspaceEdit(action.Edits),
 		})
 	}
+	actions = append(actions, v.updateActions(span)...)
 	if lens, offered := v.runLens(); offered && len(only) == 0 && v.TouchesScript(span) {
 		actions = append(actions, protocol.CodeAction{Title: lens.Command.Title, Command: lens.Command})
 	}

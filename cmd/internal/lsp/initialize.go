@@ -100,7 +100,7 @@ func (s *server) capabilities() protocol.ServerCapabilities {
 	}
 	if !s.NoRun {
 		capabilities.CodeLensProvider = &protocol.CodeLensOptions{ResolveProvider: new(false)}
-		capabilities.ExecuteCommandProvider.Commands = []string{runCommand}
+		capabilities.ExecuteCommandProvider.Commands = []string{runCommand, updateCommand}
 	}
 	return capabilities
 }

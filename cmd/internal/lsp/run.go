@@ -10,7 +10,7 @@ import (
 	"go.lsp.dev/uri"
 )
 
-// runCommand runs the open test whose URI is its argument. Nothing else executes anything.
+// runCommand runs the open test whose URI is its argument. Nothing but it and updateCommand executes anything.
 const runCommand = "litscope.runTest"
 
 func (v *view) runLens() (_ protocol.CodeLens, offered bool) {
@@ -26,10 +26,25 @@ func codeLenses(v *view, _ *protocol.CodeLensParams) (any, error) {
 	return nil, nil
 }
 
+func commandArguments(params *protocol.ExecuteCommandParams) (name uri.URI, line int, err error) {
+	arguments := params.Arguments
+	valid := len(arguments) > 0 && decode(arguments[0], &name) == nil
+	switch {
+	case params.Command == updateCommand && len(arguments) == 2:
+		valid = valid && decode(arguments[1], &line) == nil && line > 0
+	case params.Command != updateCommand && params.Command != runCommand, len(arguments) != 1:
+		valid = false
+	}
+	if !valid {
+		err = jsonrpc2.Errorf(jsonrpc2.InvalidParams, "the commands are %s and %s, each with a document's URI", runCommand, updateCommand)
+	}
+	return name, line, err
+}
+
 func (s *server) executeCommand(params *protocol.ExecuteCommandParams) (work, error) {
-	var name uri.URI
-	if params.Command != runCommand || len(params.Arguments) != 1 || decode(params.Arguments[0], &name) != nil {
-		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "the only command is %s, with a document's URI", runCommand)
+	name, line, err := commandArguments(params)
+	if err != nil {
+		return nil, err
 	}
 	if s.NoRun {
 		return nil, errors.New("this server was started with --no-run")
@@ -46,6 +61,9 @@ func (s *server) executeCommand(params *protocol.ExecuteCommandParams) (work, er
 		bar := progress{server: s, token: "litscope run " + string(name), title: "Running " + uri.Basename(name)}
 		bar.begin(nil)
 		defer bar.end()
+		if params.Command == updateCommand {
+			return nil, s.update(ctx, f, text, line)
+		}
 		report, failed, err := text.document().Run(ctx, s.Setup, s.Timeout)
 		if err != nil {
 			return nil, err
