@@ -2,10 +2,10 @@ package update
 
 import (
 	"slices"
-	"strings"
 
 	"litscope/internal/diff"
 	"litscope/store/results"
+	"litscope/validate/explain"
 	"litscope/validate/trial"
 	"litscope/validate/update/repair"
 )
@@ -68,13 +68,12 @@ func blocker(result *results.Result) *results.Failure {
 }
 
 func (d *draft) toolFailed(run trial.Run, failure *results.Failure) *Refusal {
-	message := failure.Message
-	for line := range strings.Lines(failure.Output) {
-		_, complaint, found := strings.Cut(line, "error: ")
-		if found {
-			message += ": " + strings.TrimSpace(strings.TrimPrefix(complaint, "unexpected error: "))
-			break
-		}
+	message := explain.ToolAccount(run.Job.Path, run.Result).Headline()
+	switch failure.Cause {
+	case results.MissingTool:
+		message += "; name its folder with --bin DIR"
+	case results.UnknownSubstitution:
+		message += "; define it with --subst, or use --build"
 	}
 	return d.refuse(ToolFailed, run.Job.Path, failure.Line, message)
 }
