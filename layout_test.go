@@ -57,6 +57,7 @@ var order = strings.Fields(`
 	query
 	query/rank
 
+	validate/observe
 	validate/execute
 	validate/cause
 	validate/suite

@@ -36,3 +36,9 @@ func newStamp(size int64, inode uint64, modified, changed int64, now time.Time) 
 	}
 	return Stamp(max(sum, 1))
 }
+
+// StampOf returns the stamp of the regular file at any absolute path. It is Unsettled if there is none.
+func StampOf(abs string) Stamp {
+	file, _ := statPath(abs)
+	return file.Stamp
+}

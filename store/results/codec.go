@@ -3,27 +3,26 @@ package results
 import (
 	"encoding/binary"
 	"encoding/json"
-	"fmt"
-	"strconv"
-	"strings"
+	"path/filepath"
 	"sync"
 	"unicode/utf8"
 
 	"github.com/klauspost/compress/zstd"
-
-	"litscope/corpus"
 )
 
 // Packed is a record made ready for Put.
 type Packed struct {
 	summary          Summary
+	groups           packedGroups
 	details, outputs []byte
 }
 
 // Pack compresses a record. It needs no database, so each worker can do its own.
 func Pack(r *Record) Packed {
 	result := r.Result
-	return Packed{Summary{r.Path, result.Status, result.Duration, result.Dependencies, r.Conditions}, encodeDetails(r), packOutputs(result.Calls)}
+	summary := Summary{Path: r.Path, Status: result.Status, Duration: result.Duration, Conditions: r.Conditions}
+	folder := filepath.Dir(filepath.Join(r.Root, r.Path))
+	return Packed{summary, packGroups(result.Dependencies, folder), encodeDetails(r), packOutputs(result.Calls)}
 }
 
 // details are a record in JSON, with the bytes of those of its exactTexts that JSON would mangle.
@@ -110,23 +109,4 @@ func unpackOutputs(packed []byte, calls []Call) {
 			*text, joined = joined[used:end:end], joined[end:]
 		}
 	}
-}
-
-// Dependencies are fields that end in a NUL, as no path holds one. JSON would
-// be slow to list, and would mangle a name that is not UTF-8.
-func encodeDependencies(dependencies []Dependency) (encoded []byte) {
-	for _, d := range dependencies {
-		encoded = fmt.Appendf(encoded, "%s\x00%t\x00%s\x00%x\x00%x\x00", d.Path, d.Tool, d.Search, d.State.Stamp, d.State.Content)
-	}
-	return encoded
-}
-
-func decodeDependencies(encoded string) (dependencies []Dependency) {
-	for fields := strings.Split(encoded, "\x00"); len(fields) > 5; fields = fields[5:] {
-		stamp, _ := strconv.ParseUint(fields[3], 16, 64) // a damaged one just differs from the file's
-		content, _ := strconv.ParseUint(fields[4], 16, 64)
-		state := State{Stamp: corpus.Stamp(stamp), Content: content}
-		dependencies = append(dependencies, Dependency{Path: fields[0], Tool: fields[1] == "true", Search: fields[2], State: state})
-	}
-	return dependencies
 }

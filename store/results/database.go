@@ -136,12 +136,35 @@ func (tx *transaction) exec(statement string, args ...any) bool {
 	return rows > 0
 }
 
-func (tx *transaction) size() int64 {
-	pragma := func(name string) (value int64) {
-		if tx.err == nil {
-			tx.err = tx.QueryRow("PRAGMA " + name).Scan(&value)
-		}
-		return value
+func (tx *transaction) scan(query string, value any) {
+	if tx.err == nil {
+		tx.err = tx.QueryRow(query).Scan(value)
 	}
-	return (pragma("page_count") - pragma("freelist_count")) * pragma("page_size")
+}
+
+func column[T any](tx *transaction, query string) (values []T) {
+	if tx.err != nil {
+		return nil
+	}
+	var rows *sql.Rows
+	rows, tx.err = tx.Query(query)
+	if tx.err != nil {
+		return nil
+	}
+	defer rows.Close()
+	for tx.err == nil && rows.Next() {
+		var value T
+		tx.err = rows.Scan(&value)
+		values = append(values, value)
+	}
+	tx.err = errors.Join(tx.err, rows.Err())
+	return values
+}
+
+func (tx *transaction) size() int64 {
+	var pages, free, pageSize int64
+	tx.scan("PRAGMA page_count", &pages)
+	tx.scan("PRAGMA freelist_count", &free)
+	tx.scan("PRAGMA page_size", &pageSize)
+	return (pages - free) * pageSize
 }

@@ -29,7 +29,7 @@ type Result struct {
 	Attempts int      // more than 1 only under ALLOW_RETRIES
 	Failure  *Failure `json:",omitempty"` // nil if every command succeeded
 	Calls    []Call   `json:",omitempty"` // those that ran, in order
-	// Dependencies are the test, and the tools and files that its commands named.
+	// Dependencies are all that the test and its processes read, ran or found missing.
 	Dependencies []Dependency `json:"-"`
 	// Views say how much the tools saw of the test and of its check files.
 	Views []View `json:",omitempty"`

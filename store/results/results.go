@@ -8,6 +8,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"maps"
 	"path/filepath"
 	"strings"
 	"time"
@@ -17,12 +18,13 @@ import (
 )
 
 // fileName changes with the layout, so releases that differ in it share a cache in peace.
-const fileName = "results-v2.db"
+const fileName = "results-v3.db"
 
 // What questions about many tests need is in one narrow table. An output's rowid tells its age.
 const schema = `
 CREATE TABLE IF NOT EXISTS verdicts (
-	path TEXT PRIMARY KEY, status TEXT, duration INTEGER, config INTEGER, settings INTEGER, dependencies BLOB) WITHOUT ROWID;
+	path TEXT PRIMARY KEY, status TEXT, duration INTEGER, config INTEGER, settings INTEGER, dependencies BLOB, groups BLOB) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS groups (id INTEGER PRIMARY KEY, dependencies BLOB);
 CREATE TABLE IF NOT EXISTS details (path TEXT PRIMARY KEY, json BLOB);
 CREATE TABLE IF NOT EXISTS outputs (path TEXT UNIQUE, packed BLOB);`
 
@@ -40,7 +42,7 @@ type Summary struct {
 	Path         string
 	Status       Status
 	Duration     time.Duration
-	Dependencies []Dependency
+	Dependencies []*Group
 	Conditions
 }
 
@@ -59,6 +61,7 @@ type DB struct {
 	db     *store.Database // nil for reading where nothing was kept
 	path   string
 	corpus *corpus.Corpus
+	groups map[int64]*Group // those read so far
 }
 
 func (d *DB) key(path string) string {
@@ -70,23 +73,27 @@ func (d *DB) Summaries(path string) (summaries []Summary, err error) {
 	if d.db == nil {
 		return nil, nil
 	}
-	rows, err := d.db.QueryContext(context.Background(), `SELECT path, status, duration, config, settings, dependencies FROM verdicts
+	rows, err := d.db.QueryContext(context.Background(), `SELECT path, status, duration, config, settings, dependencies, groups FROM verdicts
 		WHERE `+atOrBelow, d.key(path))
 	if err != nil {
 		return nil, d.explain(err)
 	}
 	defer rows.Close()
 	root := d.key("") + "/"
+	var stored []packedGroups
 	for rows.Next() {
 		var s Summary
 		var config, settings int64
-		var dependencies string
-		if err := rows.Scan(&s.Path, &s.Status, &s.Duration, &config, &settings, &dependencies); err != nil {
+		var groups packedGroups
+		if err := rows.Scan(&s.Path, &s.Status, &s.Duration, &config, &settings, &groups.own, &groups.ids); err != nil {
 			return nil, d.explain(err)
 		}
 		s.Path = strings.TrimPrefix(s.Path, root)
-		s.Conditions, s.Dependencies = Conditions{uint64(config), uint64(settings)}, decodeDependencies(dependencies)
-		summaries = append(summaries, s)
+		s.Conditions = Conditions{uint64(config), uint64(settings)}
+		summaries, stored = append(summaries, s), append(stored, groups)
+	}
+	for i, groups := range stored {
+		summaries[i].Dependencies = d.groupsOf(groups.own, groups.ids)
 	}
 	return summaries, d.explain(rows.Err())
 }
@@ -101,10 +108,10 @@ func (d *DB) Get(path string) (*Record, error) {
 	}
 	var details, packed []byte
 	var config, settings int64
-	var dependencies string
-	err := d.db.QueryRowContext(context.Background(), `SELECT config, settings, dependencies, json, packed
+	var own, ids []byte
+	err := d.db.QueryRowContext(context.Background(), `SELECT config, settings, dependencies, groups, json, packed
 		FROM verdicts JOIN details USING (path) LEFT JOIN outputs USING (path) WHERE path = ?`, d.key(path)).
-		Scan(&config, &settings, &dependencies, &details, &packed)
+		Scan(&config, &settings, &own, &ids, &details, &packed)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	} else if err != nil {
@@ -119,7 +126,10 @@ func (d *DB) Get(path string) (*Record, error) {
 			record.Result.Calls[i].File = filepath.ToSlash(file)
 		}
 	}
-	record.Result.Dependencies = decodeDependencies(dependencies)
+	for _, group := range d.groupsOf(own, ids) {
+		record.Result.Dependencies = append(record.Result.Dependencies, group.Dependencies...)
+	}
+	SortDependencies(record.Result.Dependencies)
 	unpackOutputs(packed, record.Result.Calls)
 	return record, nil
 }
@@ -127,12 +137,22 @@ func (d *DB) Get(path string) (*Record, error) {
 // Put replaces the records of some tests, then drops the oldest output that is over the budget.
 func (d *DB) Put(records ...Packed) error {
 	return d.change(func(tx *transaction) {
+		shared := map[int64][]byte{}
 		for _, r := range records {
+			maps.Copy(shared, r.groups.shared)
 			s, key := r.summary, d.key(r.summary.Path)
-			tx.exec("REPLACE INTO verdicts VALUES (?, ?, ?, ?, ?, ?)",
-				key, string(s.Status), int64(s.Duration), int64(s.Config), int64(s.Settings), encodeDependencies(s.Dependencies))
+			tx.exec("REPLACE INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?)",
+				key, string(s.Status), int64(s.Duration), int64(s.Config), int64(s.Settings), r.groups.own, r.groups.ids)
 			tx.exec("REPLACE INTO details VALUES (?, ?)", key, r.details)
 			tx.exec("REPLACE INTO outputs VALUES (?, ?)", key, r.outputs)
+		}
+		grown := false
+		for id, group := range shared {
+			added := tx.exec("INSERT OR IGNORE INTO groups VALUES (?, ?)", id, group)
+			grown = grown || added
+		}
+		if grown {
+			tx.sweepGroups()
 		}
 		for tx.size() > d.Budget && tx.exec("DELETE FROM outputs WHERE rowid = (SELECT min(rowid) FROM outputs)") {
 		}

@@ -33,7 +33,7 @@ func put(t *testing.T, db *results.DB, path string, output []byte) *results.Reco
 		Result: &results.Result{
 			Status: results.Fail, Views: []results.View{{File: "a", Seen: 1<<64 - 1}}, Failure: &results.Failure{Cause: results.CheckFailed},
 			Calls:        []results.Call{{Line: 1, Args: []string{"-DX=\xe9"}, File: path, Input: output, Checks: []byte("CHECK: x")}},
-			Dependencies: []results.Dependency{{Path: "op\xfft", Tool: true, Search: "/bin", State: results.State{Stamp: 1 << 63, Content: 3}}},
+			Dependencies: []results.Dependency{{Path: "op\xfft", Aspect: results.Content, State: results.State{Stamp: 1 << 63, Digest: 3}}},
 		},
 	}
 	if err := db.Put(results.Pack(record)); err != nil {

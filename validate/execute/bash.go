@@ -15,9 +15,9 @@ import (
 	"litscope/store/results"
 )
 
-// recorder stands between a script and the suite's own FileCheck, and leaves in
+// callRecorder stands between a script and the suite's own FileCheck, and leaves in
 // a numbered folder what the call was given. The verbs are its name and the parent folder.
-const recorder = `function %[1]s {
+const callRecorder = `function %[1]s {
   local kept=1 status=0
   until mkdir %[2]s/$kept 2>/dev/null; do kept=$((kept + 1)); [ $kept -lt 100000 ] || return 2; done
   cat >%[2]s/$kept/input
@@ -40,7 +40,7 @@ func (sh *shell) needsBash(command lit.Command) bool {
 		}
 		// One shell or the other has its own version of these. Bash's keywords are on no PATH.
 		own := []string{"cat", "cd", "diff", "echo", "kill", "mkdir", "printf", "pwd", "rm", "test", "time"}
-		if name := args[0].Text; slices.Contains(own, name) || lookPath(name, sh.env["PATH"]) == "" {
+		if name := args[0].Text; slices.Contains(own, name) || sh.findTool(name, sh.env) == "" {
 			return true
 		}
 	}
@@ -108,7 +108,7 @@ func (sh *shell) missingFrom(output, script string, command *lit.Command) string
 			return fields[1]
 		}
 		for stage := range command.Stages { // for one with a path, its words are those for any missing file
-			if args := lit.Unwrap(stage.Args).Args; len(args) > 0 && args[0].Text == fields[1] && !exists(sh.abs(fields[1])) {
+			if args := lit.Unwrap(stage.Args).Args; len(args) > 0 && args[0].Text == fields[1] && !sh.exists(sh.abs(fields[1])) {
 				return fields[1]
 			}
 		}
@@ -123,10 +123,10 @@ func (sh *shell) bashScript(commands []lit.Command, notes string) string {
 		script.WriteString("set -o pipefail\n")
 	}
 	for i, command := range commands {
-		// lit's parser understands enough of most bash to find the tools and the files.
+		// lit's parser understands enough of most bash to find the FileCheck calls.
 		for stage := range command.Stages {
-			if name := sh.dependOnStage(stage); corpus.IsFileCheck(name) && !strings.ContainsAny(name, " \t'\"\\$`(){}") {
-				fmt.Fprintf(&script, recorder, name, notes)
+			if name := programOf(stage); corpus.IsFileCheck(name) && !strings.ContainsAny(name, " \t'\"\\$`(){}") {
+				fmt.Fprintf(&script, callRecorder, name, notes)
 			}
 		}
 		fmt.Fprintf(&script, "litscope_command=%d; echo %[1]d >%s/reached\n{ %s\n} || exit\n", i, notes, command.Quoted)
@@ -134,18 +134,12 @@ func (sh *shell) bashScript(commands []lit.Command, notes string) string {
 	return script.String()
 }
 
-// dependOnStage returns the name of the stage's program.
-func (sh *shell) dependOnStage(stage lit.Stage) string {
-	args := lit.Texts(lit.Unwrap(stage.Args).Args)
-	for _, redirect := range stage.Redirects {
-		sh.dependOnArguments(sh.dir, []string{redirect.Target.Text})
-	}
+func programOf(stage lit.Stage) string {
+	args := lit.Unwrap(stage.Args).Args
 	if len(args) == 0 {
 		return ""
 	}
-	sh.findTool(args[0], sh.env)
-	sh.dependOnArguments(sh.dir, args[1:])
-	return args[0]
+	return args[0].Text
 }
 
 func (sh *shell) collectCalls(commands []lit.Command, notes string) {

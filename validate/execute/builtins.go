@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,10 +53,14 @@ func cd(s *stage, args []string) error {
 	if len(args) != 1 {
 		return errors.New("needs one folder")
 	}
-	if _, err := os.Stat(s.abs(args[0]) + "/."); err != nil {
-		return err
+	folder := s.abs(args[0])
+	if !s.isFolder(folder) {
+		return fmt.Errorf("%s is not a folder", args[0])
 	}
-	s.dir = s.abs(args[0])
+	if !filepath.IsAbs(args[0]) { // as under lit
+		folder, _ = filepath.EvalSymlinks(folder)
+	}
+	s.dir = folder
 	return nil
 }
 

@@ -49,8 +49,8 @@ func diff(s *stage, args []string) (err error) {
 
 func (d *differ) compare(left, right string) error {
 	if d.recursive {
-		leftEntries, leftErr := os.ReadDir(d.abs(left))
-		rightEntries, rightErr := os.ReadDir(d.abs(right))
+		leftEntries, leftErr := d.readFolder(d.abs(left))
+		rightEntries, rightErr := d.readFolder(d.abs(right))
 		if leftErr == nil && rightErr == nil {
 			return d.compareFolders(left, right, slices.Concat(leftEntries, rightEntries))
 		}
@@ -82,10 +82,10 @@ func (d *differ) compareFolders(left, right string, entries []os.DirEntry) (err 
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		one, other := filepath.Join(left, name), filepath.Join(right, name)
-		if !exists(d.abs(other)) {
+		if !d.exists(d.abs(other)) {
 			fmt.Fprintf(d.stdout, "Only in %s: %s\n", left, name)
 			err = errors.Join(err, errDifferent)
-		} else if !exists(d.abs(one)) {
+		} else if !d.exists(d.abs(one)) {
 			fmt.Fprintf(d.stdout, "Only in %s: %s\n", right, name)
 			err = errors.Join(err, errDifferent)
 		} else {

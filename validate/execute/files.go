@@ -4,18 +4,34 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"litscope/corpus"
 	"litscope/corpus/lit"
 	"litscope/store/results"
+	"litscope/validate/observe"
 )
 
 func noScratch(err error) error {
 	return fmt.Errorf("can't make a temporary folder (%w); set TMPDIR", err)
+}
+
+// makeScratch makes a temporary folder that does not outlive this process.
+func makeScratch() (folder string, remove func(), err error) {
+	folder, err = os.MkdirTemp(realPath(os.TempDir()), "litscope-")
+	if err != nil {
+		return "", nil, noScratch(err)
+	}
+	guard(leftover{leftFolder, folder}, true)
+	return folder, func() {
+		_ = removeAll(folder) // what can't be removed changes no verdict
+		guard(leftover{leftFolder, folder}, false)
+	}, nil
 }
 
 // paths lays the temporary files out as lit does, below the test's last three folders, since tests match those names.
@@ -68,15 +84,59 @@ func (r *runner) isTemporary(abs string) bool {
 
 // readFile reads a file for the script or for a built-in program.
 func (r *runner) readFile(abs string) ([]byte, error) {
+	r.recorder.note(observe.Read, abs)
 	if text, replaced := r.Replaced[r.corpusPath(abs)]; replaced {
 		return text, nil
 	}
-	file, err := os.Open(abs)
+	file, err := r.openFile(r.substituteFor(abs), os.O_RDONLY)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
 	return readBounded(file)
+}
+
+var errExpired = errors.New("nothing opened its other end in time")
+
+// openFile gives up on a FIFO when the attempt ends, whether it still waits for the other end or is reading by then.
+func (r *runner) openFile(path string, mode int) (*os.File, error) {
+	info, err := os.Stat(path)
+	if err != nil || info.Mode()&fs.ModeNamedPipe == 0 {
+		return os.OpenFile(path, mode, 0o666)
+	}
+	var file *os.File
+	opened, expired := make(chan struct{}), r.expired
+	go func() {
+		file, err = os.OpenFile(path, mode, 0o666)
+		close(opened)
+		if expired != nil {
+			<-expired
+			file.Close()
+		}
+	}()
+	select {
+	case <-opened:
+		return file, err
+	case <-expired:
+		otherEnd, _ := os.OpenFile(path, os.O_RDWR, 0) // this never waits, and lets the first go on
+		otherEnd.Close()
+		return nil, &fs.PathError{Op: "open", Path: path, Err: errExpired}
+	}
+}
+
+// readFolder lists a folder for a glob or a built-in program.
+func (r *runner) readFolder(abs string) ([]os.DirEntry, error) {
+	if !r.isFolder(abs) {
+		return nil, &fs.PathError{Op: "list", Path: abs, Err: syscall.ENOTDIR}
+	}
+	r.recorder.note(observe.Read, abs)
+	return os.ReadDir(abs)
+}
+
+func (r *runner) isFolder(abs string) bool {
+	r.recorder.note(observe.Stat, abs)
+	info, err := os.Stat(abs)
+	return err == nil && info.IsDir()
 }
 
 var errFlood = errors.New("its input is over the limit of 128 MB")
@@ -94,7 +154,7 @@ func readBounded(r io.Reader) ([]byte, error) {
 
 // read returns the content of the file with a name, where "-" is standard input.
 func (s *stage) read(name string) ([]byte, error) {
-	if name != "-" {
+	if name != "-" && name != "/dev/stdin" {
 		s.see(s.abs(name))
 	}
 	return s.load(name)
@@ -113,7 +173,8 @@ func (s *stage) load(name string) (text []byte, err error) {
 	return text, err
 }
 
-func exists(path string) bool {
+func (r *runner) exists(path string) bool {
+	r.recorder.note(observe.StatLink, path)
 	_, err := os.Lstat(path)
 	return err == nil
 }

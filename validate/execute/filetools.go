@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 
+	"litscope/validate/observe"
+
 	"github.com/spf13/pflag"
 )
 
@@ -39,6 +41,7 @@ func mkdir(s *stage, args []string) error {
 	flags := newFlags()
 	parents := flags.BoolP("parents", "p", false, "")
 	return eachOperand(flags, args, func(name string) error {
+		s.recorder.note(observe.Create, s.abs(name))
 		if *parents {
 			return os.MkdirAll(s.abs(name), 0o777)
 		}
@@ -54,6 +57,7 @@ func rm(s *stage, args []string) error {
 	force, recursive := flags.BoolP("force", "f", false, ""), flags.BoolP("recursive", "r", false, "")
 	flags.BoolVarP(recursive, "Recursive", "R", false, "")
 	return eachOperand(flags, args, func(name string) error {
+		s.recorder.note(observe.Remove, s.abs(name))
 		info, err := os.Lstat(s.abs(name))
 		switch {
 		case err != nil && *force, name == "" && *force:

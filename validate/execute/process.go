@@ -2,14 +2,14 @@ package execute
 
 import (
 	"context"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
-	"litscope/store/results"
+	"litscope/validate/observe"
 )
 
 // lookPath finds a program in the folders of a PATH, or returns "".
@@ -29,13 +29,20 @@ func lookPath(name, search string) string {
 	return ""
 }
 
+// findTool depends on each place where the tool is not, since one that appears there would be taken.
 func (sh *shell) findTool(name string, env Environment) string {
-	search := env["PATH"]
 	if strings.ContainsAny(name, "/"+string(filepath.Separator)) {
-		name, search = sh.abs(name), ""
+		sh.recorder.note(observe.Execute, sh.abs(name))
+		return lookPath(sh.abs(name), "")
 	}
-	sh.record(results.Dependency{Path: name, Tool: true, Search: search})
-	return lookPath(name, search)
+	for _, folder := range filepath.SplitList(env["PATH"]) {
+		path := filepath.Join(sh.abs(folder), name)
+		sh.recorder.note(observe.Execute, path)
+		if found := lookPath(path, ""); found != "" {
+			return found
+		}
+	}
+	return ""
 }
 
 // external starts the stage's tool in a process group of its own.
@@ -52,15 +59,16 @@ func external(_ context.Context, s *stage) exit {
 		Stdin: s.stdin, Stdout: stdout, Stderr: stderr, SysProcAttr: ownGroup(),
 	}
 	s.limits.apply(command)
-	s.fatal = command.Start()
+	s.fatal = s.start(command)
 	if s.fatal != nil {
 		return exit{code: 127}
 	}
-	s.groups.add(command.Process)
+	s.group = command.Process.Pid
+	s.groups.add(s.group)
 	// Reading first leaves little to wait for. A thread that waits in the kernel keeps the runtime polling.
 	pipes.drain()
 	err := command.Wait()
-	s.groups.forgetIfEmpty(command.Process)
+	s.groups.forgetEmpty()
 	if command.ProcessState == nil {
 		s.fatal = err
 		return exit{code: 127}
@@ -68,36 +76,66 @@ func external(_ context.Context, s *stage) exit {
 	return exit{command.ProcessState.ExitCode(), crashOf(command.ProcessState)}
 }
 
+func (r *runner) start(command *exec.Cmd) error {
+	if r.observer == nil {
+		r.recorder.Lost()
+		return command.Start()
+	}
+	return r.observer.Start(command)
+}
+
 // groups are the process groups of one test that may still have members.
 type groups struct {
 	mu      sync.Mutex
-	leaders []*os.Process
+	leaders []int
 	killed  bool
 }
 
-func (g *groups) add(leader *os.Process) {
+func (g *groups) add(leader int) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.leaders = append(g.leaders, leader); g.killed {
+	if g.killed {
 		killGroup(leader)
+		return
 	}
+	g.leaders = append(g.leaders, leader)
+	guard(leftover{leftGroup, strconv.Itoa(leader)}, true)
 }
 
-// forgetIfEmpty drops a group whose number the system is free to give to a stranger.
-func (g *groups) forgetIfEmpty(leader *os.Process) {
+// forgetEmpty drops the groups whose numbers the system is free to give to a stranger.
+func (g *groups) forgetEmpty() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if !groupLives(leader) {
-		g.leaders = slices.DeleteFunc(g.leaders, func(p *os.Process) bool { return p == leader })
-	}
+	g.leaders = slices.DeleteFunc(g.leaders, func(leader int) bool {
+		if groupLives(leader) {
+			return false
+		}
+		guard(leftover{leftGroup, strconv.Itoa(leader)}, false)
+		return true
+	})
 }
 
-// kill ends every group, and any that is added later.
+// kill ends every group, and any that is added before reopen.
 func (g *groups) kill() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for _, leader := range g.leaders {
 		killGroup(leader)
+		guard(leftover{leftGroup, strconv.Itoa(leader)}, false)
 	}
 	g.leaders, g.killed = nil, true
 }
+
+func (g *groups) reopen() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.killed = false
+}
+
+// A leftover is what would stay behind if this process were killed.
+type leftover struct{ kind, name string }
+
+const (
+	leftGroup  = "group"
+	leftFolder = "folder"
+)

@@ -7,9 +7,17 @@ import (
 	"syscall"
 )
 
-func killGroup(leader *os.Process) { _ = syscall.Kill(-leader.Pid, syscall.SIGKILL) }
+func killGroup(leader int) { _ = syscall.Kill(-leader, syscall.SIGKILL) }
 
-func groupLives(leader *os.Process) bool { return syscall.Kill(-leader.Pid, 0) == nil }
+// groupLives is also true of a process that is only about to make its group.
+func groupLives(leader int) bool {
+	return syscall.Kill(-leader, 0) == nil || syscall.Kill(leader, 0) == nil
+}
+
+// openWithoutWaiting does not wait for the writer of a FIFO.
+func openWithoutWaiting(path string) (*os.File, error) {
+	return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+}
 
 func crashOf(state *os.ProcessState) string {
 	if status := state.Sys().(syscall.WaitStatus); status.Signaled() {

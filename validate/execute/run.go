@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"litscope/corpus/lit"
 	"litscope/internal/source"
 	"litscope/store/results"
+	"litscope/validate/observe"
 )
 
 // A Job is one test to run.
@@ -30,7 +30,7 @@ type Job struct {
 	// KeepGoing goes on after a failing FileCheck call in process, so that later ones get their input.
 	KeepGoing bool
 	KeepTemp  bool
-	// Stamper, if set, records the result's Dependencies.
+	// Stamper, if set, has the test's processes observed, without which its result is never current.
 	Stamper *Stamper
 	// Rewrite, if set, is given the test's commands and returns those to run in their place.
 	Rewrite func([]lit.Command) []lit.Command
@@ -40,14 +40,16 @@ type Job struct {
 // context's, or says why that folder can't be made.
 func Run(ctx context.Context, job Job) (*results.Result, error) {
 	started := time.Now()
-	r := runner{Job: job, source: job.Corpus.Abs(job.Path), named: map[results.Dependency]bool{}}
+	r := runner{Job: job, source: job.Corpus.Abs(job.Path), expired: ctx.Done()}
 	r.folder = filepath.Dir(r.source)
-	r.copied = job.Replaced[job.Path] != nil
-	r.dependOn(r.source)
+	r.recorder = newRecorder(job.Stamper, &r.groups)
 	for _, file := range job.Config.Files {
-		r.dependOn(file)
+		r.recorder.note(observe.Stat, file)
 	}
 	err := r.run(ctx)
+	r.Dependencies = r.recorder.dependencies()
+	r.Partial = r.missedReplacement()
+	r.distrustVariedViews()
 	r.Duration = time.Since(started)
 	return &r.Result, errors.Join(err, ctx.Err())
 }
@@ -55,14 +57,19 @@ func Run(ctx context.Context, job Job) (*results.Result, error) {
 type runner struct {
 	Job
 	results.Result
-	source   string // %s
-	folder   string // %S
-	scratch  string
-	copied   bool // %s is a copy, which holds the replaced text
+	source  string // %s
+	folder  string // %S
+	scratch string
+	expired <-chan struct{} // closed when the attempt is to end
+
+	groups   groups
+	recorder *recorder
+	observer *observe.Observer // nil where processes can't be observed
+	copied   bool              // %s is a copy with the replaced text, for want of an observer
+
 	uses     []use
-	pieces   []piece                     // made by split-file
-	branches bool                        // see branchesOnChecks
-	named    map[results.Dependency]bool // the dependencies so far, less their State
+	pieces   []piece // made by split-file
+	branches bool    // see branchesOnChecks
 }
 
 func (r *runner) run(ctx context.Context) error {
@@ -77,14 +84,11 @@ func (r *runner) run(ctx context.Context) error {
 		r.Views = []results.View{NewView(r.source, test, results.SeesNothing)}
 		return nil
 	}
-	r.dependOnIncludes(r.source, test.Text)
-	if r.scratch, err = os.MkdirTemp(realPath(os.TempDir()), "litscope-"); err != nil {
-		return noScratch(err)
-	} else if r.KeepTemp {
-		r.Temp = r.scratch
-	} else {
-		defer removeAll(r.scratch)
+	release, err := r.prepare()
+	if err != nil {
+		return err
 	}
+	defer release()
 	paths := r.paths()
 	commands, problems := test.Script.Expand(lit.Env{
 		Paths: paths, Features: r.Config.Features, Substitutions: r.Config.Substitutions, Recursion: r.Config.Recursion,
@@ -119,6 +123,36 @@ func (r *runner) run(ctx context.Context) error {
 		r.Status = results.XFail
 	}
 	return nil
+}
+
+// prepare gets what only a test that runs needs.
+func (r *runner) prepare() (release func(), err error) {
+	var removeScratch func()
+	r.scratch, removeScratch, err = makeScratch()
+	if err != nil {
+		return nil, err
+	}
+	r.recorder.disregard(r.scratch)
+	removeSubstitutes, err := r.laySubstitutes()
+	if err != nil {
+		removeScratch()
+		return nil, err
+	}
+	if r.KeepTemp {
+		r.Temp = r.scratch
+		removeScratch = func() { guard(leftover{leftFolder, r.scratch}, false) }
+	}
+	if r.Stamper != nil || len(r.Replaced) > 0 {
+		r.observer = observe.Attach(r.recorder)
+	}
+	r.copied = r.observer == nil && r.Replaced[r.Path] != nil
+	return func() {
+		if r.observer != nil {
+			r.observer.Release()
+		}
+		removeSubstitutes()
+		removeScratch()
+	}, nil
 }
 
 func (r *runner) stop(status results.Status, failure results.Failure) {
@@ -168,7 +202,9 @@ func (r *runner) attempt(ctx context.Context, commands []lit.Command, folder str
 	}
 	r.Calls, r.Blocker = nil, nil
 	sh := shell{runner: r, dir: folder, env: r.Config.Env, parts: map[string]madePart{}}
-	defer sh.groups.kill()
+	r.expired = ctx.Done()
+	r.groups.reopen()
+	defer r.groups.kill()
 	if r.Config.ExternalShell && slices.ContainsFunc(commands, sh.needsBash) {
 		r.Failure = sh.runExternally(ctx, commands)
 		r.Complete = r.Failure == nil

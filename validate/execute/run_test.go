@@ -163,43 +163,6 @@ func TestCallsMatchAgainWithNoTool(t *testing.T) {
 	}
 }
 
-func TestDependencies(t *testing.T) {
-	for changed, want := range map[string]bool{
-		"t/a.test": true, "bin/tool": true, "t/Inputs/named": true, "t/Inputs/folder/new": true, "t/Inputs/absent": true,
-		"t/included.h": true, "t/nested.h": true, "t/Inputs/other": false, "t/b.test": false,
-		"../unbuilt.so": true, "lib/relative": true, "lib/other": false,
-	} {
-		c := corpusOf(t, "c", `
--- t/a.test --
-RUN: tool --in=%S/Inputs/named -I%S/Inputs/folder %S/Inputs/absent > %t
-RUN: cd %S/Inputs/folder && tool ../../../lib/relative
-RUN: tool --plugin=%outside/unbuilt.so
-#include "included.h"
--- lib/relative --
--- t/included.h --
-#include "nested.h"
--- t/nested.h --
--- t/Inputs/named --
--- t/Inputs/folder/old --
--- bin/tool --
-#!/bin/sh
-`)
-		job := jobOf(c, "t/a.test")
-		job.Config.Substitutions = lit.Literal(map[string]string{"%outside": filepath.Dir(c.Root)})
-		job.Stamper = new(execute.Stamper)
-		result := mustRun(t, job)
-		write(t, c, "t/Inputs/named", "") // written again, but the same
-		write(t, c, changed, "#!/bin/sh\n# changed\n")
-		got, stamper := false, new(execute.Stamper)
-		for _, d := range result.Dependencies {
-			got = got || stamper.Changed(d)
-		}
-		if got != want {
-			t.Errorf("after a change to %s, outdated is %t", changed, got)
-		}
-	}
-}
-
 func TestTemporaryFilesAreRemoved(t *testing.T) {
 	c := corpusOf(t, "c", "-- a.test --\nRUN: mkdir -p %t/d && touch here %t/d/f && chmod 500 %t/d\n")
 	temp := t.TempDir()

@@ -21,9 +21,10 @@ type shell struct {
 	pushed []string
 	env    Environment
 	limits limits
-	groups groups
 	parts  map[string]madePart // by the path that split-file gave each
 	held   int                 // bytes of input in Calls
+
+	refusal *results.Failure // the last in which FileCheck refused its check file
 
 	ownChecks ownChecks
 }
@@ -44,16 +45,21 @@ func (sh *shell) runScript(ctx context.Context, commands []lit.Command) (first *
 		if failure.Cause == results.TimedOut {
 			return failure
 		}
-		if failure.Cause != results.CheckFailed && failure != first {
+		if !sh.isOfChecks(failure) && failure != first {
 			sh.Blocker = failure
 		}
 		atTheEnd := i == len(commands)-1 && len(commands[i].Pipelines) == 1
-		if failure.Cause != results.CheckFailed || !sh.KeepGoing && !atTheEnd {
+		if !sh.isOfChecks(failure) || !sh.KeepGoing && !atTheEnd {
 			return first
 		}
 	}
 	sh.Complete = true
 	return first
+}
+
+// isOfChecks is true of a failed check, and of FileCheck's refusal of a check file. An edit to the checks can mend either.
+func (sh *shell) isOfChecks(failure *results.Failure) bool {
+	return failure.Cause == results.CheckFailed || failure == sh.refusal
 }
 
 // runCommand also returns the first failed check that KeepGoing took it past, in a chain of &&.
@@ -62,7 +68,7 @@ func (sh *shell) runCommand(ctx context.Context, command *lit.Command) (failure,
 		if pipeline.After == "&" {
 			return &results.Failure{Cause: results.BadScript, Message: "lit's internal shell can't run a command in the background with &; join the commands with && or ;"}, nil
 		}
-		if failure != nil && failure.Cause == results.CheckFailed && sh.KeepGoing && !branchesOnChecks(*command) {
+		if failure != nil && sh.isOfChecks(failure) && sh.KeepGoing && !branchesOnChecks(*command) {
 			failure, passedOver = nil, cmp.Or(passedOver, failure)
 		}
 		if pipeline.After == "&&" && failure != nil || pipeline.After == "||" && failure == nil {
@@ -92,6 +98,9 @@ func (sh *shell) runPipeline(ctx context.Context, line int, pipeline lit.Pipelin
 		stages = append(stages, s)
 		if pipe, failure = s.prepare(pipeline.Stages[i], i == len(pipeline.Stages)-1, len(pipeline.Stages) == 1); failure != nil {
 			pipe.Close()
+			if ctx.Err() != nil {
+				return sh.timedOut(stages), true
+			}
 			return failure, true
 		}
 	}

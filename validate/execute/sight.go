@@ -32,6 +32,10 @@ type piece struct {
 
 // views says how much the tools saw of the test and of each of its check files.
 func (r *runner) views(test *corpus.Test) []results.View {
+	// Some processes left the group of their stage, or outlived it.
+	if strays := r.recorder.takeReads(0); len(strays) > 0 {
+		r.uses = append(r.uses, use{tool: "?", read: strays})
+	}
 	views := []results.View{NewView(r.Corpus.Abs(r.Path), test, r.sightOf(test, r.source))}
 	seen := map[string]bool{"": true, r.Path: true}
 	for i := range r.Calls {
@@ -48,6 +52,21 @@ func (r *runner) views(test *corpus.Test) []results.View {
 		}
 	}
 	return views
+}
+
+// distrustVariedViews lets no output stand in where the tools may have seen another text than the view did.
+func (r *runner) distrustVariedViews() {
+	for _, d := range r.Dependencies {
+		if d.Aspect != results.Unseen {
+			continue
+		}
+		for i := range r.Views {
+			view := &r.Views[i]
+			if d.Path == view.File {
+				*view = results.View{File: view.File, Sight: results.SeesAll}
+			}
+		}
+	}
 }
 
 func (r *runner) sightOf(file *corpus.Test, abs string) results.Sight {
@@ -77,7 +96,7 @@ func (r *runner) sightOf(file *corpus.Test, abs string) results.Sight {
 			}
 		}
 	}
-	if r.branches {
+	if r.branches || r.observer != nil && r.recorder.hasLost() {
 		sight = max(sight, results.SeesUnknown)
 	}
 	if sight == results.SeesNothing {
@@ -224,7 +243,10 @@ func (s *stage) noteUse() {
 			s.seen = nil // it is the readers of the parts that count
 		}
 	}
-	u := use{name: lit.ToolName(s.args[0]), args: s.args[1:], tool: s.tool, read: s.seen, unobserved: s.tool != ""}
+	u := use{name: lit.ToolName(s.args[0]), args: s.args[1:], tool: s.tool, read: s.seen, unobserved: s.tool != "" && s.observer == nil}
+	if s.group != 0 {
+		u.read = append(u.read, s.recorder.takeReads(s.group)...)
+	}
 	if u.unobserved {
 		for _, arg := range u.args {
 			info, err := os.Stat(s.abs(arg[strings.LastIndexByte(arg, '=')+1:]))

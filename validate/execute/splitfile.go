@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"litscope/corpus/lit"
+	"litscope/validate/observe"
 )
 
 // A madePart remembers where a file came from, so that a check in it can be shown in the test.
@@ -58,6 +59,7 @@ func splitFile(s *stage, args []string) error {
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 			return err
 		}
+		s.recorder.note(observe.Overwrite, path)
 		if err := os.WriteFile(path, content, 0o666); err != nil {
 			return err
 		}

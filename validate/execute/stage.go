@@ -13,6 +13,7 @@ import (
 
 	"litscope/corpus/lit"
 	"litscope/store/results"
+	"litscope/validate/observe"
 )
 
 // A stage is one program of a pipeline, external or built in.
@@ -31,6 +32,7 @@ type stage struct {
 	opened         []*os.File // the pipe to the next stage, and redirections
 	output, errors excerpt    // what is neither piped nor redirected
 
+	group  int // of its processes
 	exit   exit
 	fatal  error // it could not do its work at all, which "not" must not turn into success
 	gaveUp bool  // FileCheck passed a limit, and has no verdict to negate
@@ -81,7 +83,6 @@ func (s *stage) prepare(written lit.Stage, last, alone bool) (next *os.File, fai
 		}
 		s.program = external
 	}
-	s.dependOnArguments(s.dir, s.args[1:])
 
 	s.stdout, s.stderr = &s.output, &s.errors
 	if s.upstream != nil {
@@ -109,6 +110,9 @@ func (sh *shell) abs(name string) string {
 	} else if filepath.IsAbs(name) {
 		return name
 	}
+	if strings.Contains(name, "..") { // after a link, cleaning the path would lead elsewhere
+		return sh.dir + string(filepath.Separator) + name
+	}
 	return filepath.Join(sh.dir, name)
 }
 
@@ -119,31 +123,12 @@ func (s *stage) withFilesRead(word string) (string, error) {
 	if !found || !closed {
 		return word, nil
 	}
-	s.dependOnInput(s.abs(name))
 	s.see(s.abs(name))
 	text, err := s.readFile(s.abs(name))
 	if err == nil {
 		after, err = s.withFilesRead(after)
 	}
 	return before + string(text) + after, err
-}
-
-// expandGlob leaves a word that matches nothing as it is. As under lit, matches are absolute.
-func (sh *shell) expandGlob(word lit.Word) []string {
-	if !word.Glob {
-		return []string{word.Text}
-	}
-	pattern := sh.abs(word.Text)
-	folder := filepath.Dir(pattern[:strings.IndexAny(pattern+"*", "*?")] + "_")
-	sh.dependOnInput(folder) // a new file there may match
-	matches, _ := filepath.Glob(strings.ReplaceAll(pattern, "[!", "[^"))
-	if !strings.HasPrefix(filepath.Base(pattern), ".") {
-		matches = slices.DeleteFunc(matches, func(match string) bool { return strings.HasPrefix(filepath.Base(match), ".") })
-	}
-	if len(matches) == 0 {
-		return []string{word.Text}
-	}
-	return matches
 }
 
 func (s *stage) redirect(r lit.Redirect) error {
@@ -179,16 +164,19 @@ func (s *stage) open(r lit.Redirect) (*os.File, error) {
 	if len(names) > 1 {
 		return nil, fmt.Errorf("%s matches %d files, and a redirection needs one", r.Target.Text, len(names))
 	}
-	path, mode := s.abs(names[0]), os.O_WRONLY|os.O_CREATE|os.O_TRUNC
+	path, mode, op := s.abs(names[0]), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, observe.Overwrite
 	switch r.Operator {
 	case "<":
-		mode = os.O_RDONLY
-		s.dependOnInput(path)
-		s.see(path)
+		mode, op = os.O_RDONLY, observe.Read
 	case ">>":
-		mode = os.O_WRONLY | os.O_CREATE | os.O_APPEND
+		mode, op = os.O_WRONLY|os.O_CREATE|os.O_APPEND, observe.Append
 	}
-	file, err := os.OpenFile(path, mode, 0o666)
+	s.recorder.note(op, path)
+	if op == observe.Read {
+		s.see(path)
+		path = s.substituteFor(path)
+	}
+	file, err := s.openFile(path, mode)
 	if err == nil {
 		s.opened = append(s.opened, file)
 	}
@@ -254,6 +242,9 @@ func (s *stage) failure() *results.Failure {
 		failure.Cause, failure.Message, failure.Call = results.CheckFailed, "a check failed", len(s.Calls)-1
 	default:
 		failure.Message = fmt.Sprintf("%s exited with status %d", name, s.exit.code)
+		if s.call != nil && len(s.call.Input) > 0 {
+			s.refusal = failure
+		}
 	}
 	return failure
 }

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -18,112 +17,188 @@ import (
 	"litscope/store/results"
 )
 
-// maxHashed is the size of the largest file whose content is digested.
-const maxHashed = 8 << 20
+// maxDigested is the size of the largest file whose content is digested.
+const maxDigested = 8 << 20
 
-// A Stamper looks at dependencies, at each only once. Make a new one for each
-// run or question. It is safe for concurrent use.
-type Stamper struct{ stamps, contents sync.Map }
-
-// Changed reports whether a dependency is no longer as it was.
-func (s *Stamper) Changed(d results.Dependency) bool {
-	stamp, small := s.stamp(d)
-	if stamp == d.State.Stamp {
-		return false
-	}
-	return !small || d.State.Content == 0 || s.content(d.Path) != d.State.Content
+// A Stamper judges dependencies, each only once, so make a new one for each question. For the tests
+// that it is given to, it only remembers what it has read of each version of a file. It is safe for concurrent use.
+type Stamper struct {
+	groups       memo[*results.Group, bool]
+	judged       memo[results.Dependency, bool]
+	digests      memo[version, uint64]
+	interpreters memo[version, string]
+	folders      sync.Map // from a path to a knownFolder
 }
 
-func (s *Stamper) current(d results.Dependency) (state results.State) {
-	var small bool
-	if state.Stamp, small = s.stamp(d); small {
-		state.Content = s.content(d.Path)
-	}
-	return state
+// A version is a regular file with a settled stamp.
+type version struct {
+	path  string
+	stamp corpus.Stamp
 }
 
-func (s *Stamper) stamp(d results.Dependency) (stamp corpus.Stamp, smallFile bool) {
-	d.State = results.State{}
-	look, _ := s.stamps.LoadOrStore(d, sync.OnceValues(func() (corpus.Stamp, bool) {
-		if d.Tool {
-			return stampAll(withLibraries(lookPath(d.Path, d.Search))), false
-		} else if stamp, size, err := stampFile(d.Path); err == nil {
-			return stamp, size <= maxHashed
+type memo[Key comparable, Value any] struct{ values sync.Map }
+
+func (m *memo[Key, Value]) get(key Key, compute func() Value) Value {
+	once, known := m.values.Load(key)
+	if !known {
+		once, _ = m.values.LoadOrStore(key, sync.OnceValue(compute))
+	}
+	return once.(func() Value)()
+}
+
+// Changed reports whether any dependency of a group is no longer as it was.
+func (s *Stamper) Changed(group *results.Group) bool {
+	return s.groups.get(group, func() bool { return slices.ContainsFunc(group.Dependencies, s.Differs) })
+}
+
+// Differs reports whether a dependency is no longer as it was.
+func (s *Stamper) Differs(d results.Dependency) bool {
+	return d.Aspect == results.Unseen || s.judged.get(d, func() bool {
+		now, info := s.look(d.Path, d.Aspect)
+		if !isFileContent(d.Aspect, info) {
+			return now != d.State
 		}
-		return stampAll(filesIn(d.Path)), false
-	}))
-	return look.(func() (corpus.Stamp, bool))()
+		if now.Stamp.Same(d.State.Stamp) {
+			return false
+		}
+		return d.State.Digest == 0 || !worthDigesting(d.Path, info) || s.digest(d.Path, now.Stamp) != d.State.Digest
+	})
 }
 
-func (s *Stamper) content(path string) uint64 {
-	read, _ := s.contents.LoadOrStore(path, sync.OnceValue(func() uint64 {
-		file, err := os.Open(path)
-		if err != nil {
+func isFileContent(aspect results.Aspect, info fs.FileInfo) bool {
+	return aspect == results.Content && info != nil && info.Mode().IsRegular()
+}
+
+// worthDigesting leaves out shared libraries, which every tool loads and nobody saves again unchanged.
+func worthDigesting(path string, info fs.FileInfo) bool {
+	name := filepath.Base(path)
+	return info.Size() <= maxDigested && !strings.HasSuffix(name, ".so") && !strings.Contains(name, ".so.")
+}
+
+// look returns the state of a path, less the digest of a regular file's content. The info is nil if nothing is there.
+func (s *Stamper) look(path string, aspect results.Aspect) (state results.State, info fs.FileInfo) {
+	stat := os.Stat
+	if aspect == results.Link {
+		stat = os.Lstat
+	}
+	info, err := stat(path)
+	switch {
+	case err != nil:
+		return state, nil
+	case isFileContent(aspect, info):
+		state.Stamp = corpus.StampOf(path)
+	case aspect == results.Content && info.IsDir():
+		state.Digest = s.digestFolder(path, info)
+	case aspect == results.Link:
+		target, _ := os.Readlink(path)
+		state.Digest = xxhash.Sum64String(target)
+	case aspect == results.Listing:
+		state.Digest = digestListing(path, info)
+	default:
+		state.Digest = xxhash.Sum64String(info.Mode().Type().String())
+	}
+	return state, info
+}
+
+type knownFolder struct {
+	info   fs.FileInfo
+	digest uint64
+}
+
+// digestFolder stands for where a path leads, since what a test reads from there is known by that place.
+func (s *Stamper) digestFolder(path string, info fs.FileInfo) uint64 {
+	loaded, _ := s.folders.Load(path)
+	known, found := loaded.(knownFolder)
+	if !found || !os.SameFile(known.info, info) {
+		real, _ := filepath.EvalSymlinks(path)
+		known = knownFolder{info, xxhash.Sum64String(real + info.Mode().String())}
+		s.folders.Store(path, known)
+	}
+	return known.digest
+}
+
+func digestListing(path string, info fs.FileInfo) uint64 {
+	digest := xxhash.New()
+	if info.IsDir() {
+		entries, err := os.ReadDir(path)
+		for _, entry := range entries {
+			fmt.Fprintf(digest, "%s/%d/", entry.Name(), entry.Type())
+		}
+		fmt.Fprint(digest, err == nil)
+	}
+	return digest.Sum64()
+}
+
+// digest stands for a regular file's place, mode and bytes. It is 0 unless the file has that stamp to the end.
+func (s *Stamper) digest(path string, stamp corpus.Stamp) uint64 {
+	if stamp == corpus.Unsettled {
+		return digestFile(path)
+	}
+	return s.digests.get(version{path, stamp}, func() uint64 {
+		digest := digestFile(path)
+		if corpus.StampOf(path) != stamp {
 			return 0
 		}
-		defer file.Close()
-		digest := xxhash.New()
-		if _, err := io.Copy(digest, file); err != nil {
-			return 0
-		}
-		return digest.Sum64()
-	}))
-	return read.(func() uint64)()
+		return digest
+	})
 }
 
-// stampFile gives a file that keeps changing a stamp that it will never have again.
-func stampFile(path string) (corpus.Stamp, int64, error) {
-	folder := corpus.Corpus{Root: filepath.Dir(path)}
-	file, err := folder.Stat(filepath.Base(path))
-	if err == nil && file.Stamp == corpus.Unsettled {
-		time.Sleep(corpus.Tick)
-		if file, err = folder.Stat(filepath.Base(path)); file.Stamp == corpus.Unsettled {
-			file.Stamp = corpus.Stamp(time.Now().UnixNano())
-		}
-	}
-	return file.Stamp, file.Size, err
-}
-
-func stampAll(paths []string) corpus.Stamp {
-	if len(paths) == 0 {
+func digestFile(path string) uint64 {
+	file, err := openWithoutWaiting(path)
+	if err != nil {
 		return 0
 	}
-	digest := xxhash.New()
-	for _, path := range paths {
-		stamp, _, _ := stampFile(path)
-		fmt.Fprintln(digest, path, stamp)
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return 0
 	}
-	return corpus.Stamp(digest.Sum64())
+	return digestContent(path, info.Mode(), io.LimitReader(file, maxDigested+1))
 }
 
-// filesIn lists a folder and all below it, but for hidden folders such as .git.
-func filesIn(folder string) (paths []string) {
-	_ = filepath.WalkDir(folder+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && len(paths) > 0 && entry.IsDir() && strings.HasPrefix(entry.Name(), ".") {
-			return fs.SkipDir
-		} else if err == nil {
-			paths = append(paths, path)
-		}
-		return nil
-	})
-	return paths
+func digestContent(path string, mode fs.FileMode, content io.Reader) uint64 {
+	real, _ := filepath.EvalSymlinks(path) // a tool finds its own files from there
+	digest := xxhash.New()
+	fmt.Fprintln(digest, real, mode)
+	_, err := io.CopyBuffer(digest, content, make([]byte, 16<<10))
+	if err != nil {
+		return 0
+	}
+	return digest.Sum64()
 }
 
-// AsSaved returns a result that came of some texts, by absolute path, as one of the files
+// AsSaved returns a result that came of some texts, by absolute path, as a result of the files
 // that now hold them. It returns nil if any holds another text.
-func (s *Stamper) AsSaved(result *results.Result, texts map[string][]byte) *results.Result {
+func AsSaved(result *results.Result, texts map[string][]byte) *results.Result {
 	saved := *result
 	saved.Dependencies = slices.Clone(result.Dependencies)
 	for i, d := range saved.Dependencies {
 		text, replaced := texts[d.Path]
-		if !replaced {
+		if !replaced || d.Aspect != results.Content {
 			continue
 		}
+		info, err := os.Stat(d.Path)
+		if err != nil {
+			return nil
+		}
+		stamp := corpus.StampOf(d.Path)
 		raw, err := os.ReadFile(d.Path)
 		if err != nil || !bytes.Equal(corpus.Decode(raw), text) {
 			return nil
 		}
-		saved.Dependencies[i].State = results.State{Content: xxhash.Sum64(raw)}
+		saved.Dependencies[i].State = results.State{Stamp: stamp, Digest: digestContent(d.Path, info.Mode(), bytes.NewReader(raw))}
 	}
 	return &saved
+}
+
+// MayHaveRead reports whether a run can depend on a file, under any name.
+func MayHaveRead(result *results.Result, abs string) bool {
+	file, err := os.Stat(abs)
+	return err != nil || !result.Observed() || slices.ContainsFunc(result.Dependencies, func(d results.Dependency) bool {
+		if d.Aspect != results.Content || d.State == (results.State{}) {
+			return false
+		}
+		read, err := os.Stat(d.Path)
+		return err == nil && os.SameFile(read, file)
+	})
 }

@@ -70,7 +70,7 @@ type Kept struct {
 	State State
 
 	corpus          *corpus.Corpus
-	changed         []string // the absolute paths of what has changed since
+	changed         []string // the absolute paths of what has changed since, and "" for what was not observed
 	settingsChanged bool
 }
 
@@ -88,7 +88,7 @@ func Load(c *corpus.Corpus, path string) (*Kept, error) {
 	kept := &Kept{Record: record, corpus: c, settingsChanged: record.Settings != settingsDigest(c, path)}
 	var stamper execute.Stamper
 	for _, d := range record.Result.Dependencies {
-		if stamper.Changed(d) {
+		if stamper.Differs(d) {
 			kept.changed = append(kept.changed, d.Path)
 		}
 	}
@@ -114,6 +114,9 @@ func (k *Kept) StandsApartFrom(paths []string) bool {
 func (k *Kept) OnlyChecksChanged(file *corpus.Test) bool {
 	abs := k.corpus.Abs(file.Path)
 	for _, changed := range k.changed {
+		if changed == "" {
+			continue
+		}
 		view := k.Result.View(changed)
 		if changed != abs && (view == nil || view.Sight != results.SeesNothing && view.Sight != results.SeesUnknown || changed == k.corpus.Abs(k.Path)) {
 			return false

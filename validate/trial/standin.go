@@ -21,7 +21,7 @@ func (t *Trial) stands(run Run, texts files) bool {
 	}
 	for path, file := range texts {
 		view := result.View(t.corpus.Abs(path))
-		if view == nil && result.Read(t.corpus.Abs(path)) || view != nil && !execute.SameOutput(view, file) {
+		if view == nil && execute.MayHaveRead(result, t.corpus.Abs(path)) || view != nil && !execute.SameOutput(view, file) {
 			return false
 		}
 	}

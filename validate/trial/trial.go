@@ -33,6 +33,7 @@ type Result struct {
 	Reason  string        // empty if it holds
 	Call    *explain.Call // the FileCheck call that fails, if one does
 	Test    string        // the path of the test that fails
+	Runs    []Run         // those that the text gave
 }
 
 // NotTried is the result for a text that could not be tried.
@@ -178,6 +179,7 @@ func (t *Trial) TryAll(ctx context.Context, texts map[string][]byte, watched []i
 		return NotTried("the run was cut short"), err
 	}
 	result, err := t.judge(ctx, tried, watched)
+	result.Runs = tried.runs
 	if result.Verdict == Holds {
 		t.held = tried
 	}
@@ -227,7 +229,7 @@ func (t *Trial) Keep() (err error) {
 		saved[t.corpus.Abs(path)] = file.Text
 	}
 	for _, run := range t.held.runs {
-		if result := t.tools.stamper.AsSaved(run.Result, saved); result != nil {
+		if result := execute.AsSaved(run.Result, saved); result != nil {
 			err = errors.Join(err, run.test.plan.Keep(run.test.Planned, result))
 		}
 	}

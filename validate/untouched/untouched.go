@@ -79,7 +79,7 @@ func (k *Keeper) Close() error {
 
 // Outputs starts no tool if it was asked before about a run with the same input, tools and configuration.
 func (k *Keeper) Outputs(ctx context.Context, job execute.Job, ran *results.Result) ([][]byte, error) {
-	if k.db == nil || len(ran.Dependencies) == 0 { // nothing would tell when it is out of date
+	if k.db == nil || !ran.Observed() { // nothing would tell when it is out of date
 		return Outputs(ctx, job, ran)
 	}
 	conditions := results.Conditions{Config: job.Config.Fingerprint(), Settings: inputDigest(job, ran)}

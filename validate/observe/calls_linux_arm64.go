@@ -1,0 +1,10 @@
+package observe
+
+import "golang.org/x/sys/unix"
+
+const (
+	nativeArch = unix.AUDIT_ARCH_AARCH64
+	sysFstatat = unix.SYS_FSTATAT
+)
+
+func olderCalls() map[uint32][]operand { return nil }
