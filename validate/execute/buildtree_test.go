@@ -105,9 +105,9 @@ func TestBuildTree(t *testing.T) {
 
 	job := execute.Job{Corpus: c, Path: "src/tool.test", Config: suites.Tests[c.Abs("src/tool.test")], Stamper: new(execute.Stamper)}
 	dependencies := mustRun(t, job).Dependencies
-	before := slices.ContainsFunc(dependencies, new(execute.Stamper).Changed)
+	before := slices.ContainsFunc(dependencies, new(execute.Stamper).Differs)
 	write(t, c, "src/lit.local.cfg", "config.unsupported = True")
-	if after := slices.ContainsFunc(dependencies, new(execute.Stamper).Changed); before || !after {
+	if after := slices.ContainsFunc(dependencies, new(execute.Stamper).Differs); before || !after {
 		t.Errorf("outdated is %t before a new lit.local.cfg and %t after", before, after)
 	}
 

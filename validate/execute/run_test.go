@@ -12,7 +12,6 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"litscope/corpus"
-	"litscope/corpus/lit"
 	"litscope/filecheck"
 	"litscope/internal/testenv"
 	"litscope/store/results"

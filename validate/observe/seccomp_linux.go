@@ -51,7 +51,7 @@ const foreignNumbers = 0x40000000
 
 // filter holds the calls of the table, and all those of another architecture.
 //
-// It lets execve and chdir through from the address ownCall, which is where Go makes them between vfork
+// It lets through the calls that Go makes, from the address ownCall, between vfork
 // and exec. The parent thread can't be stopped until then, so a garbage collection that began
 // meanwhile would wait for it, and it for the goroutine that answers, which the collection has stopped.
 func filter(ownCall uint64) []unix.SockFilter {
@@ -71,7 +71,7 @@ func filter(ownCall uint64) []unix.SockFilter {
 	for _, number := range slices.Sorted(maps.Keys(table)) {
 		body := []unix.SockFilter{hold}
 		switch number {
-		case unix.SYS_EXECVE, unix.SYS_CHDIR:
+		case unix.SYS_EXECVE, unix.SYS_CHDIR, unix.SYS_SETPGID, unix.SYS_SETSID:
 			body = []unix.SockFilter{
 				load(atAddress), skip(unix.BPF_JEQ, uint32(ownCall), 0, 3),
 				load(atAddress + 4), skip(unix.BPF_JEQ, uint32(ownCall>>32), 0, 1), allow, hold,
