@@ -25,7 +25,7 @@ const untouchedName = fileName + "-untouched.db"
 func CreateUntouched(c *corpus.Corpus) (*DB, error) { return create(c, untouchedName) }
 
 func open(c *corpus.Corpus, name string) (*DB, error) {
-	folder, err := store.CacheHome()
+	folder, err := corpus.CacheHome()
 	d := &DB{path: filepath.Join(folder, name), corpus: c}
 	if info, missing := os.Stat(d.path); err != nil || missing != nil || info.Size() == 0 { // a full disk leaves it empty
 		return d, nil
@@ -40,7 +40,7 @@ func open(c *corpus.Corpus, name string) (*DB, error) {
 func Create(c *corpus.Corpus) (*DB, error) { return create(c, fileName) }
 
 func create(c *corpus.Corpus, name string) (*DB, error) {
-	folder, err := store.CacheHome()
+	folder, err := corpus.CacheHome()
 	path := filepath.Join(folder, name)
 	if err == nil {
 		err = createPrivate(path)

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"litscope/corpus"
-	"litscope/store"
 )
 
 // Remove drops the results of a corpus, and gives their space back.
@@ -31,7 +30,7 @@ func remove(c *corpus.Corpus, name string) error {
 
 // RemoveAll drops the results of all corpora, as kept by any release.
 func RemoveAll() error {
-	home, err := store.CacheHome()
+	home, err := corpus.CacheHome()
 	entries, _ := os.ReadDir(home)
 	for _, entry := range entries {
 		if name := strings.TrimSuffix(entry.Name(), "-journal"); err == nil && strings.HasPrefix(name, "results-v") && filepath.Ext(name) == ".db" {

@@ -31,6 +31,8 @@ type Result struct {
 	Calls    []Call   `json:",omitempty"` // those that ran, in order
 	// Dependencies are all that the test and its processes read, ran or found missing.
 	Dependencies []Dependency `json:"-"`
+	// Verdicts count how often a test that was run several times had each.
+	Verdicts map[Status]int `json:",omitempty"`
 	// Views say how much the tools saw of the test and of its check files.
 	Views []View `json:",omitempty"`
 	// Complete says that every command ran, and that nothing failed but checks.

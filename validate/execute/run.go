@@ -178,6 +178,7 @@ func (r *runner) admit(test *corpus.Test) (expectsFailure, runnable bool) {
 		}
 		return texts
 	}
+	undecided := r.Config.undecided(test)
 	lacking, excluding, failing := those(script.Requires, false), those(script.Unsupported, true), those(script.XFails, true)
 	switch {
 	case r.Config.Unsupported:
@@ -186,6 +187,8 @@ func (r *runner) admit(test *corpus.Test) (expectsFailure, runnable bool) {
 		r.refuse(test, problems[0])
 	case !test.Role().Runs:
 		r.stop(results.Unresolved, results.Failure{Cause: results.BadScript, Message: "the file has no RUN: line"})
+	case undecided != nil:
+		r.stop(results.Unresolved, *undecided)
 	case len(lacking) > 0:
 		r.stop(results.Unsupported, results.Failure{Cause: results.Features, Message: "requires " + strings.Join(lacking, ", ")})
 	case len(excluding) > 0:

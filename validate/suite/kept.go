@@ -60,7 +60,7 @@ func stateOf(status results.Status, outdated bool) State {
 // settingsDigest leaves out the settings that no run reads.
 func settingsDigest(c *corpus.Corpus, path string) uint64 {
 	s := c.Settings.For(path)
-	text, _ := json.Marshal([]any{s.FileCheckOptions, s.Features, s.Substitutions})
+	text, _ := json.Marshal([]any{s.FileCheckOptions, s.Features, s.Substitutions, s.Lit.Sum, s.Supported})
 	return xxhash.Sum64(text)
 }
 
