@@ -31,7 +31,7 @@ func newCorpus(t *testing.T, files map[string]string) *corpus.Corpus {
 
 func TestStates(t *testing.T) {
 	c := newCorpus(t, map[string]string{
-		"pass": "RUN: :", "fail": "RUN: not :", "unsupported": "REQUIRES: x\nRUN: :", "edited": "RUN: :", "configured": "RUN: :",
+		"pass": "RUN: :", "fail": "RUN: not :", "unsupported": "UNSUPPORTED: true\nRUN: :", "edited": "RUN: :", "configured": "RUN: :",
 		"reader": "RUN: cat %S/data", "data": "old",
 	})
 	plan, err := suite.Select(t.Context(), c, suite.Selection{Targets: []string{""}})
