@@ -25,8 +25,9 @@ type Builder struct {
 
 type openRegion struct {
 	owner   int
-	start   int // its offset
-	visible int // how many definitions were in force before it
+	start   int  // its offset
+	visible int  // how many definitions were in force before it
+	implied bool // only indentation shows it
 }
 
 // Begin starts on a text, to be given as input or as the patterns in it.
@@ -34,7 +35,7 @@ func (b *Builder) Begin(text []byte, patterns bool) {
 	b.Structure = Structure{Text: text, Ops: b.Ops[:0], Refs: b.Refs[:0], Carried: b.Carried[:0], names: b.names[:0]}
 	b.current, b.results, b.resolved = Nothing, source.Span{}, 0
 	b.open, b.parameters = b.open[:0], b.parameters[:0]
-	b.patternState = patternState{patterns: patterns, columns: b.columns[:0]}
+	b.patternState = patternState{patterns: patterns, indents: b.indents[:0]}
 	b.values.reset()
 	clear(b.aliases)
 }
@@ -94,7 +95,7 @@ func (b *Builder) closeAll(end int) {
 		b.finish(end)
 	}
 	b.values.forget(b.Refs, 0)
-	b.floor, b.function = end, 0
+	b.floor, b.function, b.holder = end, 0, 0
 }
 
 func (b *Builder) parent() int {
@@ -107,6 +108,9 @@ func (b *Builder) parent() int {
 // finish ends the current op's own text.
 func (b *Builder) finish(end int) {
 	b.extend(end)
+	if b.current != Nothing {
+		b.reached = max(b.reached, b.Ops[b.current].Span.End)
+	}
 	b.current, b.results, b.parameters = Nothing, source.Span{}, b.parameters[:0]
 }
 
@@ -118,16 +122,16 @@ func (b *Builder) extend(end int) {
 }
 
 func (b *Builder) start(span source.Span) *Operation {
+	if b.patterns {
+		b.followIndent()
+	}
 	b.current = len(b.Ops)
 	b.Ops = append(b.Ops, Operation{Span: span, NameSpan: source.Span{Start: span.Start, End: span.Start}, Parent: b.parent()})
-	if b.patterns {
-		b.columns = append(b.columns, b.column)
-	}
 	return &b.Ops[b.current]
 }
 
 func (b *Builder) addStatement(t *Token) {
-	if b.continues {
+	if b.patterns && b.step == SameLine {
 		return
 	}
 	b.finish(t.After)
@@ -182,11 +186,11 @@ func (b *Builder) enter(t *Token) {
 
 func (b *Builder) openRegion(at int) {
 	b.Ops[b.current].HasRegion = true
-	b.open = append(b.open, openRegion{b.current, at, len(b.values.visible)})
+	b.open = append(b.open, openRegion{b.current, at, len(b.values.visible), false})
 }
 
 func (b *Builder) leave(t *Token) {
-	if len(b.open) == 0 || b.patterns && !b.closesInPattern() {
+	if b.patterns && !b.closesInPattern() || len(b.open) == 0 {
 		return
 	}
 	b.finish(t.After)
@@ -247,7 +251,7 @@ func (b *Builder) define(ref int) {
 }
 
 func (b *Builder) carry(t *Token) {
-	if t.Kind == Func && b.patterns && b.current == Nothing && b.label {
+	if t.Kind == Func && b.patterns && b.current == Nothing && b.step == NewLabel {
 		b.start(t.Span) // as in "CHECK-LABEL: @name("
 		b.openFunction()
 	}

@@ -153,7 +153,7 @@ func (s *Scanner) token(token *ir.Token) {
 		s.flush(token.Span.Start - 1)
 	}
 	builder := s.structures.building
-	if builder != nil && !(s.negated && (token.Kind == ir.Enter || token.Kind == ir.Leave)) {
+	if builder != nil {
 		builder.Add(token)
 	}
 	if token.Kind >= ir.Enter {

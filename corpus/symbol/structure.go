@@ -47,6 +47,8 @@ func (s *Scanner) startPattern(d *corpus.Directive) {
 	switch before := st.previous; {
 	case d.Kind == syntax.Label:
 		step = ir.NewLabel
+	case d.Kind == syntax.Not:
+		step = ir.Denial
 	case before == nil || before.Kind == syntax.Not:
 	case before.Readers != d.Readers && !shareCall(s.test.Readers(before), s.test.Readers(d)):
 		step = ir.OtherCalls
@@ -56,7 +58,8 @@ func (s *Scanner) startPattern(d *corpus.Directive) {
 		step = ir.Onward
 	}
 	st.previous = d
-	st.checks.NextPattern(step, d.Pattern.Start-d.Prefix.Start+indentation(s.test.Text, d.Prefix.Start), s.output.End())
+	indent := ir.Indent{Column: indentation(s.test.Text, d.Prefix.Start) + d.Pattern.Start - d.Prefix.Start, Blanks: indentation(s.test.Text, d.Pattern.Start)}
+	st.checks.NextPattern(step, indent, s.output.End())
 }
 
 func shareCall(a, b []int) bool {
