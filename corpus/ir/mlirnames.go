@@ -135,12 +135,11 @@ func (l *Lexer) mlirShortOp(w word) {
 			l.scratch = append(l.scratch, "func."...)
 		}
 	default:
-		if l.pattern || !s.results && string(name) != "func" && string(name) != "yield" {
-			l.mlirBareWord(w)
-			s.results = false
-			if s.last == '}' {
-				s.op = name // most likely an op too, whose region must not pass for the last op's
-			}
+		if l.pattern {
+			l.patternWord(w)
+			return
+		}
+		if !s.results && string(name) != "func" && string(name) != "yield" && !l.startsOp(w) {
 			return
 		}
 		l.scratch = append(l.scratch, around.dialect...)
@@ -149,22 +148,37 @@ func (l *Lexer) mlirShortOp(w word) {
 	l.mlirOp(w, l.scratch)
 }
 
-// mlirBareWord reads a word that starts a line and is not known to be an op. It
-// goes on from the line before if it is indented further or looks like a clause.
-func (l *Lexer) mlirBareWord(w word) {
-	s, name := &l.mlir, w.in(l.text)
+// startsOp judges a word that starts a line of input with no results before it, and reports whether it is an op of the dialect around.
+// It goes on from the line before if it is indented further, or looks like a clause such as "ins(", "else {" or "case 1 {".
+func (l *Lexer) startsOp(w word) bool {
+	s := &l.mlir
+	rest := l.text[w.next:lineEnd(l.text[:min(len(l.text), w.next+MaxLength)], w.next)]
+	head, _, opens := bytes.Cut(rest, []byte("{"))
+	first := s.last == '{' || s.block && s.last == ':'
+	if opensClause(l.text, w.next) || !first && (indentation(l.text, w.start) > s.indent || opens && bytes.IndexByte(head, '%') < 0) {
+		return false
+	}
+	dialect := string(s.top().dialect)
+	if dialect != "" && dialect != "func." && dialect != "builtin." { // whose ops are all known
+		return true
+	}
+	l.beginOp(w.start)
+	l.emit(Head, Use, w.start, w.end)
+	s.op, s.block = w.in(l.text), false
+	return false
+}
+
+// patternWord reads a word that starts a pattern or follows its results. Nothing tells its dialect.
+func (l *Lexer) patternWord(w word) {
 	next := peek(l.text, skip(l.text, w.next, blank))
 	switch {
-	case l.pattern && string(name) == "func":
+	case string(w.in(l.text)) == "func":
 		l.scratch = append(l.scratch[:0], "func.func"...)
 		l.emitAs(Head, Use, w.start, w.end, l.scratch, nil)
-	case s.results:
-		l.emit(Head, Use, w.start, w.end)
-	case opensClause(l.text, w.next) || next == '{' && s.last == '}':
-	case l.pattern || s.last == '{' || s.block || indentation(l.text, w.start) <= s.indent:
-		l.beginOp(w.start)
+	case l.mlir.results || !opensClause(l.text, w.next) && next != '{':
 		l.emit(Head, Use, w.start, w.end)
 	}
+	l.mlir.results = false
 }
 
 // opensClause reports whether the word before an offset is like "ins(" or "sizes [".

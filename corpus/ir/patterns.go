@@ -116,7 +116,7 @@ func (b *Builder) followIndent() {
 	holder := b.holder - 1
 	if b.step != Denial {
 		b.closeImplied(func(owner Indent) bool { return !b.indent.under(owner) })
-		if holder != Nothing && holder == len(b.Ops)-1 && b.Ops[holder].Parent == b.parent() && b.mayHold(&b.Ops[holder]) && b.indent.under(b.indents[holder]) {
+		if holder != Nothing && holder == len(b.Ops)-1 && b.Ops[holder].Parent == b.parent() && b.mayHold(holder) {
 			b.current = holder
 			b.openRegion(b.Ops[holder].Span.End)
 			b.open[len(b.open)-1].implied = true
@@ -126,8 +126,12 @@ func (b *Builder) followIndent() {
 	b.indents = append(b.indents, b.indent)
 }
 
-// mayHold goes by the dot, since only MLIR has regions.
-func (b *Builder) mayHold(op *Operation) bool { return !op.HasRegion && dotted(op.Name) }
+// mayHold reports whether the pattern at hand is one step under an op of MLIR. More than that only lines text up.
+func (b *Builder) mayHold(op int) bool {
+	const widestStep = 4
+	outer := b.indents[op]
+	return !b.Ops[op].HasRegion && dotted(b.Ops[op].Name) && b.indent.under(outer) && b.indent.Column <= outer.Column+widestStep
+}
 
 func (b *Builder) closeImplied(ends func(owner Indent) bool) {
 	for len(b.open) > 0 && b.open[len(b.open)-1].implied && ends(b.indents[b.parent()]) {

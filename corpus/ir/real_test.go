@@ -229,7 +229,7 @@ func (n *node) locate(line string, text []byte, lines *source.Lines) {
 		return
 	}
 	rest := bytes.TrimPrefix(lines.Span(number).In(text)[column-1:], []byte(`"`))
-	word := string(rest[:len(rest)-len(bytes.TrimLeft(rest, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.$"))])
+	word := string(rest[:len(rest)-len(bytes.TrimLeft(rest, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.$-"))])
 	_, short, _ := strings.Cut(n.name, ".")
 	if word != "" && (word == n.name || word == short) {
 		n.at = lines.Span(number).End - len(rest)

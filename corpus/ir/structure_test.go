@@ -52,6 +52,13 @@ func.func @f(%n: index) {
     ^next(%r : i1)
 ^next(%c: i2):
   %late = x.late %b2
+  scf.index_switch %n
+  case 1 {
+    x.one
+  }
+  default {
+    x.other
+  }
   return
 }
 // -----
@@ -61,9 +68,12 @@ func.func f index ..}
   x.pair =a =b k m i8 ..i8
   scf.for =r <x.pair i8 tail ..{tail}
     x.add =b2 <x.pair i8 i8 i8 ..i8
-    done <x.add ..%b2
+    scf.done <x.add ..%b2
   cf.cond_br <scf.for <x.late <scf.for i1 i1 ..i1)
   x.late =late <? ..%b2
+  scf.index_switch ..}
+    x.one ..x.one
+    x.other ..x.other
   func.return ..return
 x.use <? ..%a
 `},

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"flag"
-	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -72,8 +71,6 @@ func tally[Claim comparable](s *score, claimed, real map[Claim]bool) {
 	for c := range claimed {
 		if real[c] {
 			s.right++
-		} else if testing.Verbose() {
-			fmt.Println("WRONG", c)
 		}
 	}
 }
