@@ -16,7 +16,7 @@ import (
 
 // An index that an older release built must not answer for a newer one that would have built it otherwise.
 func TestTheFormatChangesWithWhatIsIndexed(t *testing.T) {
-	const want = "v8 35ce3179748ae6b7"
+	const want = "v9 f682cd22fb5c19be"
 	t.Setenv("LITSCOPE_CACHE", t.TempDir())
 	c := &corpus.Corpus{Root: t.TempDir()}
 	err := os.CopyFS(c.Root, os.DirFS("../examples"))

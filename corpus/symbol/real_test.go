@@ -72,7 +72,7 @@ func TestOpsAgreeWithMLIROpt(t *testing.T) {
 		}
 		for i := range f.Len() {
 			switch s := f.Symbol(i); {
-			case s.Place != corpus.InInput:
+			case s.Place != corpus.InInput || s.Role == symbol.Named:
 			case s.Kind == symbol.Op:
 				ours[string(s.Name)] = true
 			case s.Kind == symbol.Value && s.Role == symbol.Use:
