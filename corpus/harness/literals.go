@@ -3,7 +3,10 @@ package harness
 import (
 	"bytes"
 	"fmt"
+	"path"
 	"strings"
+
+	"github.com/agnivade/levenshtein"
 
 	"litscope/corpus/lit"
 	"litscope/internal/source"
@@ -17,8 +20,7 @@ func (literals) Name() string { return "string literals" }
 
 func (literals) Read(file *File) (reading Reading, taken bool) {
 	python := file.Language == "python"
-	if !python && file.Language != "c++" || !strings.Contains(strings.ToLower(file.Path), "test") && !mentionsFileCheck(file) ||
-		!bytes.Contains(file.Text, []byte("CHECK:")) && !bytes.Contains(file.Text, []byte("CHECK-")) {
+	if !python && file.Language != "c++" || !isUnitTest(file.Path) || !mayHoldCheck(file.Text) {
 		return reading, false
 	}
 	// The code chooses the prefixes. Unless it speaks of them, they are CHECK and its variants, such as CHECK-PTX.
@@ -31,7 +33,7 @@ func (literals) Read(file *File) (reading Reading, taken bool) {
 	built := false
 	lexer := stringLexer{text: file.Text, python: python}
 	for s := range lexer.all {
-		if !holdsCheck(s.body.In(file.Text)) {
+		if body := s.body.In(file.Text); !holdsCheck(body) && !holdsSlip(body) {
 			continue
 		}
 		call.Part, call.Guessed = fmt.Sprint("string ", len(reading.Parts)+1), !s.exact
@@ -50,6 +52,22 @@ func (literals) Read(file *File) (reading Reading, taken bool) {
 	return reading, len(reading.Calls) > 0
 }
 
+// isUnitTest reports whether a file's name or one of its folders says that it is a test.
+func isUnitTest(file string) bool {
+	file = "/" + strings.ToLower(strings.TrimSuffix(file, path.Ext(file)))
+	for _, sign := range [...]string{"test/", "tests/", "/testing/", "/test_"} {
+		if strings.Contains(file+"/", sign) {
+			return true
+		}
+	}
+	return false
+}
+
+// mayHoldCheck looks for two letters of CHECK, which any one slip leaves.
+func mayHoldCheck(text []byte) bool {
+	return bytes.Contains(text, []byte("CH")) || bytes.Contains(text, []byte("CK"))
+}
+
 func mentionsFileCheck(file *File) bool {
 	return bytes.Contains(file.Text, []byte("FileCheck")) || bytes.Contains(file.Text, []byte("filecheck"))
 }
@@ -59,6 +77,29 @@ func holdsCheck(text []byte) bool {
 	for line := range bytes.Lines(text) {
 		rest, found := bytes.CutPrefix(bytes.TrimLeft(line, " \t/;#"), []byte("CHECK"))
 		if found && len(rest) > 0 && (rest[0] == ':' || rest[0] == '-' || rest[0] == '{') && len(bytes.Fields(rest)) > 1 {
+			return true
+		}
+	}
+	return false
+}
+
+// holdsSlip reports whether a string of several lines has one that opens with CHECK or a slip for it, however that goes on.
+func holdsSlip(text []byte) bool {
+	if bytes.IndexByte(text, '\n') < 0 && !bytes.HasPrefix(text, []byte("; ")) && !bytes.HasPrefix(text, []byte("// ")) {
+		return false
+	}
+	for line := range bytes.Lines(text) {
+		line = bytes.TrimLeft(line, " \t/;#")
+		letters := 0
+		for letters < len(line) && ('A' <= line[letters] && line[letters] <= 'Z' || line[letters] == 'k') {
+			letters++
+		}
+		if letters < len("CHECK")-1 || letters == len(line) || line[letters] == '(' || line[letters] == '_' {
+			continue
+		}
+		word := strings.ToUpper(string(line[:letters]))
+		shuffled := letters == len("CHECK") && strings.Trim(word, "CHEK") == ""
+		if shuffled || levenshtein.ComputeDistance(word, "CHECK") <= 1 && word != "CHECKS" {
 			return true
 		}
 	}

@@ -18,6 +18,8 @@ type stringLexer struct {
 	text             []byte
 	python           bool
 	checksInComments bool // of those gone past
+	depth            int  // of the parentheses that are open
+	building         int  // the depth of the outermost of them that follows a function such as StrCat, or 0
 }
 
 func (l *stringLexer) all(yield func(literal) bool) {
@@ -36,6 +38,18 @@ func (l *stringLexer) all(yield func(literal) bool) {
 				return
 			}
 			at = end
+		case c == '(':
+			l.depth++
+			if l.building == 0 && buildsString(text[:at]) {
+				l.building = l.depth
+			}
+			at++
+		case c == ')':
+			if l.building == l.depth {
+				l.building = 0
+			}
+			l.depth = max(l.depth-1, 0)
+			at++
 		default:
 			at++
 		}
@@ -104,11 +118,20 @@ func (l *stringLexer) standsAlone(start, end int) bool {
 			return false
 		}
 	}
-	statement := bytes.ToLower(before[bytes.LastIndexAny(before, ";{}")+1:])
-	for _, function := range [...]string{"strcat(", "append(", "format(", "substitute(", "replace"} {
-		if bytes.Contains(statement, []byte(function)) {
-			return false
+	return l.building == 0 && !hasPlaceholder(l.text[start:end])
+}
+
+// buildsString reports whether some code ends in the name of a function that joins strings or fills them in.
+func buildsString(code []byte) bool {
+	for _, name := range [...]string{"StrCat", "Append", "append", "Format", "format", "formatv", "Substitute", "ReplaceAll", "Join", "join"} {
+		if bytes.HasSuffix(code, []byte(name)) {
+			return true
 		}
 	}
-	return true
+	return false
+}
+
+// hasPlaceholder reports whether a string has the $0 of Abseil's Substitute, or a <<Name>>.
+func hasPlaceholder(text []byte) bool {
+	return bytes.Contains(text, []byte("$0")) || bytes.Contains(text, []byte("$1")) || bytes.Contains(text, []byte("<<")) && bytes.Contains(text, []byte(">>"))
 }

@@ -67,7 +67,7 @@ func (p *pass) isUnnamedDirective(l *lookalike, akin bool) bool {
 
 // isHeading reports whether a word in capitals is one that opens remarks, or names a report or a clause of a standard.
 func isHeading(word string) bool {
-	const headings = " SEE REF CASE TEST EXAMPLE INPUT OUTPUT BEFORE AFTER ISSUE REASON STEP GOAL CAUTION ATTENTION INFO EDIT UPDATE LICENSE DR CWG CVE RFC ID "
+	const headings = " SEE REF CASE TEST EXAMPLE INPUT OUTPUT BEFORE AFTER ISSUE REASON STEP GOAL CAUTION ATTENTION INFO EDIT UPDATE LICENSE DEBUG SAFETY DR CWG CVE RFC ID "
 	return corpus.IsProseTag(clan(word)) || strings.Contains(headings, " "+clan(word)+" ")
 }
 
@@ -82,7 +82,7 @@ func looksLikeIR(text []byte) bool {
 // isInUncheckedSection reports whether a span lies in a case that is left with no directive and no expected diagnostic.
 func (p *pass) isInUncheckedSection(span source.Span) bool {
 	section := &p.Sections[p.SectionAt(span.Start)]
-	if section.Part != "" || len(p.Sections) == 1 && len(p.Directives) > 0 {
+	if section.Part != "" || len(p.Sections) == 1 && (len(p.Directives) > 0 || !p.role.Runs) {
 		return false
 	}
 	next := p.directiveAfter(section.Start)

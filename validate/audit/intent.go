@@ -13,7 +13,7 @@ import (
 // disabled reports whether a word was spoilt on purpose, as XCHECK, C_HECK and FIXME-CHECK are.
 func disabled(word, stem string, prefixes []string) bool {
 	upper := strings.ToUpper(word)
-	for mark := range strings.FieldsSeq("FIXME TODO DISABLE XFAIL BROKEN SKIP IGNORE DONT XXX WANT SHOULD FUTURE PENDING EXPECTED KCEHC") {
+	for mark := range strings.FieldsSeq("FIXME TODO DISABLE XFAIL BROKEN SKIP IGNORE DONT XXX WANT SHOULD WOULD COULD COMMENTED FUTURE PENDING EXPECTED KCEHC") {
 		if strings.Contains(upper, mark) {
 			return true
 		}
@@ -133,7 +133,9 @@ func (p *pass) meansDirective(l *lookalike, beside bool) bool {
 		return false
 	case l.end == noColon && l.wordEnd == l.rest.Start && !hasBlock(rest[:min(2, len(rest))]) && l.suffix == "" && (!beside || !shouted || bytes.ContainsAny(rest[:1], "(/'")):
 		return false // CHECK(x), ARM/Thumb
-	case l.flaw == wellSpelt && l.end == noColon && shouted && (l.prefix == "CHECK" || !p.hasDirective(l.prefix)) && !l.isVerb(p.Text) && rest[0] != '=' && (l.suffix == "" && !isAside(rest) || beside):
+	case l.end == noColon && rest[0] == '=' && p.PlaceAt(l.head.Start) == corpus.InInput:
+		return false // code: CHECK_DAG = 2
+	case l.flaw == wellSpelt && l.end == noColon && shouted && (l.prefix == "CHECK" || !p.hasDirective(l.prefix)) && !l.isVerb(p.Text) && (rest[0] != '=' || l.prefix == "CHECK") && (l.suffix == "" && !isAside(rest) || beside):
 		return true // a message reads as prose too
 	case l.strayMark && l.suffix == "" && !hasBlock(rest) && (readsAsProse(rest, !beside) || !shouted && !beside):
 		return false // CHECKS the order; ARM, Thumb
@@ -221,7 +223,7 @@ func (p *pass) excused(span source.Span) bool {
 	for lines := 0; lines < 3 && start > 0; lines++ {
 		above := p.lineAt(start - 1)
 		text := bytes.ToUpper(bytes.Trim(above.In(p.Text)[:min(above.Len(), longestInstruction)], commentMarks))
-		if place := p.PlaceOfLine(above); len(text) == 0 || place == corpus.InRun || place == corpus.InCheck {
+		if place := p.PlaceOfLine(above); len(text) == 0 || place == corpus.InRun || place == corpus.InCheck || bytes.HasPrefix(text, []byte("CHECK-")) {
 			break
 		}
 		if bytes.Contains(text, []byte("FIXME")) || bytes.Contains(text, []byte("TODO")) || bytes.Contains(text, []byte("DISABLED")) {

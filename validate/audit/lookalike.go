@@ -41,7 +41,7 @@ func (p *pass) lookalikes() []lookalike {
 	if !p.role.Runs && len(p.Calls) == 0 && (p.role.SetAside() || !bytes.Contains(p.Text, []byte("CHECK"))) {
 		return p.dead
 	}
-	prefixes := p.prefixes()
+	prefixes := slices.DeleteFunc(slices.Clone(p.prefixes()), isUnknownPrefix)
 	if p.MayRead("CHECK") {
 		prefixes = withPrefixes(prefixes, "CHECK")
 	}
@@ -54,6 +54,9 @@ func (p *pass) lookalikes() []lookalike {
 	p.findMeant()
 	return p.dead
 }
+
+// isUnknownPrefix reports whether a substitution or a variable is a part of a prefix.
+func isUnknownPrefix(prefix string) bool { return strings.ContainsAny(prefix, "%$`") }
 
 func withPrefixes(sorted []string, more ...string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(sorted, more))))
@@ -109,7 +112,7 @@ func (p *pass) noteDoubtful() (adopted []string) {
 		if isPrefix {
 			adopted = append(adopted, stem)
 		}
-		if isPrefix || inCapitals(stem) && !corpus.IsProseTag(stem) {
+		if isPrefix || hasBlock(l.rest.In(p.Text)) || inCapitals(stem) && !corpus.IsProseTag(stem) {
 			p.doubtful = append(p.doubtful, stem)
 		}
 	}

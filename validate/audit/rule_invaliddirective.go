@@ -45,7 +45,7 @@ Calls under "not" are left alone, and so is all that the Python filecheck accept
 // rejects reports whether a call is sure to stop at what LLVM's FileCheck would, given the text as it stands.
 func (p *pass) rejects(call *corpus.Call, fault syntax.Diagnostic) bool {
 	says := func(words string) bool { return strings.Contains(fault.Message, words) }
-	inHead := says("misspelled directive") || says("-NOT combo") || says("-COUNT specification")
+	inHead := says("misspelled directive") || says("-NOT combo")
 	switch {
 	case says("' without previous '"): // see nothing-before
 		return false

@@ -7,13 +7,13 @@ var misspeltPrefix = Rule{
 
     // CHEKC: return
 
-Prefixes that differ in a digit, as GFX8 and GFX9 do, are siblings and fall under unnamed-prefix. Lines that were disabled on purpose, such as XCHECK, CHECKx, C_HECK, C-HECK and FIXME-CHECK, are left alone, and so are slips that start under a FIXME or a TODO. The fix is not certain where the slip might be on purpose too, as in HECK.`,
+Prefixes that differ in a digit, as GFX8 and GFX9 do, are siblings and fall under unnamed-prefix. Lines that were disabled on purpose, such as XCHECK, CHECKx, C_HECK, C-HECK and FIXME-CHECK, are left alone, and so are slips that start under a FIXME or a TODO, other than swapped letters. The fix is not certain where the slip might be on purpose too, as in HECK.`,
 	check: func(p *pass) {
 		for _, lines := range p.misspellings(badPrefix) {
-			if p.excused(lines[0].head) {
+			stem, _ := cutSuffix(lines[0].word)
+			if slipBetween(stem, lines[0].prefix) != swapped && p.excused(lines[0].head) {
 				continue
 			}
-			stem, _ := cutSuffix(lines[0].word)
 			p.reportLines(lines, stem+" looks like a slip for "+lines[0].prefix+ignored(len(lines)), p.revive(lines...))
 		}
 	},

@@ -1,8 +1,6 @@
 package audit
 
 import (
-	"strings"
-
 	"litscope/filecheck/syntax"
 )
 
@@ -34,7 +32,7 @@ Calls behind a wrapper or with --allow-unused-prefixes, also from lit's configur
 				prefixes = []syntax.Argument{{Value: "CHECK", Index: -1}}
 			}
 			for _, prefix := range prefixes {
-				if used[prefix.Value] || p.hasDirective(prefix.Value) || strings.ContainsAny(prefix.Value, "%$`") || !p.trusted(call) {
+				if used[prefix.Value] || p.hasDirective(prefix.Value) || isUnknownPrefix(prefix.Value) || !p.trusted(call) {
 					continue
 				}
 				word, written := call.Word(prefix)

@@ -188,6 +188,8 @@ func (d *Document) describeCall(call *corpus.Call) string {
 	switch {
 	case d.isOwn(call):
 		return fmt.Sprintf("line %d: %s", call.Line, clip(d.Test.Commands[call.Command].Text, maxQuoted))
+	case call.Line == 0 && call.Harness != "":
+		return "the harness, " + call.Harness
 	case call.Line == 0:
 		return "the harness that " + corpus.SettingsFile + " describes"
 	}
