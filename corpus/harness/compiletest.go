@@ -13,7 +13,7 @@ import (
 // test, with CHECK and the revision's name as prefixes, and any filecheck-flags.
 type compiletest struct{}
 
-func (compiletest) Name() string { return "compiletest" }
+func (compiletest) Name() string { return Compiletest }
 
 func (compiletest) Read(file *File) (reading Reading, taken bool) {
 	if file.Language != "rust" {

@@ -13,6 +13,13 @@ type Harness interface {
 	Read(file *File) (reading Reading, taken bool)
 }
 
+// The names of the harnesses.
+const (
+	Lit         = "lit"
+	Compiletest = "compiletest"
+	Literals    = "string literals"
+)
+
 // A File is what a harness goes by.
 type File struct {
 	Path     string

@@ -11,7 +11,7 @@ import (
 // runLines is lit: a test's RUN lines call FileCheck.
 type runLines struct{}
 
-func (runLines) Name() string { return "lit" }
+func (runLines) Name() string { return Lit }
 
 func (runLines) Read(file *File) (Reading, bool) {
 	f := callFinder{file: file, options: file.Options, folder: "%T/.."}

@@ -16,7 +16,7 @@ import (
 // FileCheck. Each string that holds a directive is a check file of its own.
 type literals struct{}
 
-func (literals) Name() string { return "string literals" }
+func (literals) Name() string { return Literals }
 
 func (literals) Read(file *File) (reading Reading, taken bool) {
 	python := file.Language == "python"

@@ -106,7 +106,7 @@ func hidesCall(at *place, args []lit.Word, test []byte) bool {
 		return soundsLikeChecker(args[2].Text) || strings.Contains(args[2].Text, "test")
 	case isScript(program):
 		return true
-	case !program.Unknown && !isMacro(program.Text):
+	case !program.Unknown && !isMacro(program.Text), strings.HasPrefix(program.Text, "%t%"), strings.HasPrefix(program.Text, "%t."), strings.HasPrefix(program.Text, "%t/"):
 		return false
 	}
 	if at.piped {

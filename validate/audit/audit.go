@@ -90,8 +90,8 @@ type pass struct {
 	forbidden           int             // how many names cannotAppear has sought
 	flows               map[flow]bool   // see feedsInInput
 	flowsIn             source.Span
-	used                map[string]bool // see hasDirective
-	deadDefinitions     map[string]int  // see deadAbove
+	used                map[string]bool  // see hasDirective
+	deadDefinitions     map[string][]int // see deadAbove
 	live                *screen
 }
 

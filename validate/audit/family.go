@@ -9,6 +9,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"litscope/corpus"
+	"litscope/corpus/harness"
 	"litscope/internal/source"
 )
 
@@ -26,7 +27,7 @@ func (p *pass) families() []family {
 	p.unread = []family{}
 	written := p.flawed(unnamed, func(l *lookalike) bool {
 		rest := l.rest.In(p.Text)
-		lacksColon := strings.HasPrefix(l.prefix, "CHECK-") && l.head.End < l.rest.Start && (hasValue(rest) || p.besideDirective(l.head) && !readsAsProse(rest, true))
+		lacksColon := strings.HasPrefix(l.prefix, "CHECK-") && l.head.End < l.rest.Start && (hasValue(rest) || p.besideCheck(l.head) && !readsAsProse(rest, true))
 		return (l.end == colon || lacksColon) && (l.rest.Len() > 0 || l.suffix == "-EMPTY") && (l.suffix != "" || !p.commentedOut(l)) && !p.MayRead(l.prefix)
 	})
 	kin := map[string]bool{}
@@ -52,17 +53,26 @@ func (p *pass) isUnnamedDirective(l *lookalike, akin bool) bool {
 	case l.suffix != "" || clan(l.prefix) == "CHECK":
 		return true
 	case !inCapitals(l.prefix): // compiletest's revisions are often in small letters
-		return p.Harness == "compiletest" && l.prefix == strings.ToLower(l.prefix) && p.besideDirective(l.head) && (hasBlock(rest) || !readsAsProse(rest, true))
+		return p.Harness == harness.Compiletest && l.prefix == strings.ToLower(l.prefix) && p.besideCheck(l.head) && (hasBlock(rest) || !readsAsProse(rest, true))
 	case hasBlock(rest):
 		return true
 	case isHeading(l.prefix):
 		return false
 	case akin || l.prefix[0] == 'C' && levenshtein.ComputeDistance(clan(l.prefix), "CHECK") <= 2:
-		return !readsAsProse(rest, false) || p.besideDirective(l.head) || p.isInUncheckedSection(l.head)
+		return !readsAsProse(rest, false) || p.besideCheck(l.head) || p.isInUncheckedSection(l.head)
 	case !isLetter(l.prefix[0]) || !p.isRead() || p.PlaceOfLine(p.lineAt(l.head.Start)) == corpus.InInput:
 		return false
 	}
-	return p.isInUncheckedSection(l.head) || !readsAsProse(rest, true) && (p.besideDirective(l.head) || looksLikeIR(rest))
+	return p.isInUncheckedSection(l.head) || !readsAsProse(rest, true) && (p.besideCheck(l.head) || looksLikeIR(rest))
+}
+
+// besideCheck is besideDirective as if the test's slips were fixed.
+func (p *pass) besideCheck(span source.Span) bool {
+	at, _ := slices.BinarySearchFunc(p.dead, span.Start, func(l lookalike, start int) int { return l.head.Start - start })
+	isNeighbour := func(i int) bool {
+		return 0 <= i && i < len(p.dead) && p.dead[i].meant && p.lineOf(p.dead[i].head.Start)-p.lineOf(span.Start) == i-at
+	}
+	return p.besideDirective(span) || isNeighbour(at-1) || isNeighbour(at+1)
 }
 
 // isHeading reports whether a word in capitals is one that opens remarks, or names a report or a clause of a standard.

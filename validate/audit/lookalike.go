@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"litscope/corpus"
+	"litscope/corpus/harness"
 	"litscope/internal/source"
 )
 
@@ -148,7 +149,7 @@ func (p *pass) writesBare() bool {
 	if p.Generated {
 		return false
 	}
-	return slices.ContainsFunc(p.Regions, func(region corpus.Region) bool {
+	return p.Harness == harness.Literals || slices.ContainsFunc(p.Regions, func(region corpus.Region) bool {
 		return (region.Place == corpus.InCheck || region.Place == corpus.InRun) && isLetter(p.Text[region.Start])
 	})
 }

@@ -68,25 +68,27 @@ func ignored(lines int) string {
 	return fmt.Sprintf(", so FileCheck ignores %d lines", lines)
 }
 
-// deadAbove reports whether a misspelt directive above an offset defines a capture, or for
-// the name "", exists. It is then the cause of what is amiss at the offset, and has its own finding.
+// deadAbove reports whether a misspelt directive above a live one, in the text that its call reads, defines a capture,
+// or for the name "", exists. It is then the cause of what is amiss at the offset, and has its own finding.
 func (p *pass) deadAbove(offset int, name string) bool {
 	if p.deadDefinitions == nil {
-		p.deadDefinitions = map[string]int{}
+		p.deadDefinitions = map[string][]int{}
 		var pattern syntax.Pattern
-		for _, l := range slices.Backward(p.lookalikes()) {
+		for _, l := range p.lookalikes() {
 			if !l.meant {
 				continue
 			}
-			p.deadDefinitions[""] = l.head.Start
+			p.deadDefinitions[""] = append(p.deadDefinitions[""], l.head.Start)
 			pattern.Parse(p.Text, &syntax.Directive{Pattern: l.rest})
 			for _, part := range pattern.Parts {
 				if part.Defines() {
-					p.deadDefinitions[p.text(part.Name)] = l.head.Start
+					p.deadDefinitions[p.text(part.Name)] = append(p.deadDefinitions[p.text(part.Name)], l.head.Start)
 				}
 			}
 		}
 	}
-	first, found := p.deadDefinitions[name]
-	return found && first < offset
+	places := p.deadDefinitions[name]
+	above, _ := slices.BinarySearch(places, offset)
+	live := &p.Directives[max(p.directiveAfter(offset+1)-1, 0)]
+	return above > 0 && p.Scope(&p.Calls[p.Readers(live)[0]]).Holds(places[above-1])
 }

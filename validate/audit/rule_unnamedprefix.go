@@ -1,6 +1,9 @@
 package audit
 
-import "litscope/internal/source"
+import (
+	"litscope/corpus/harness"
+	"litscope/internal/source"
+)
 
 var unnamedPrefix = Rule{
 	Name: "unnamed-prefix", Severity: Error,
@@ -26,15 +29,20 @@ All lines under one prefix are one finding. The rule counts the calls of other t
 			if len(families) <= mostAdded {
 				fix = p.addPrefix(f.prefix)
 			}
-			namer := "no RUN line names"
-			if p.Harness == "compiletest" {
-				namer = "no revision or flag names"
-			} else if !p.role.Runs && p.Harness != "" {
-				namer = "nothing names"
-			}
-			p.reportLines(f.lines, namer+" the prefix "+f.prefix+ignored(len(f.lines)), fix)
+			p.reportLines(f.lines, p.noNamer()+" the prefix "+f.prefix+ignored(len(f.lines)), fix)
 		}
 	},
+}
+
+// noNamer opens a message with what names prefixes under the test's harness.
+func (p *pass) noNamer() string {
+	switch p.Harness {
+	case harness.Compiletest:
+		return "no revision or flag names"
+	case harness.Literals:
+		return "nothing names"
+	}
+	return "no RUN line names"
 }
 
 // mostAdded is how many prefixes one call may be meant to have lost. Each costs --fix a round.
