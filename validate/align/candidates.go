@@ -35,6 +35,7 @@ type search struct {
 	mentions   map[string][]int // the lines on which each name stands
 	spare      map[string]int   // the lines with each op, less the units
 	functions  []int            // where each starts
+	labels     []int            // of basic blocks, likewise
 	admits     func(*unit, *candidate) bool
 	rounds     int
 }
@@ -57,6 +58,9 @@ func (a *aligner) searchOf(units []*unit, region source.Span) *search {
 		text := line.In(a.Output.Text)
 		op := opKey(Op(text).In(text))
 		s.spare[op]++
+		if len(text) > 0 && !isBlank(text[0]) && startsWithLabel(text) {
+			s.labels = append(s.labels, line.Start)
+		}
 		if op == "func" || op == "define" || op == "declare" || op == "cfi_startproc" {
 			s.functions = append(s.functions, line.Start)
 		}
@@ -150,8 +154,11 @@ func (s *search) consider(u *unit, line int, within source.Span) bool {
 		return false
 	}
 	c := s.fitTo(u, line, within)
-	if s.admits != nil && !s.admits(u, c) {
-		c.quality = -1
+	if s.admits != nil {
+		c.quality, c.doubt = max(c.quality, 0.5), 0
+		if !s.admits(u, c) {
+			c.quality = -1
+		}
 	}
 	u.candidates = append(u.candidates, c)
 	return true
@@ -192,6 +199,13 @@ func (s *search) fitTo(u *unit, line int, within source.Span) *candidate {
 	}
 	if len(u.op) > 0 && found.differs[u.opItem] {
 		c.doubt = s.doubt(u.op, op)
+	}
+	if len(u.op) == 0 && len(u.slots) == 0 && !c.exact {
+		c.doubt = 2 * otherOpCost
+	}
+	// An op with several results takes the place of several ops, and of no one of them.
+	if c.doubt > 0 && countsResults(whole) && !countsResults(u.checks[0].Pattern.In(s.File.Text)) {
+		c.quality = -1
 	}
 	if !c.exact && isLabel(u.checks[0].Pattern.In(s.File.Text)) && !startsWithLabel(whole) {
 		c.quality = -1

@@ -85,6 +85,13 @@ func startsWithLabel(line []byte) bool {
 
 func isLabel(text []byte) bool { return startsWithLabel(text) && nameEnd(text, 0) == len(text)-1 }
 
+// countsResults reports whether a line starts like "%0:2 = ".
+func countsResults(line []byte) bool {
+	results, _, assigns := bytes.Cut(line, []byte(" = "))
+	stem := bytes.TrimRight(results, "0123456789")
+	return assigns && len(stem) < len(results) && bytes.HasSuffix(stem, []byte(":"))
+}
+
 // valueKey is a captured text without what an author may put inside the capture or outside.
 func valueKey(text []byte) string { return strings.TrimLeft(strings.TrimSpace(string(text)), "%@^#!$") }
 

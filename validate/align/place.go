@@ -221,7 +221,9 @@ func (s *search) costToPart(u *unit, above int, c *candidate, lost int) float64 
 	if lines > 2 && s.opensFunction(source.Span{Start: above, End: s.lines[c.line].Start}) {
 		return 2
 	}
-	return min(0.05*float64(max(lines-1, 0)), 0.8)
+	first, _ := slices.BinarySearch(s.labels, above)
+	end, _ := slices.BinarySearch(s.labels, s.lines[c.line].Start)
+	return min(0.05*float64(max(lines-1, 0)), 0.8) + 0.4*float64(min(max(end-first-lost-1, 0), 3))
 }
 
 // moved returns the fewest placed units without which the rest are in order.

@@ -94,7 +94,9 @@ func (a *aligner) learnValues(u *unit) {
 			if wanted != "" {
 				it.known = []byte(wanted)
 			}
-		case capture != nil && !own[it.variable] && it.part.Kind == syntax.Use:
+		case capture == nil && !own[it.variable]:
+			it.weight = 2 // its definition is gone, and most likely it is too
+		case !own[it.variable] && it.part.Kind == syntax.Use:
 			it.known = append([]byte{}, capture.Value...)
 		}
 		if it.known != nil {

@@ -38,13 +38,13 @@ func (p *plan) keepDense(b *block) {
 	for _, e := range b.entries {
 		if e.isPlaced() {
 			first, last = min(first, e.line), max(last, e.line)
-		} else if e.removed && !e.dropped {
+		} else if p.wantsReplacing(e) {
 			lost++
 		}
 	}
 	var free []int
 	for line := first; line < last && len(free) <= lost; line++ {
-		if len(p.onLine[line]) == 0 && p.hasInstruction(line, line+1) && !p.old[shapeOf(p.Output.Line(line))] {
+		if len(p.onLine[line]) == 0 && p.isWorthChecking(line) {
 			free = append(free, line)
 		}
 	}
@@ -65,7 +65,7 @@ func (p *plan) keepOps(b *block) {
 		op := align.Op(text).In(text)
 		for _, line := range []int{e.line - 1, e.line + 1} {
 			isFree := 0 <= line && line < len(p.Output.Lines) && contains(b.Region, p.Output.Lines[line]) && len(p.onLine[line]) == 0
-			if isFree && bytes.Contains(op, []byte(".")) && bytes.Equal(op, p.opOf(line)) && !bytes.Equal(op, p.opOf(e.line)) {
+			if isFree && p.isWorthChecking(line) && bytes.Contains(op, []byte(".")) && bytes.Equal(op, p.opOf(line)) && !bytes.Equal(op, p.opOf(e.line)) {
 				p.add(line, 0)
 			}
 		}
@@ -77,7 +77,7 @@ func (p *plan) replaceGone(b *block) {
 	var gone []*entry
 	above := p.Output.LineAt(b.Region.Start) - 1
 	for _, e := range b.entries {
-		if e.removed && !e.dropped && e.kind != syntax.Same && e.kind != syntax.Label {
+		if p.wantsReplacing(e) {
 			gone = append(gone, e)
 		}
 		if !e.isPlaced() || e.floating {
@@ -94,20 +94,36 @@ func (p *plan) replaceGone(b *block) {
 	}
 }
 
+// isWorthChecking reports whether a line deserves a check even if no other check needs its value.
+func (p *plan) isWorthChecking(line int) bool {
+	op := p.opOf(line)
+	isFrame := string(op) == "module" || p.isFunctionHeader(line) || bytes.HasPrefix(p.Output.Line(line), []byte("#"))
+	return p.hasInstruction(line, line+1) && !isFrame && !bytes.HasSuffix(op, []byte("constant"))
+}
+
+// wantsReplacing reports whether an entry is the lost check of an op. An alias or a constant is checked only for its uses.
+func (p *plan) wantsReplacing(e *entry) bool {
+	if !e.removed || e.dropped || e.kind == syntax.Same || e.kind == syntax.Label || p.isAlias(e.check) && !isNext(e.kind) {
+		return false
+	}
+	text := p.longestText(e.check.Directive)
+	op := align.Op(text).In(text)
+	return isNext(e.kind) || (len(op) > 0 || p.values.isText()) && !bytes.HasSuffix(op, []byte("constant"))
+}
+
 // replace chooses, among some lines, those to check in the place of checks that are gone.
 func (p *plan) replace(b *block, gone []*entry, first, end int, below *entry) {
 	var free, all []int // the first are the ops of this function
 	hasEnded := false
 	for line := first; line < end; line++ {
-		text := bytes.TrimSpace(p.Output.Line(line))
 		hasEnded = hasEnded || below == nil && p.values.endsFunction(line)
-		if len(p.onLine[line]) > 0 || p.old[shapeOf(text)] {
+		if len(p.onLine[line]) > 0 {
 			continue
 		}
 		if !hasEnded || p.values.isText() {
 			all = append(all, line)
 		}
-		if !hasEnded && p.values.isInstruction(text) {
+		if !hasEnded && p.isWorthChecking(line) {
 			free = append(free, line)
 		}
 	}
@@ -115,7 +131,7 @@ func (p *plan) replace(b *block, gone []*entry, first, end int, below *entry) {
 	switch {
 	case len(free) == 0:
 		free = p.likest(gone, all)
-	case p.old != nil && len(free) <= 4*len(gone), b.habits.dense && below != nil && first > 0, len(free) <= len(gone)+1 && !isFirst:
+	case b.habits.dense && below != nil && first > 0, len(free) <= len(gone)+1 && !isFirst:
 	case isNext(gone[0].kind):
 		free = free[:len(gone)]
 	case below != nil && isNext(below.kind):

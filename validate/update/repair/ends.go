@@ -96,6 +96,10 @@ func (p *plan) replacedText(s *segment) []byte {
 func (p *plan) endChanged(e *entry) bool {
 	for i, s := range slices.Backward(e.segments) {
 		if s.kept == nil {
+			m, isValue := p.values.around(s.output)
+			if isValue && p.hadUse(&s, m) && len(wordsIn(p.replacedText(&s))) == 1 { // only another value stands there
+				return false
+			}
 			return i+1 == len(e.segments) || len(p.replacedText(&s)) > 0
 		}
 		if s.kept.Part.Kind != syntax.Text || align.IsWordByte(p.File.Text[s.kept.Pattern.Start]) {
@@ -117,9 +121,16 @@ func (p *plan) openBefore(e *entry, limit int) int {
 	return e.match.Start
 }
 
-// closeBrackets returns the end at which a pattern leaves no more brackets open than it did.
+// closeBrackets returns the end at which a pattern leaves no more brackets or strings open than it did.
 func (p *plan) closeBrackets(e *entry, end, limit int) int {
 	text, open := p.Output.Text, -max(p.openBrackets(e), 0)
+	endsInString := func(text []byte) bool { return bytes.Count(text, []byte(`"`))%2 == 1 }
+	if endsInString(e.check.Pattern.In(p.File.Text)) {
+		return end
+	}
+	if endsInString(text[e.match.Start:end]) {
+		end += bytes.IndexByte(text[end:limit], '"') + 1
+	}
 	for at := e.match.Start; at < limit; at++ {
 		if at >= end && open <= 0 {
 			return at

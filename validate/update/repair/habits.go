@@ -118,27 +118,3 @@ func lastOutsideBrackets(text []byte, separator string) int {
 	}
 	return found
 }
-
-// shapesOf returns nil for an output that is not known.
-func shapesOf(output []byte) map[string]bool {
-	if output == nil {
-		return nil
-	}
-	shapes := map[string]bool{}
-	for line := range bytes.Lines(output) {
-		shapes[shapeOf(line)] = true
-	}
-	return shapes
-}
-
-// shapeOf returns a line without its blanks and the numbers of its values, which change with the lines around it.
-func shapeOf(line []byte) string {
-	shape := make([]byte, 0, len(line))
-	for _, c := range line {
-		isNumbering := '0' <= c && c <= '9' && bytes.HasSuffix(shape, []byte("%"))
-		if c > ' ' && !isNumbering {
-			shape = append(shape, c)
-		}
-	}
-	return string(shape)
-}

@@ -59,26 +59,38 @@ func (p *plan) isFunctionHeader(line int) bool {
 	return (string(op) == "define" || bytes.HasSuffix(op, []byte("func"))) && bytes.HasSuffix(p.Output.Line(line), []byte("{"))
 }
 
-// functionAt returns the function that a block's i-th entry is about.
+// functionAt returns the function that a block's i-th entry is about. Where the checks before and
+// after it are in two functions, that is the one which the check file has named last.
 func (p *plan) functionAt(b *block, i int) (function source.Span, found bool) {
-	first := p.Output.LineAt(b.Region.Start)
-	for _, e := range b.entries[:i+1] {
-		if e.isPlaced() && !e.floating {
-			first = max(first, e.line)
+	above, below := p.Output.LineAt(b.Region.Start), -1
+	for j, e := range b.entries {
+		if e.isPlaced() && !e.floating && j <= i {
+			above = max(above, e.line)
+		} else if e.isPlaced() && !e.floating && below < 0 {
+			below = e.line
 		}
 	}
-	header := first
+	lastNamed := -1
+	for _, line := range []int{above, below} {
+		around, isInside := p.functionAround(line)
+		_, symbol, _ := bytes.Cut(around.In(p.Output.Text), []byte("@"))
+		symbol, _, _ = bytes.Cut(symbol, []byte("("))
+		named := bytes.LastIndex(p.File.Text[:b.entries[i].check.Prefix.Start], append([]byte("@"), symbol...))
+		if isInside && (!found || named > lastNamed) {
+			function, found, lastNamed = around, true, named
+		}
+	}
+	return function, found
+}
+
+func (p *plan) functionAround(line int) (function source.Span, found bool) {
+	header := line
 	for header >= 0 && !p.isFunctionHeader(header) {
 		header--
 	}
-	for next := first; header < 0 && next < p.Output.LineAt(b.Region.End); next++ {
-		if p.isFunctionHeader(next) {
-			header = next
-		}
-	}
-	for line := header + 1; header >= 0 && line < len(p.Output.Lines); line++ {
-		if p.values.indent(line) == p.values.indent(header) && bytes.HasPrefix(bytes.TrimSpace(p.Output.Line(line)), []byte("}")) {
-			return source.Span{Start: p.Output.Lines[header].Start, End: p.Output.Lines[line].End}, line >= first
+	for end := header + 1; header >= 0 && end < len(p.Output.Lines); end++ {
+		if p.values.indent(end) == p.values.indent(header) && bytes.HasPrefix(bytes.TrimSpace(p.Output.Line(end)), []byte("}")) {
+			return source.Span{Start: p.Output.Lines[header].Start, End: p.Output.Lines[end].End}, end >= line
 		}
 	}
 	return function, false

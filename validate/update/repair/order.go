@@ -152,7 +152,7 @@ func (p *plan) chooseKinds(b *block) {
 
 // joinsGroup reports whether a new or moved check is like the -DAG beside it.
 func (p *plan) joinsGroup(placed []*entry, i int) bool {
-	if i+1 < len(placed) && placed[i+1].kind == syntax.Same {
+	if placed[i].kind == syntax.Same || i+1 < len(placed) && placed[i+1].kind == syntax.Same {
 		return false
 	}
 	isLike := func(step int) bool {

@@ -36,6 +36,26 @@ func (p *plan) pinAll() {
 	for _, b := range p.failing() {
 		isPinned = isPinned || p.pin(b, true)
 	}
+	p.keepPrefixes()
+}
+
+// keepPrefixes forbids what the last check of a prefix asked for, since FileCheck rejects a prefix with none.
+func (p *plan) keepPrefixes() {
+	isKept := map[int]bool{}
+	for _, b := range p.blocks {
+		for _, e := range b.entries {
+			if e.check != nil && !e.removed {
+				isKept[e.check.PrefixIndex] = true
+			}
+		}
+	}
+	for _, b := range p.failing() {
+		for i, e := range b.entries {
+			if e.check != nil && !isKept[e.check.PrefixIndex] && !e.dropped {
+				isKept[e.check.PrefixIndex] = p.pinAbsence(b, i)
+			}
+		}
+	}
 }
 
 // pin sees that a block which has only lost checks, or the ends of some, would not also accept the old output.

@@ -25,7 +25,6 @@ type plan struct {
 	wholeInFile func() (whole, all int)
 	moves       script           // of whole functions
 	mentioned   map[valueID]bool // by new text
-	old         map[string]bool  // the shapes of the last passing output's lines, if it is known
 }
 
 // A block is the checks from one label to the next.
@@ -75,7 +74,7 @@ func newPlan(ctx context.Context, c *call, style *compose.Style, force bool) (*p
 	}
 	p := &plan{
 		Alignment: alignment, ctx: ctx, call: c, style: style, values: newValues(alignment, c.Call.Input),
-		onLine: map[int][]*entry{}, holders: map[valueID][]*entry{}, mentioned: map[valueID]bool{}, old: shapesOf(c.Previous),
+		onLine: map[int][]*entry{}, holders: map[valueID][]*entry{}, mentioned: map[valueID]bool{},
 	}
 	for _, aligned := range alignment.Blocks {
 		p.blocks = append(p.blocks, p.newBlock(aligned))

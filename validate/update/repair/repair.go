@@ -35,8 +35,6 @@ type Subject struct {
 type Reading struct {
 	Test *corpus.Test // that makes the call
 	Call *results.Call
-	// Previous is the output with which it last passed, or nil.
-	Previous []byte
 	// Untransformed returns what the same tool prints with the passes taken out, or nil.
 	// It is called only for a block whose ops have changed, and may itself be nil.
 	Untransformed func() []byte

@@ -36,7 +36,7 @@ func outcome(t testing.TB, subject repair.Subject) string {
 }
 
 // A case of an archive is a check file, which names it, then an "output FLAG..." for each call, and
-// then what is to come of it: "want", or "forced". The last output may have a "previous" and an "untransformed".
+// then what is to come of it: "want", or "forced". The last output may have a "part" and an "untransformed".
 func TestCases(t *testing.T) {
 	archives, _ := filepath.Glob("testdata/*.txtar")
 	for _, path := range archives {
@@ -52,8 +52,6 @@ func TestCases(t *testing.T) {
 				subject.Readings = append(subject.Readings, reading(string(file.Data), words[1:]...))
 			case "part":
 				subject.Readings[last].Call.Part = words[1]
-			case "previous":
-				subject.Readings[last].Previous = file.Data
 			case "untransformed":
 				subject.Readings[last].Untransformed = func() []byte { return file.Data }
 			case "want", "forced":

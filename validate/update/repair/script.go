@@ -129,7 +129,7 @@ func (p *plan) insert(s script, e, above *entry, later []*entry) {
 // belongsBelow reports whether a new check has more to do with the directive below it than with the one above.
 func (p *plan) belongsBelow(e, above, below *entry) bool {
 	switch {
-	case above.check.Index == below.check.Index || above.check.Fate == align.Gone:
+	case e.kind == syntax.Same || above.check.Index == below.check.Index || above.check.Fate == align.Gone:
 		return false
 	case below.block != e.block || below.kind == syntax.Label:
 		return p.definesAlias(e) && !p.definesAlias(above)

@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
+	"litscope/corpus/ir"
 	"litscope/filecheck/ere"
 	"litscope/filecheck/syntax"
 	"litscope/internal/source"
@@ -52,11 +55,25 @@ func (s *spelling) isLiteral() bool { return s.entry.check != nil && s.entry.che
 
 func (s *spelling) literal(span source.Span) {
 	text := string(span.In(s.Output.Text))
-	if !s.isLiteral() {
-		text = compose.Escape(text)
+	if s.isLiteral() {
+		s.pieces = append(s.pieces, text)
+		return
 	}
-	s.pieces = append(s.pieces, text)
+	done := 0
+	for _, match := range local().FindAllStringSubmatchIndex(text, -1) {
+		regex := "{{.*}}"
+		if match[2] < 0 {
+			match, regex = match[2:], "0x{{[0-9a-f]+}}"
+		}
+		s.pieces, done = append(s.pieces, compose.Escape(text[done:match[2]]), regex), match[3]
+	}
+	s.pieces = append(s.pieces, compose.Escape(text[done:]))
 }
+
+// local finds what another machine or run would print otherwise: the folder of an absolute path, and an address on the heap.
+var local = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:^|[ "'(=])((?:/|[A-Z]:\\)(?:[\w.@+-]+[/\\]+){2,})|\b(0x[57][0-9a-f]{11})\b`)
+})
 
 func (s *spelling) keep(piece *align.Piece) {
 	text, part := string(piece.Pattern.In(s.File.Text)), piece.Part
@@ -89,7 +106,7 @@ func (s *spelling) capture(capture align.Capture) {
 // respell writes a segment's output, with its values as the old text and the block would have them.
 func (s *spelling) respell(seg *segment) {
 	s.keptUpTo = 0
-	if s.renumber(seg) || s.keepRegex(seg) {
+	if s.renumber(seg) || s.keepRegex(seg) || s.redefine(seg) {
 		return
 	}
 	done := seg.output.Start
@@ -122,15 +139,15 @@ func (s *spelling) value(seg *segment, m mention) (string, source.Span) {
 		return s.define(m, wanted), m.at
 	case m.isWord() && isHeld && s.held[id].mention.line != m.line && contains(seg.output, at) && (wasUse || e.check == nil && !m.Defines && !isNumber):
 		return use, at
-	case m.isWord() && !isHeld && s.regexFor(seg, m) != "" && (s.definitions[m.at] != "" || s.isOrphaned(e, seg)):
-		return s.define(m, request{name: s.adoptName(e, seg), regex: s.regexFor(seg, m)}), m.at
 	case m.isWord():
 		return "", m.at
 	case !wasUse && s.hadPrintedName(seg) && (!isHeld || m.Defines || e.block.habits.verbatim):
 		return "", m.at
 	case isHeld && (!m.Defines || s.held[id].block == e.block && m.Name[0] != '^' || wasUse):
 		return use, at
-	case !wasRegex && !wasUse && (e.block.habits.verbatim || s.isNamedBlock(m)):
+	case e.check == nil && e.kind == syntax.Same && m.Defines:
+		return s.named(m, compose.Wildcard), m.at
+	case !wasRegex && !wasUse && (e.block.habits.verbatim || s.values.reader.Language == ir.LLVM && !isNumbered(m)):
 		return "", m.at
 	case !m.Defines && !wasRegex && (wasUse && !m.Global() || !isNumbered(m) && !m.Global()):
 		return "", m.at // better the printed name than a wildcard where the value matters
@@ -139,9 +156,6 @@ func (s *spelling) value(seg *segment, m mention) (string, source.Span) {
 	}
 	return s.named(m, compose.Wildcard), m.at
 }
-
-// isNamedBlock reports whether a mention is the label that opens a basic block of LLVM's.
-func (s *spelling) isNamedBlock(m mention) bool { return m.Span.Len() < len(m.Name) && !isNumbered(m) }
 
 // isNumbered reports whether a value's name is one that the printer made up, and may change.
 func isNumbered(m mention) bool {
@@ -152,7 +166,7 @@ func (s *spelling) named(m mention, treatment compose.Treatment) string {
 	names := s.entry.block.names
 	names.Treat = func(string, compose.Value) compose.Treatment { return treatment }
 	names.Forget(m.Name)
-	return names.Value(string(s.Output.Line(m.line)), m.Value, false)
+	return names.Value(string(s.Output.Line(m.line)), m.Value, s.entry.check == nil && s.entry.kind == syntax.Same)
 }
 
 // define captures a value, under the same name if the entry has been spelt before.
@@ -197,6 +211,25 @@ func (s *spelling) renumber(seg *segment) bool {
 	}
 	added := strings.TrimPrefix(fmt.Sprintf("%+d", offset+now-was), "+0")
 	s.pieces = append(s.pieces, string(s.File.Text[piece.Pattern.Start:terms[0].Span.End])+added+"]]")
+	return true
+}
+
+// redefine makes the first use of a variable whose definition is gone its definition, unless another capture has the text.
+func (s *spelling) redefine(seg *segment) bool {
+	use := seg.had(syntax.Use)
+	if !s.values.isText() || use == nil || len(seg.replaces) != 1 || seg.replaces[0].Expected != nil {
+		return false
+	}
+	name, regex := string(use.Name.In(s.File.Text)), s.regexOf(use)
+	isHeld := slices.ContainsFunc(s.values.within(seg.output), func(m mention) bool {
+		_, _, held := s.use(s.entry, m)
+		return held && s.held[s.values.idOf(m)].Span != seg.output || len(s.holders[s.values.idOf(m)]) > 0
+	})
+	if isHeld || regex == "" || !accepts(regex, string(seg.output.In(s.Output.Text))) {
+		return false
+	}
+	s.pieces = append(s.pieces, "[["+name+":"+regex+"]]")
+	s.capture(align.Capture{Name: name, Span: seg.output})
 	return true
 }
 

@@ -93,7 +93,11 @@ func (p *plan) supply(e *entry, s *segment, m mention) []*entry {
 		if holder.wanted == nil {
 			holder.wanted = map[valueID]request{}
 		}
-		holder.wanted[id] = request{p.adoptName(e, s), p.regexFor(s, m), definition.at}
+		wanted := request{regex: p.regexFor(s, m), at: definition.at}
+		if definition.Result || m.isWord() {
+			wanted.name = p.adoptName(e, s)
+		}
+		holder.wanted[id] = wanted
 		p.holders[id] = append(p.holders[id], holder)
 	}
 	checks := p.onLine[definition.line]
@@ -104,8 +108,15 @@ func (p *plan) supply(e *entry, s *segment, m mention) []*entry {
 			return nil
 		}
 	}
+	if len(checks) > 0 && !definition.Result && (wasUse || e.block.habits.linked) {
+		holder := p.addParameter(e.block, definition)
+		if holder != nil {
+			want(holder)
+		}
+		return nil
+	}
 	isDeep := e.depth >= maxDepth || e.depth >= maxSparseDepth && !e.block.habits.dense && !e.block.habits.linked
-	isTooFar := !wasUse && !m.Global() && (isDeep || !definition.Result || p.old[shapeOf(p.Output.Line(definition.line))])
+	isTooFar := !wasUse && !m.Global() && (isDeep || !definition.Result)
 	if len(checks) > 0 || isTooFar || p.isFunctionHeader(definition.line) {
 		return nil
 	}
@@ -113,6 +124,43 @@ func (p *plan) supply(e *entry, s *segment, m mention) []*entry {
 	holder.extendTo(definition.at)
 	want(holder)
 	return []*entry{holder}
+}
+
+// addParameter makes a -SAME for a parameter that the checks of its line pass over. It starts at the first such, so that it can match no other.
+func (p *plan) addParameter(b *block, parameter mention) *entry {
+	const mostPassed = 3
+	if p.values.reader.Language != ir.MLIR || !bytes.HasPrefix(p.Output.Text[parameter.at.End:], []byte(": ")) {
+		return nil
+	}
+	free := source.Span{End: p.content(parameter.line).End}
+	for _, other := range p.onLine[parameter.line] {
+		if other.match.Start < parameter.at.End {
+			free.Start = max(free.Start, other.match.End)
+		} else {
+			free.End = min(free.End, other.match.Start)
+		}
+		if other.kind == syntax.DAG {
+			return nil
+		}
+	}
+	if free.Start == 0 || free.Start > parameter.at.Start {
+		return nil
+	}
+	passed := p.values.within(source.Span{Start: free.Start, End: parameter.at.End})
+	end := parameter.at.End + 2
+	for depth := 0; end < free.End; end++ {
+		depth += align.Nesting(p.Output.Text, end, p.Output.Text[end])
+		if depth < 0 || depth == 0 && p.Output.Text[end] == ',' {
+			break
+		}
+	}
+	if len(passed) > mostPassed+1 {
+		return nil
+	}
+	e := &entry{block: b, kind: syntax.Same, line: parameter.line, floating: true, match: source.Span{Start: passed[0].at.Start, End: end}}
+	e.segments = []segment{{output: e.match}}
+	b.added, p.onLine[e.line] = append(b.added, e), append(p.onLine[e.line], e)
+	return e
 }
 
 // A request is a capture that a later check needs.
@@ -125,7 +173,7 @@ type request struct {
 // isOrphaned reports whether a segment has one value, and used a variable for it that no check defines any more.
 func (p *plan) isOrphaned(e *entry, s *segment) bool {
 	i := slices.IndexFunc(s.replaces, func(piece align.Piece) bool { return piece.Part != nil && piece.Part.Kind == syntax.Use })
-	return i >= 0 && s.replaces[i].Expected == nil && len(p.values.within(s.output)) == 1 &&
+	return i >= 0 && s.replaces[i].Expected == nil && len(p.values.within(s.output)) == 1 && !bytes.Contains(bytes.TrimLeft(s.output.In(p.Output.Text), "# "), []byte("#")) &&
 		!slices.Contains(e.block.adopted, string(s.had(syntax.Use).Name.In(p.File.Text)))
 }
 
@@ -185,9 +233,14 @@ func (p *plan) isWildcard(segments []segment, m mention) bool {
 // regexFor returns the regex of the variable that a segment used, if a register that stands there now fits it.
 func (p *plan) regexFor(s *segment, m mention) string {
 	use := s.had(syntax.Use)
-	if use == nil || !m.isWord() {
+	if use == nil || !m.isWord() || !accepts(p.regexOf(use), m.Name) {
 		return ""
 	}
+	return p.regexOf(use)
+}
+
+// regexOf returns the regex with which a variable was last defined before a use, or "".
+func (p *plan) regexOf(use *syntax.Part) string {
 	opening := "[[" + string(use.Name.In(p.File.Text)) + ":"
 	start := bytes.LastIndex(p.File.Text[:use.Span.Start], []byte(opening))
 	if start < 0 {
@@ -195,9 +248,8 @@ func (p *plan) regexFor(s *segment, m mention) string {
 	}
 	var pattern syntax.Pattern
 	pattern.Parse(p.File.Text, &syntax.Directive{Pattern: source.Span{Start: start, End: source.LineAround(p.File.Text, start).End}})
-	regex := string(pattern.Parts[0].Body.In(p.File.Text))
-	if pattern.Parts[0].Kind != syntax.Definition || !accepts(regex, m.Name) {
+	if pattern.Parts[0].Kind != syntax.Definition {
 		return ""
 	}
-	return regex
+	return string(pattern.Parts[0].Body.In(p.File.Text))
 }

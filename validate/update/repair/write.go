@@ -3,7 +3,7 @@ package repair
 import (
 	"bytes"
 	"slices"
-	"strings"
+	"sync"
 
 	"litscope/filecheck"
 	"litscope/filecheck/syntax"
@@ -18,6 +18,7 @@ type writer struct {
 	probe       *filecheck.Probe
 	held        map[valueID]holding
 	holding     map[string]source.Span // what each name holds now
+	spellings   func() map[string]string
 	definitions map[source.Span]string // the new captures, by their values' places
 
 	// The current block.
@@ -35,7 +36,7 @@ type holding struct {
 
 func newWriter(p *plan) *writer {
 	return &writer{
-		plan: p, probe: p.call.result.Probe(p.ctx),
+		plan: p, probe: p.call.result.Probe(p.ctx), spellings: sync.OnceValue(p.findSpellings),
 		held: map[valueID]holding{}, holding: map[string]source.Span{}, definitions: map[source.Span]string{},
 	}
 }
@@ -99,7 +100,7 @@ func (w *writer) write(e *entry, later []*entry) {
 	case e.removed || e.written:
 	case e.kind == syntax.Not:
 		w.closeGroup()
-		w.writeNot(e)
+		w.writeNot(e, later)
 	case e.check != nil && e.block.Holds:
 		w.closeGroup()
 		w.bind(e, e.check.Captures, e.check.Match)
@@ -144,17 +145,6 @@ func (w *writer) try(e *entry, pattern string, region source.Span) *filecheck.St
 	directive.Kind = e.kind
 	region.End = max(region.Start, region.End)
 	return w.probe.Try(directive, pattern, region)
-}
-
-// writeNot makes a -NOT forbid its text with any value, where the one that it named is no longer captured.
-func (w *writer) writeNot(e *entry) {
-	if e.block.Holds {
-		return
-	}
-	pattern := w.patternOf(e.check)
-	for _, fault := range slices.Backward(w.try(e, pattern, source.Span{}).Faults) {
-		e.pattern = strings.ReplaceAll(w.patternNow(e), "[["+pattern[fault.Span.Start:fault.Span.End]+"]]", "{{.*}}")
-	}
 }
 
 func (w *writer) writeCheck(e *entry, later []*entry) {
