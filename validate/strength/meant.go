@@ -26,7 +26,7 @@ func (j *judge) isMeant(b *block) (meant bool, hint string) {
 		}
 		onlyTidied = onlyTidied && (isConstant(l) || !l.differs())
 	}
-	asserts, contradicted := false, false
+	asserts, contradicted, respelt := false, false, false
 	for i := b.from; i < b.to; i++ {
 		if j.File.Directives[i].Kind == syntax.Not {
 			wasThere, canBe := j.forbids(b, i)
@@ -49,12 +49,14 @@ func (j *judge) isMeant(b *block) (meant bool, hint string) {
 		}
 		if j.isSubject(l) {
 			asserts = true
-			contradicted = contradicted || lost[l.name] || l.twin == nil || l.twin.shape != l.shape
+			contradicted = contradicted || lost[l.name] || l.twin == nil
+			respelt = respelt || l.twin != nil && l.twin.shape != l.shape
 		}
 	}
-	if asserts && (refuses || onlyTidied || !contradicted && hint == "") {
+	if asserts && (refuses || onlyTidied || !contradicted && !respelt && hint == "") {
 		return true, ""
 	}
+	b.doubtful = respelt && !contradicted
 	return false, hint
 }
 

@@ -41,6 +41,7 @@ type Block struct {
 	Variant bool `json:"-"`
 
 	function    string // the name of the one that it answers for
+	doubtful    bool   // it is blind, and checks an op that the passes only respelt, so it may well be meant
 	onlyForbids bool
 }
 

@@ -93,18 +93,18 @@ func WeakestSums(sums map[string]Sum) (named []Named) {
 		}
 	}
 	slices.SortFunc(named, func(a, b Named) int {
-		return cmp.Or(cmp.Compare(leastShare(b.Faults-b.Caught, b.Faults), leastShare(a.Faults-a.Caught, a.Faults)), strings.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(leastShare(1-b.Strength()/100, b.Faults), leastShare(1-a.Strength()/100, a.Faults)), strings.Compare(a.Name, b.Name))
 	})
 	return named
 }
 
-// leastShare is the low end of Wilson's 95% interval for a share, by which 9 of 10 is more than 1 of 1.
-func leastShare(some, all int) float64 {
+// leastShare is the low end of Wilson's 95% interval for a share of all, by which 9 of 10 is more than 1 of 1.
+func leastShare(p float64, all int) float64 {
 	if all == 0 {
 		return 0
 	}
 	const z = 1.96
-	n, p := float64(all), float64(some)/float64(all)
+	n := float64(all)
 	return (p + z*z/(2*n) - z*math.Sqrt(p*(1-p)/n+z*z/(4*n*n))) / (1 + z*z/n)
 }
 
@@ -118,20 +118,29 @@ func Rank(blocks []Block) {
 // Weak reports whether a block has a gap that its author did not mean.
 func (b *Block) Weak() bool { return !b.Meant && (b.Blind || len(b.Missed) > 0) }
 
-// weakness puts a blind block above all others, unless it is a Variant or a bare label, which often only shows that a tool does not crash.
+// weakness ranks by how sure it is that the author would want the gap closed.
 func (b *Block) weakness() float64 {
 	if !b.Weak() {
 		return -1
 	}
-	weakness := leastShare(len(b.Missed), b.Faults)
-	if b.Checks == 0 || b.Variant {
+	// More faults than a few say no more of a block, only that its output is long and its checks a choice.
+	const enough = 8
+	tried := min(b.Faults, enough)
+	weakness := leastShare(float64(len(b.Missed))/float64(max(b.Faults, 1)), tried)
+	overlooked := 0 // in what the program computes, on a line that a check does match
+	for _, fault := range b.Missed {
+		if fault.Looked && slices.Contains([]Kind{Operand, Swap, Sibling, Predicate}, fault.Kind) {
+			overlooked++
+		}
+	}
+	weakness *= (1 + float64(overlooked)/float64(max(len(b.Missed), 1))) / 2
+	switch {
+	case b.Checks == 0 || b.Variant: // a bare label often only shows that a tool does not crash
 		return weakness / 2
-	}
-	if b.Blind && b.Faults > 0 {
-		weakness++
-	}
-	if b.Hint != "" {
-		weakness++
+	case b.Blind && b.Hint != "":
+		return weakness + 2
+	case b.Blind && len(b.Missed) > 0 && !b.doubtful:
+		return weakness + 1
 	}
 	return weakness
 }
