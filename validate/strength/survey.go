@@ -29,8 +29,6 @@ type Request struct {
 	Timeout time.Duration // for each run
 	Since   string        // a git commit; only the blocks that differ from it are judged
 	Tighten bool          // make Report.Change
-	// Readers, for Tighten, returns the calls by which other tests read a file. It may be nil.
-	Readers func(path string) []corpus.Call
 }
 
 // A Report is the verdict on one test.
@@ -66,6 +64,7 @@ type surveyor struct {
 	tools   *trial.Tools
 	keeper  *untouched.Keeper
 	history *git.History
+	readers corpus.NearReaders
 	states  map[string]suite.State // at the start
 }
 
@@ -122,8 +121,8 @@ func (s *surveyor) survey(ctx context.Context, path string) (*Report, error) {
 		return report, nil
 	}
 	var foreign []corpus.Call
-	if s.Tighten && s.Readers != nil {
-		foreign = s.Readers(path)
+	if s.Tighten { // they must pass with the new checks too
+		foreign = s.readers.CallsTo(s.corpus, path, []string{path})
 	}
 	test := s.corpus.NewTest(path, text, foreign)
 	if !s.history.Changed(path) && !slices.ContainsFunc(test.CheckFiles(), s.history.Changed) {

@@ -99,7 +99,7 @@ func (n *neighbours) of(c *corpus.Corpus, file *corpus.Test) *corpus.Test {
 // typicalTest returns the first hand-written test that has the commonest habits among a few in a folder.
 func typicalTest(c *corpus.Corpus, folder, extension string) (typical *corpus.Test) {
 	const mostRead, mostJudged = 64, 9
-	files := slices.DeleteFunc(filesIn(c, folder), func(file string) bool { return path.Ext(file) != extension })
+	files := slices.DeleteFunc(c.FilesIn(folder), func(file string) bool { return path.Ext(file) != extension })
 	counts, firsts := map[compose.Habits]int{}, map[compose.Habits]*corpus.Test{}
 	judged, best := 0, 0
 	for _, file := range files[:min(len(files), mostRead)] {

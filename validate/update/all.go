@@ -62,7 +62,7 @@ func (u *Updater) sharing(plan *suite.Plan) (sets [][]string) {
 	}
 	for _, test := range plan.Tests {
 		text, _ := u.Corpus.Read(test.Path) // its proposal will say why not
-		if !mayNameAFile(text) {
+		if !corpus.MayNameAFile(text) {
 			continue
 		}
 		for _, file := range u.Corpus.NewTest(test.Path, text, nil).CheckFiles() {

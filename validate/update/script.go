@@ -131,10 +131,10 @@ func layOutCopy(scratch string, c *corpus.Corpus, test *corpus.Test) (string, er
 		return "", err
 	}
 	err = os.WriteFile(copied, test.Text, 0o600)
-	if err != nil || !mayNameAFile(test.Text) {
+	if err != nil || !corpus.MayNameAFile(test.Text) {
 		return copied, err
 	}
-	for _, folder := range slices.Backward(between(corpus.Parent(test.Path), "")) {
+	for _, folder := range slices.Backward(corpus.FoldersBetween(corpus.Parent(test.Path), "")) {
 		entries, _ := os.ReadDir(c.Abs(folder)) // the script says what it misses
 		for _, entry := range entries {
 			_ = os.Symlink(filepath.Join(c.Abs(folder), entry.Name()), filepath.Join(scratch, folder, entry.Name())) // it fails on the way to the copy

@@ -25,7 +25,7 @@ type Updater struct {
 	Add  bool
 	Line int
 
-	readers    readers
+	readers    corpus.NearReaders
 	neighbours neighbours
 }
 
@@ -151,7 +151,7 @@ func (d *draft) widen(ctx context.Context) error {
 			continue
 		}
 		known := d.saved[path]
-		calls := d.readers.callsTo(d.Corpus, path, d.tests)
+		calls := d.readers.CallsTo(d.Corpus, path, d.tests)
 		switch {
 		case known == nil:
 			text, err := d.Corpus.Read(path)
