@@ -18,7 +18,7 @@ type Edit struct {
 	Old, New string // either may be empty
 	// Titles say what changed in words that like edits share, such as "undef → poison".
 	Titles []string
-	// Unusual says that no other line had one of these changes, or that a check is gone.
+	// Unusual says that no other line had one of these changes, or that a check is gone or rewritten.
 	Unusual bool
 }
 
@@ -106,7 +106,7 @@ func editsOf(change corpus.Change, title string) (edits []*Edit) {
 		case title != "":
 			edit.Titles = []string{title}
 		case edit.Titles == nil:
-			edit.Titles, edit.Unusual = titlesOf(edit.Old, edit.New), edit.New == ""
+			edit.Titles, edit.Unusual = titlesOf(edit.Old, edit.New)
 		}
 	}
 	return edits

@@ -40,17 +40,17 @@ func readCheck(line string) checkLine {
 	return c
 }
 
-// subject is the op that a line checks, or else its first word.
+// subject names a line by the op that it checks, or else by its first word.
 func (c checkLine) subject() string {
 	if strings.HasPrefix(c.keyword, "expected-") {
-		return c.keyword
+		return "an " + c.keyword
 	}
 	for _, word := range c.words {
 		if len(word) > 1 {
-			return word
+			return "a check of " + word
 		}
 	}
-	return strings.Join(c.words, "")
+	return "a check of " + strings.Join(c.words, "")
 }
 
 // resemblance is the share of their words that two lines have in common.
@@ -71,14 +71,15 @@ func resemblance(old, now string) float64 {
 }
 
 // titlesOf says what changed from one line to another, with no names of values in it.
-func titlesOf(old, now string) (titles []string) {
-	const most = 3 // changes in one line; with more, it is another line
+// A line that is gone, or has little left of what it was, is unusual however many share its title.
+func titlesOf(old, now string) (titles []string, unusual bool) {
+	const most = 3 // changes in one line
 	before, after := readCheck(old), readCheck(now)
 	switch {
 	case old == "":
-		return []string{"added a check of " + after.subject()}
+		return []string{"added " + after.subject()}, false
 	case now == "":
-		return []string{"removed a check of " + before.subject()}
+		return []string{"removed " + before.subject()}, true
 	}
 	for _, h := range diff.Hunks(before.words, after.words) {
 		from := strings.TrimSpace(strings.Join(before.spaced[h.Old.Start:h.Old.End], ""))
@@ -94,14 +95,14 @@ func titlesOf(old, now string) (titles []string) {
 	}
 	slices.Sort(titles)
 	titles = slices.Compact(titles)
-	if len(titles) > most {
-		titles = []string{"rewrote a check of " + after.subject()}
+	if len(titles) > most || len(titles) > 1 && strings.HasPrefix(after.keyword, "expected-") {
+		titles, unusual = []string{"rewrote " + after.subject()}, true
 	}
 	if before.keyword != after.keyword {
 		titles = append(titles, before.keyword+" → "+after.keyword)
 	}
 	if len(titles) == 0 {
-		return []string{"other values or places in " + after.subject()}
+		return []string{"changed the values or place of " + after.subject()}, false
 	}
-	return titles
+	return titles, unusual
 }

@@ -196,10 +196,7 @@ func (d *draft) settle(ctx context.Context, scripted bool) (*Refusal, error) {
 		if result.Verdict == trial.Unverified || result.Verdict == trial.Fails && (unchanged || round >= mostRounds) {
 			return d.unproved(result), nil
 		}
-		d.runs, err = d.trial.With(ctx, d.texts())
-		if err != nil {
-			return nil, err
-		}
+		d.runs = result.Runs
 	}
 }
 

@@ -41,13 +41,19 @@ func Mend(text []byte, complaints []Complaint, force bool) ([]byte, *Doubt) {
 	if doubt != nil {
 		return nil, doubt
 	}
+	replaced := map[string]string{} // what was expected before, by each message that is unlike it
 	for _, m := range f.matches(unmet, given) {
 		if !slices.Contains(unmet, m.expecting) || !slices.Contains(given, m.given) {
 			continue
 		}
 		e := m.expecting.expects
-		if m.likeness < alike && e.severity == "error" && isSyntaxError(m.given.Message) && !isSyntaxError(e.text) && !force {
-			return nil, &Doubt{Unlike, m.expecting.number, e.severity, e.text, m.given.Message}
+		if m.likeness < alike && e.severity == "error" && !force {
+			other := cmp.Or(replaced[m.given.Message], e.text)
+			// One error in place of several means that the inputs no longer get as far as they did.
+			if other != e.text || isSyntaxError(m.given.Message) {
+				return nil, &Doubt{Unlike, m.expecting.number, e.severity, e.text, m.given.Message}
+			}
+			replaced[m.given.Message] = e.text
 		}
 		f.follow(m)
 		unmet = slices.DeleteFunc(unmet, func(l *line) bool { return l == m.expecting })

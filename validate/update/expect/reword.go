@@ -75,6 +75,9 @@ func reword(e *expectation, message string) string {
 		}
 	}
 	text.WriteString(literal(e, strings.Join(now.spaced[done:], "")))
+	if 4*len(wordsOf(text.String()).bare) < 3*len(old.bare) { // the words changed order, and too few are left
+		return literal(e, withoutOp(e.text, message))
+	}
 	return strings.TrimSpace(text.String())
 }
 
@@ -118,8 +121,8 @@ func matches(pattern, text string, first, last bool) bool {
 	return matched
 }
 
-// isSyntaxError knows the parser's messages. When one takes the place of a verifier's, it is the test's input that is out of date.
+// isSyntaxError knows the parser's messages. When one takes the place of another error, it is the test's input that is out of date.
 func isSyntaxError(message string) bool {
-	starts := []string{"expected ", "custom op ", "use of ", "Dialect `", "unregistered ", "unknown ", "failed to parse ", "redefinition of ", "undefined "}
+	starts := []string{"expected '", "custom op ", "Dialect `", "unregistered ", "unknown ", "failed to parse "}
 	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(message, start) })
 }
