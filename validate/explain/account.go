@@ -20,6 +20,9 @@ type Account struct {
 	Stop  *results.Failure
 	Cause cause.Cause
 
+	// Generator is the script that wrote the test's checks, if one did and they failed. WithChecks sets it.
+	Generator string
+
 	ran   *results.Call // the call whose check failed
 	check func() *FailedCheck
 }
@@ -65,6 +68,8 @@ func (a *Account) WithChecks(ctx context.Context, c *corpus.Corpus, text []byte)
 	if a == nil || a.ran == nil {
 		return a
 	}
+	saved, _ := c.Read(a.Test) // a test that is gone names no script
+	a.Generator = corpus.GeneratorOf(saved)
 	a.check = sync.OnceValue(func() *FailedCheck {
 		var call *Call
 		var err error

@@ -28,7 +28,7 @@ func (d *draft) add(ctx context.Context) *Refusal {
 	calls := map[string][]*results.Call{}
 	for _, run := range d.runs {
 		for i, call := range run.Result.Calls {
-			if d.files[call.File] != nil {
+			if d.files[call.File] != nil && d.files[call.File].Generator() == "" {
 				calls[call.File] = append(calls[call.File], &run.Result.Calls[i])
 			}
 		}

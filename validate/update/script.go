@@ -20,7 +20,7 @@ import (
 func (d *draft) regenerate(ctx context.Context) (script string, refusal *Refusal) {
 	for _, run := range d.runs {
 		test := d.files[run.Job.Path]
-		if test == nil || test.Generator() == "" || !failed(run) && !d.Add {
+		if test == nil || test.Generator() == "" || !failed(run) && d.Line == 0 {
 			continue
 		}
 		failure := blocker(run.Result)

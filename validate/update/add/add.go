@@ -35,6 +35,7 @@ var ErrChecked = errors.New("it has checks already")
 type manner struct {
 	exact    bool // captures match nothing but a name, and aliases are checked in order
 	noLabels bool
+	loose    bool // no check is a -NEXT
 }
 
 // Checks returns the edits that add the checks, or none if nothing lacks them. Every call holds with them.
@@ -57,7 +58,7 @@ func Checks(ctx context.Context, r Request) ([]source.Edit, error) {
 		return nil, err
 	}
 	var first error
-	for _, how := range []manner{{}, {exact: true}, {exact: true, noLabels: true}} {
+	for _, how := range []manner{{}, {exact: true}, {exact: true, noLabels: true}, {exact: true, noLabels: true, loose: true}} {
 		edits := r.write(input, readings, how)
 		err := verify(ctx, r.File.Text, edits, readings)
 		if err == nil || ctx.Err() != nil {

@@ -189,7 +189,11 @@ func (w *writer) indentOf(s stretch) int {
 
 // appendLine adds the check of one line: a -NEXT if the line above has one. Margin is the indentation not to show.
 func (w *writer) appendLine(checks []compose.Check, line, margin int) []compose.Check {
-	text, follows := w.lines[line], w.last == line-1
+	text, follows := w.lines[line], w.last == line-1 && !w.loose
+	if text == "" && follows && w.output.Language == ir.None && w.precedesText(line) {
+		w.last = line
+		return append(checks, compose.Check{Kind: syntax.Empty})
+	}
 	if w.ignored[line] || text == "" || !follows && strings.TrimSpace(text) == "}" {
 		return checks
 	}
@@ -200,6 +204,11 @@ func (w *writer) appendLine(checks []compose.Check, line, margin int) []compose.
 	}
 	w.last = line
 	return append(checks, check)
+}
+
+// precedesText reports whether a line is truly empty, and one to check follows it.
+func (w *writer) precedesText(line int) bool {
+	return w.index.Span(line+1).Len() == 0 && line+1 < len(w.lines) && w.lines[line+1] != "" && w.lines[line+1] != "// -----" && !w.ignored[line+1]
 }
 
 // commentStart returns where the printer's note on a block's predecessors starts, or else the line's end.
@@ -306,7 +315,7 @@ func newScrubber(paths []string) func(string) string {
 		folders[i] = regexp.QuoteMeta(path)
 	}
 	file := regexp.MustCompile(`(?:` + strings.Join(folders, "|") + `)[^\s:"']*[/\\]`)
-	position := regexp.MustCompile(`(\{\{\.\*\}\}[\w.+-]+"?|<stdin>"?):\d+`)
+	position := regexp.MustCompile(`(\{\{\.\*\}\}[\w.+-]+"?|<stdin>"?| offset ):\d+`)
 	address := regexp.MustCompile(`\b0x[57][0-9a-f]{11}\b`)
 	return func(pattern string) string {
 		if len(paths) > 0 {

@@ -25,6 +25,9 @@ func (p *Printer) Account(a *explain.Account, lines int) {
 	p.Failures(a.Test, check.Call, 3)
 	p.line("%s %s in this command", p.place(a.Test, a.Stop.Line), p.paint(render.Cyan, "note:"))
 	p.line("  $ %s", a.Stop.Command)
+	if a.Generator != "" {
+		p.line("%s %s %s wrote these checks; 'litscope update' runs it again", p.place(a.Test, 1), p.paint(render.Cyan, "note:"), a.Generator)
+	}
 }
 
 // complaint prints the error that a failed check read in place of the output that it was written for, if so.

@@ -24,6 +24,7 @@ type ResultObject struct {
 	Message   string        `json:"message,omitempty"`
 	CheckPath string        `json:"check_path,omitempty"`
 	CheckLine int           `json:"check_line,omitempty"`
+	Script    string        `json:"script,omitempty"`
 	Group     string        `json:"group,omitempty"`
 	Command   string        `json:"command,omitempty"`
 	Tool      string        `json:"tool,omitempty"`
@@ -44,6 +45,7 @@ func (p *Printer) Object(o Outcome) ResultObject {
 	}
 	object.Cause, object.Line, object.Message = a.Stop.Cause, a.Stop.Line, a.Message()
 	object.Command, object.Tool, object.Error, object.ErrorLine = a.Stop.Command, a.Stop.Tool, a.Cause.Error, a.Cause.Line
+	object.Script = a.Generator
 	if o.Result.Status.Failed() {
 		object.Group = a.Cause.String()
 	}
