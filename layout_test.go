@@ -70,6 +70,8 @@ var order = strings.Fields(`
 	validate/audit
 	validate/rename
 	validate/update/repair
+	validate/update/expect
+	validate/update/add
 	validate/update
 
 	cmd/internal/ide

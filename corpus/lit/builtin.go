@@ -12,6 +12,8 @@ type Paths struct {
 	Source string // %s
 	Folder string // %S
 	Temp   string // %t, which ends in ".tmp"
+	// NoTempFolder leaves %T undefined, as lit 22 does.
+	NoTempFolder bool
 	// Real resolves symbolic links, for %{s:real} and its kin.
 	Real func(path string) string
 }
@@ -113,7 +115,7 @@ func (p *Paths) path(letter byte) string {
 		return p.Temp
 	case letter == 'T' && static:
 		return "%T"
-	case letter == 'T':
+	case letter == 'T' && !p.NoTempFolder:
 		return filepath.Dir(p.Temp)
 	}
 	return ""

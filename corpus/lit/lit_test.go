@@ -137,7 +137,7 @@ func TestShell(t *testing.T) {
 		`a "\"\\\n" '\'`:           `["a" "\"\\\\n" "\\"]`,
 		`a<in 2>&1|b x>>log &>all`: `["a"]-1<in2>&1 ["b" "x"]-1>>log-1&>all`,
 		`a && b || c; d`:           `["a"] &&["b"] ||["c"] ;["d"]`,
-		`a "never closed`:          `["a" "never closed"]`,
+		`a "never closed`:          `["a" "never closed"] the quote " is never closed`,
 		`a | | b`:                  `["a"] ["b"] | needs a program before it`,
 		`a >`:                      `["a"] > needs a file after it`,
 		`a;`:                       `["a"] ; needs a program after it`,

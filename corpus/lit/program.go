@@ -38,7 +38,12 @@ func Unwrap(args []Word) (p Program) {
 			}
 			p.Negations, args = append(p.Negations, negation), args[1:]
 		case "env":
-			p.Env, args = ReadEnvChanges(p.Env, args[1:])
+			changes, rest := ReadEnvChanges(p.Env, args[1:])
+			if args[0].Text != "env" && len(rest) > 0 && strings.HasPrefix(rest[0].Text, "-") { // a flag that only the system's env has
+				p.Args = args
+				return p
+			}
+			p.Env, args = changes, rest
 		default:
 			p.Args = args
 			return p

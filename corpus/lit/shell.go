@@ -94,6 +94,9 @@ func parseShell(text traced) (pipelines []Pipeline, malformed string) {
 			pipelines, pipeline = append(pipelines, pipeline), Pipeline{After: operator}
 		}
 		if operator == theEnd {
+			if lexer.open != 0 {
+				fault("the quote %s is never closed", string(rune(lexer.open)))
+			}
 			return pipelines, malformed
 		}
 	}
@@ -109,6 +112,7 @@ type lexer struct {
 	command traced
 	literal []bool // for each byte, or nil if none is
 	at      int
+	open    byte // the quote that the command ends in, if any
 }
 
 func literalBytes(text traced) (literal []bool) {
@@ -196,6 +200,7 @@ func (l *lexer) word() Word {
 			glob = true
 		}
 	}
+	l.open = quote
 	whole := l.command.cut(kept, l.at)
 	if unquoted.text.Len() > 0 {
 		unquoted.add(whole)

@@ -35,7 +35,8 @@ func (sh *shell) needsBash(command lit.Command) bool {
 	}
 	for stage := range command.Stages {
 		args := lit.Unwrap(stage.Args).Args
-		if len(args) == 0 || slices.ContainsFunc(stage.Redirects, isRareRedirect) {
+		negatesPipeline := stage.Args[0].Text == "!"
+		if len(args) == 0 || negatesPipeline || slices.ContainsFunc(stage.Redirects, isRareRedirect) {
 			return true
 		}
 		// One shell or the other has its own version of these. Bash's keywords are on no PATH.
@@ -129,9 +130,19 @@ func (sh *shell) bashScript(commands []lit.Command, notes string) string {
 				fmt.Fprintf(&script, callRecorder, name, notes)
 			}
 		}
-		fmt.Fprintf(&script, "litscope_command=%d; echo %[1]d >%s/reached\n{ %s\n} || exit\n", i, notes, command.Quoted)
+		fmt.Fprintf(&script, "litscope_command=%d; echo %[1]d >%s/reached\n{ %s; } || exit\n", i, notes, forBash(command.Quoted))
 	}
 	return script.String()
+}
+
+// forBash spells %{readfile:NAME} as lit does for an external shell.
+func forBash(command string) string {
+	before, rest, found := strings.Cut(command, "%{readfile:")
+	name, after, closed := strings.Cut(rest, "}")
+	if !found || !closed {
+		return command
+	}
+	return before + "$(cat " + name + ")" + forBash(after)
 }
 
 func programOf(stage lit.Stage) string {

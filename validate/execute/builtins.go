@@ -23,7 +23,7 @@ func changesShell(name string) bool {
 func (s *stage) builtin() program {
 	name, tool := s.args[0], lit.ToolName(s.args[0])
 	switch {
-	case slices.Contains(s.Config.Real, tool):
+	case slices.Contains(s.Config.Real, tool) || s.isNamesake(name):
 		return nil
 	case corpus.IsFileCheck(name) && tool[0] == 'F': // "filecheck" is another program
 		return fileCheck
@@ -47,6 +47,20 @@ func (s *stage) builtin() program {
 		}
 		return exit{code: 1}
 	}
+}
+
+// isNamesake reports whether a path leads to another program that only has the name of one of LLVM's helpers.
+// Those come as a set, so FileCheck lies beside each.
+func (s *stage) isNamesake(program string) bool {
+	tool := lit.ToolName(program)
+	if filepath.Base(program) == program || !slices.Contains([]string{"count", "split-file", "not", "FileCheck"}, tool) {
+		return false
+	}
+	path := s.abs(program)
+	if s.isTemporary(path) {
+		return true
+	}
+	return s.exists(path) && !s.exists(filepath.Join(filepath.Dir(path), "FileCheck"+filepath.Ext(path)))
 }
 
 func cd(s *stage, args []string) error {

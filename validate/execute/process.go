@@ -35,7 +35,11 @@ func (sh *shell) findTool(name string, env Environment) string {
 		sh.recorder.note(observe.Execute, sh.abs(name))
 		return lookPath(sh.abs(name), "")
 	}
-	for _, folder := range filepath.SplitList(env["PATH"]) {
+	search, has := env["PATH"]
+	if !has { // as after "env -i"
+		search = sh.env["PATH"]
+	}
+	for _, folder := range filepath.SplitList(search) {
 		path := filepath.Join(sh.abs(folder), name)
 		sh.recorder.note(observe.Execute, path)
 		if found := lookPath(path, ""); found != "" {

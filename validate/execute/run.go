@@ -8,7 +8,6 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"litscope/corpus"
@@ -36,9 +35,7 @@ type Job struct {
 	Rewrite func([]lit.Command) []lit.Command
 }
 
-// Run runs a test in a temporary folder of its own. The error is the
-// context's, or says why that folder can't be made.
-func Run(ctx context.Context, job Job) (*results.Result, error) {
+func runOnce(ctx context.Context, job Job) (*results.Result, error) {
 	started := time.Now()
 	r := runner{Job: job, source: job.Corpus.Abs(job.Path), expired: ctx.Done()}
 	r.folder = filepath.Dir(r.source)
@@ -90,17 +87,7 @@ func (r *runner) run(ctx context.Context) error {
 	}
 	defer release()
 	paths := r.paths()
-	commands, problems := test.Script.Expand(lit.Env{
-		Paths: paths, Features: r.Config.Features, Substitutions: r.Config.Substitutions, Recursion: r.Config.Recursion,
-	})
-	if r.Rewrite != nil {
-		commands = r.Rewrite(commands)
-	}
-	for _, command := range commands {
-		if command.Malformed != "" && !r.Config.ExternalShell {
-			problems = append(problems, lit.Problem{Span: command.Span, Message: command.Malformed})
-		}
-	}
+	commands, problems := r.expand(test, paths)
 	if len(problems) > 0 {
 		r.refuse(test, problems[0])
 		return nil
@@ -108,6 +95,9 @@ func (r *runner) run(ctx context.Context) error {
 	folder, err := r.makeWorkingFolder(paths, commands, raw)
 	if err != nil {
 		return noScratch(err)
+	}
+	if r.Config.InSource {
+		folder = r.folder
 	}
 	for r.Attempts = 1; ; r.Attempts++ {
 		r.attempt(ctx, commands, folder)
@@ -117,9 +107,12 @@ func (r *runner) run(ctx context.Context) error {
 	}
 	r.branches = slices.ContainsFunc(commands, branchesOnChecks)
 	r.Views = r.views(test)
+	// With a build tree the tools and substitutions are lit's own, so a missing one is the test's failure.
+	lacksSomething := r.Status == results.Unresolved && r.Config.LitVersion > 0 &&
+		(r.Failure.Cause == results.MissingTool || r.Failure.Cause == results.UnknownSubstitution)
 	if expectsFailure && r.Status == results.Pass {
 		r.Status = results.XPass
-	} else if expectsFailure && r.Status == results.Fail {
+	} else if expectsFailure && (r.Status == results.Fail || lacksSomething) {
 		r.Status = results.XFail
 	}
 	return nil
@@ -164,39 +157,6 @@ func (r *runner) refuse(test *corpus.Test, problem lit.Problem) {
 	r.stop(results.Unresolved, results.Failure{Cause: results.BadScript, Line: line, Message: problem.Message})
 }
 
-// admit gives a verdict at once to a test that is not to run.
-func (r *runner) admit(test *corpus.Test) (expectsFailure, runnable bool) {
-	script := test.Script
-	problems := slices.Clone(script.Problems)
-	those := func(conditions []lit.Condition, want bool) (texts []string) {
-		for _, condition := range conditions {
-			if holds, err := condition.Holds(r.Config.Features); err != nil {
-				problems = append(problems, lit.Problem{Span: condition.Span, Message: err.Error()})
-			} else if holds == want {
-				texts = append(texts, condition.Text)
-			}
-		}
-		return texts
-	}
-	undecided := r.Config.undecided(test)
-	lacking, excluding, failing := those(script.Requires, false), those(script.Unsupported, true), those(script.XFails, true)
-	switch {
-	case r.Config.Unsupported:
-		r.stop(results.Unsupported, results.Failure{Cause: results.Features, Message: "lit's configuration turns its folder off"})
-	case len(problems) > 0:
-		r.refuse(test, problems[0])
-	case !test.Role().Runs:
-		r.stop(results.Unresolved, results.Failure{Cause: results.BadScript, Message: "the file has no RUN: line"})
-	case undecided != nil:
-		r.stop(results.Unresolved, *undecided)
-	case len(lacking) > 0:
-		r.stop(results.Unsupported, results.Failure{Cause: results.Features, Message: "requires " + strings.Join(lacking, ", ")})
-	case len(excluding) > 0:
-		r.stop(results.Unsupported, results.Failure{Cause: results.Features, Message: "is unsupported with " + strings.Join(excluding, ", ")})
-	}
-	return len(failing) > 0, r.Status == ""
-}
-
 func (r *runner) attempt(ctx context.Context, commands []lit.Command, folder string) {
 	if r.Timeout > 0 {
 		var cancel context.CancelFunc
@@ -204,13 +164,13 @@ func (r *runner) attempt(ctx context.Context, commands []lit.Command, folder str
 		defer cancel()
 	}
 	r.Calls, r.Blocker = nil, nil
-	sh := shell{runner: r, dir: folder, env: r.Config.Env, parts: map[string]madePart{}}
+	sh := shell{runner: r, dir: folder, env: r.environment(), parts: map[string]madePart{}}
 	r.expired = ctx.Done()
 	r.groups.reopen()
 	defer r.groups.kill()
 	if r.Config.ExternalShell && slices.ContainsFunc(commands, sh.needsBash) {
 		r.Failure = sh.runExternally(ctx, commands)
-		r.Complete = r.Failure == nil
+		r.Complete = r.Failure == nil || r.Failure.Cause == results.CheckFailed && r.Failure.Line == commands[len(commands)-1].Line
 	} else {
 		r.Failure = sh.runScript(ctx, commands)
 	}

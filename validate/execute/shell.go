@@ -135,7 +135,7 @@ func (sh *shell) await(ctx context.Context, stages []*stage) bool {
 		running.Go(func() {
 			s.exit = s.program(ctx, s)
 			s.closeOutputs()
-			if s.upstream != nil && s.fatal == nil { // under lit, no SIGPIPE ends a program whose reader has left
+			if s.upstream != nil && s.fatal == nil && !sh.Config.ExternalShell { // in lit's own shell, no SIGPIPE ends a program whose reader has left
 				_, _ = io.CopyN(io.Discard, s.upstream, results.MaxInput)
 			}
 			s.closeInput()

@@ -57,6 +57,9 @@ func (s *stage) prepare(written lit.Stage, last, alone bool) (next *os.File, fai
 		return next, &results.Failure{Cause: results.CommandFailed, Message: err.Error()}
 	}
 	unwrapped := lit.Unwrap(written.Args)
+	if s.isNamesake(written.Args[0].Text) {
+		unwrapped = lit.Program{Args: written.Args}
+	}
 	s.env, s.negations = s.shell.env.with(unwrapped.Env), unwrapped.Negations
 	if slices.Contains(s.negations, lit.Crash) { // symbolizing an expected crash takes seconds
 		s.env = s.env.with([]lit.EnvChange{{Name: "LLVM_DISABLE_SYMBOLIZATION", Value: "1"}})
