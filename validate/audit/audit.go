@@ -22,6 +22,8 @@ type Options struct {
 	Symbols *symbol.File
 	// Facts may be nil. The rules that need them then keep quiet.
 	Facts *Facts
+	// Before, if set, is the test as it was, for the rule that judges a change.
+	Before *corpus.Test
 	// OnFact, if set, hears each time that the findings come to depend on other files.
 	OnFact func()
 }

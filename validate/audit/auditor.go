@@ -38,7 +38,11 @@ func (a *auditor) audit(ctx context.Context, file *query.File) (*Report, error) 
 	if doubts := test.Doubts(); len(doubts) > 0 && a.OnDoubts != nil {
 		a.OnDoubts(file.Shown, doubts)
 	}
-	findings := Test(a.corpus, test, a.options)
+	options, err := a.optionsFor(ctx, test)
+	if err != nil {
+		return nil, err
+	}
+	findings := Test(a.corpus, test, options)
 	_, afterRun := a.wantsRun(test)
 	if len(findings)+len(afterRun) == 0 {
 		return nil, nil
@@ -49,12 +53,9 @@ func (a *auditor) audit(ctx context.Context, file *query.File) (*Report, error) 
 		return nil, err
 	} else if !bytes.Equal(text, test.Text) {
 		test = a.corpus.WithText(test, text)
-		findings = Test(a.corpus, test, a.options)
+		findings = Test(a.corpus, test, options)
 	}
-	known, err := a.known(ctx, test, findings)
-	if err != nil {
-		return nil, err
-	}
+	known := a.known(options.Before, test, findings)
 	report := &Report{Corpus: a.corpus, Path: file.Path, Shown: file.Shown, Text: text, Saved: text}
 	for round := 0; ; round++ {
 		findings, err = a.withRun(ctx, test, findings)
@@ -73,21 +74,32 @@ func (a *auditor) audit(ctx context.Context, file *query.File) (*Report, error) 
 		// A repair can make another certain, as for a -NEXT under it, and a second --fix must find nothing to do.
 		report.Text, report.Fixed = source.Apply(test.Text, edits), append(report.Fixed, fixed...)
 		test = a.corpus.WithText(test, report.Text)
-		findings = Test(a.corpus, test, a.options)
+		findings = Test(a.corpus, test, options)
 	}
 }
 
+// optionsFor adds, under Since, the test as it was unless it is new.
+func (a *auditor) optionsFor(ctx context.Context, test *corpus.Test) (Options, error) {
+	options := a.options
+	if a.history == nil {
+		return options, nil
+	}
+	text, err := a.history.Text(ctx, test.Path)
+	if text != nil {
+		options.Before = a.corpus.WithText(test, text)
+	}
+	return options, err
+}
+
 // known returns the marks of the findings that are no news.
-func (a *auditor) known(ctx context.Context, test *corpus.Test, findings []Finding) (known []marks, err error) {
+func (a *auditor) known(before, test *corpus.Test, findings []Finding) (known []marks) {
 	if a.Baseline != nil {
 		known = append(known, a.Baseline.Files[a.Baseline.key(a.corpus.Abs(test.Path))])
 	}
-	if a.history != nil {
-		var text []byte
-		text, err = a.history.Text(ctx, test.Path)
-		known = append(known, inherited(text, test.Text, Test(a.corpus, a.corpus.WithText(test, text), a.options), findings))
+	if before != nil {
+		known = append(known, inherited(before.Text, test.Text, Test(a.corpus, before, a.options), findings))
 	}
-	return known, err
+	return known
 }
 
 // choose verifies findings if that is asked for, and returns the fixes to make.

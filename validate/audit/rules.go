@@ -27,7 +27,7 @@ var rules = []*Rule{
 	&undefinedCapture, &reboundCapture, &staleCapture, &regexEscape, &unknownOp,
 	&impossibleNot, &freshOperand, &uncheckedFunction, &matchesOwnPath, &pathSensitiveNot,
 	&blindBlock, &otherSection, &disabledCheckHolds,
-	&badSuppression, &unusedCapture, &onlyNot, &duplicateTest, &pastLimit,
+	&badSuppression, &unusedCapture, &onlyNot, &duplicateTest, &weakenedTest, &pastLimit,
 }
 
 // The names that stand for groups of rules.

@@ -28,7 +28,7 @@ var update = flag.Bool("update", false, "rewrite the expected findings in testda
 func TestRules(t *testing.T) {
 	t.Setenv("LITSCOPE_CACHE", t.TempDir())
 	for _, rule := range Rules() {
-		if rule.Name == pastLimitName { // its inputs are too large to write out
+		if rule.Name == pastLimitName || rule.Name == weakenedTestName { // each has a test of its own
 			continue
 		}
 		t.Run(rule.Name, func(t *testing.T) {

@@ -43,7 +43,6 @@ func unmatched(some, others []flagged) []flagged {
 // inherited returns the marks that excuse the findings which an earlier text had already. A line
 // that was edited where it stands, as when an op is renamed, keeps its excuse if it keeps its fault.
 func inherited(oldText, text []byte, oldFindings, findings []Finding) marks {
-	const reach = 50 // among how many of a hunk's flagged lines the successor of one is sought
 	known := marksOf(oldText, oldFindings)
 	then, now := flaggedLines(oldText, oldFindings), flaggedLines(text, findings)
 	gone, come := unmatched(then, now), unmatched(now, then)
