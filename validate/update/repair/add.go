@@ -55,17 +55,28 @@ func (p *plan) keepDense(b *block) {
 	}
 }
 
-// keepOps checks an op that has been split in two, where its check has followed the operands to the other half.
+// keepOps checks an op that is still there, where its check has followed the operands or the uses to another.
 func (p *plan) keepOps(b *block) {
+	free := map[string][]int{} // by op
+	for line := p.Output.LineAt(b.Region.Start); line < p.Output.LineAt(b.Region.End); line++ {
+		if len(p.onLine[line]) == 0 && p.isWorthChecking(line) {
+			free[string(p.opOf(line))] = append(free[string(p.opOf(line))], line)
+		}
+	}
 	for _, e := range b.entries {
 		if !e.isPlaced() || e.kind == syntax.Same || e.check.Fate != align.Differs {
 			continue
 		}
 		text := p.longestText(e.check.Directive)
 		op := align.Op(text).In(text)
-		for _, line := range []int{e.line - 1, e.line + 1} {
-			isFree := 0 <= line && line < len(p.Output.Lines) && contains(b.Region, p.Output.Lines[line]) && len(p.onLine[line]) == 0
-			if isFree && p.isWorthChecking(line) && bytes.Contains(op, []byte(".")) && bytes.Equal(op, p.opOf(line)) && !bytes.Equal(op, p.opOf(e.line)) {
+		lines := free[string(op)]
+		if bytes.Equal(op, p.opOf(e.line)) || len(lines) == 0 {
+			continue
+		}
+		below, _ := slices.BinarySearch(lines, e.line)
+		for _, line := range lines[max(below-1, 0):min(below+1, len(lines))] {
+			isBeside := bytes.Contains(op, []byte(".")) && (line == e.line-1 || line == e.line+1)
+			if len(p.onLine[line]) == 0 && (isBeside || b.habits.dense && len(lines) == 1) {
 				p.add(line, 0)
 			}
 		}
