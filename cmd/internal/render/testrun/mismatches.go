@@ -11,6 +11,9 @@ import (
 // mismatches prints, as a diff from the checks to the output, all else that is wrong in a failed directive's block.
 func (p *Printer) mismatches(test string, call *explain.Call, d *explain.Directive, why explain.Failure) {
 	isShown := func(m explain.Mismatch) bool {
+		if why.Blame != nil && why.Blame.Reason == explain.Swallowed && m.Line == why.Blame.Line {
+			return true
+		}
 		return m.Line == d.Line && (m.Kind == explain.Gone && why.Nearest == nil || m.Kind != explain.Moved && why.Nearest != nil && why.Nearest.Line == m.Comparison.Line)
 	}
 	others := slices.DeleteFunc(slices.Clone(why.Mismatches), isShown)
