@@ -77,6 +77,9 @@ func Of(test string, result *results.Result) Cause {
 	default:
 		found = OfStop(failure)
 	}
+	if len(result.Verdicts) > 1 {
+		found.Group = Group{Kind: Varies}
+	}
 	if file, line := placeOf(found.Error); path.Base(file) == path.Base(test) {
 		found.Line = line
 	}

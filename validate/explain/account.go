@@ -3,6 +3,7 @@ package explain
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -155,4 +156,16 @@ func CutOff(result *results.Result, call *results.Call) bool {
 // SoundCalls returns the calls of a run that are not CutOff.
 func SoundCalls(result *results.Result) []results.Call {
 	return slices.DeleteFunc(slices.Clone(result.Calls), func(call results.Call) bool { return CutOff(result, &call) })
+}
+
+// Verdicts says how the repeated runs of a test came out, as in "2 FAIL, 8 PASS". It is empty unless they differ.
+func Verdicts(result *results.Result) string {
+	if len(result.Verdicts) < 2 {
+		return ""
+	}
+	var counts []string
+	for _, status := range slices.Sorted(maps.Keys(result.Verdicts)) {
+		counts = append(counts, fmt.Sprint(result.Verdicts[status], " ", status))
+	}
+	return strings.Join(counts, ", ")
 }

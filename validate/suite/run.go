@@ -98,6 +98,7 @@ func repeat(ctx context.Context, job execute.Job, times int) (*results.Result, e
 			os.RemoveAll(result.Temp) // nothing will say where it is
 		}
 	}
+	chosen.Verdicts = verdicts
 	return chosen, nil
 }
 

@@ -37,7 +37,7 @@ type ResultObject struct {
 func (p *Printer) Object(o Outcome) ResultObject {
 	object := ResultObject{
 		Path: p.Show(o.Path), Status: o.Result.Status, Seconds: float64(o.Result.Duration.Microseconds()) / 1e6,
-		Kept: o.Known != nil, Outdated: o.Known != nil && o.Known.Outdated, Section: o.Section,
+		Kept: o.Known != nil, Outdated: o.Known != nil && o.Known.Outdated, Section: o.Section, Verdicts: o.Result.Verdicts,
 	}
 	a := o.Account
 	if a == nil {

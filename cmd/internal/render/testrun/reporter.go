@@ -141,6 +141,9 @@ func (o Outcome) remark() string {
 	if o.Result.Status == results.Pass && o.Result.Attempts > 1 {
 		remarks = append(remarks, fmt.Sprint("at attempt ", o.Result.Attempts))
 	}
+	if verdicts := explain.Verdicts(o.Result); verdicts != "" {
+		remarks = append(remarks, "the verdict varies: "+verdicts)
+	}
 	switch {
 	case o.Section:
 		remarks = append(remarks, "only the section named")
