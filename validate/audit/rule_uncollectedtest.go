@@ -17,7 +17,7 @@ var uncollectedTest = Rule{
 
     config.suffixes = [".ll"]      and a file lost.lll with a RUN line
 
-Rename the file, or add the suffix in a lit.local.cfg. The rule leaves alone a file that is excluded, one that another file names, one that a build file beside it takes by its suffix, and one with a suffix such as .disabled. It needs the index, and a configuration whose suffixes can be read.`,
+Rename the file, or add the suffix in a lit.local.cfg. The rule leaves alone a file that is excluded, one that another file names or that is named after a test, one that a build file beside it takes by its suffix, and one with a suffix such as .disabled. It needs the index, and a configuration whose suffixes can be read.`,
 	check: func(p *pass) {
 		if !p.role.Runs || !p.role.Written || p.role.SetAside() {
 			return
@@ -33,7 +33,7 @@ Rename the file, or add the suffix in a lit.local.cfg. The rule leaves alone a f
 			return
 		}
 		first := p.Script.Lines[slices.IndexFunc(p.Script.Lines, func(line lit.Line) bool { return line.Keyword == lit.Run })]
-		if !p.runsUnquoted() || len(p.ForeignCalls()) > 0 || p.takenByBuildFile(suffix) || !p.facts().isUnnamed(p.Path) {
+		if !p.runsUnquoted() || p.accompanies(collected) || len(p.ForeignCalls()) > 0 || p.takenByBuildFile(suffix) || !p.facts().isUnnamed(p.Path) {
 			return
 		}
 		message := "lit does not collect files that end in " + suffix
@@ -48,6 +48,15 @@ Rename the file, or add the suffix in a lit.local.cfg. The rule leaves alone a f
 func setsAside(suffix string) bool {
 	return slices.Contains([]string{".disabled", ".disable", ".dummy", ".ignore", ".off", ".old", ".skip", ".todo", ".broken", ".xfail",
 		".in", ".inc", ".tmpl", ".template", ".gyb", ".j2", ".jinja"}, strings.ToLower(suffix))
+}
+
+// accompanies reports whether the file is named after a test, as a.c.result and the a.py that writes a.c are.
+func (p *pass) accompanies(collected []string) bool {
+	stem := strings.TrimSuffix(p.Path, path.Ext(p.Path))
+	return slices.ContainsFunc(collected, func(suffix string) bool {
+		_, err := p.corpus.Stat(stem + suffix)
+		return err == nil || path.Ext(stem) == suffix
+	})
 }
 
 // runsUnquoted tells a test from a script that writes tests, whose RUN lines stand in strings further down.
