@@ -52,6 +52,8 @@ type Walker struct {
 	Limit int
 	// NamesOnly leaves out each file's size and stamp, which take most of a walk's time.
 	NamesOnly bool
+	// Configured reads each folder's lit configuration on the way, and so on every processor.
+	Configured bool
 	// OnFolder hears of each folder before it is read, and OnConsult of each
 	// absolute path, present or not, that shapes the walk. Calls are concurrent.
 	// OnOther hears of each entry that is left out as neither file nor folder, such as a symbolic link.
@@ -186,6 +188,9 @@ func (w *Walker) read(into *branch) {
 	defer dir.Close()
 	if configuration := w.Corpus.Settings.lit; configuration != nil {
 		configuration.Listed(abs, names)
+	}
+	if w.Configured {
+		w.Corpus.Settings.Lit(folder).Reading()
 	}
 	rules := w.rulesIn(abs, into.rules, func(name string) bool {
 		_, isFile := slices.BinarySearch(names, name)

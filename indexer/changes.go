@@ -57,7 +57,7 @@ func newWalker(c *corpus.Corpus) *corpus.Walker {
 func sweep(walker *corpus.Walker, ix *store.Index, paths []string) (*Changes, error) {
 	changes := &Changes{}
 	for _, path := range outermost(paths) {
-		if err := changes.compare(walker.Corpus, walker.Find(path), ix, path); err != nil {
+		if err := changes.compare(walker, walker.Find(path), ix, path); err != nil {
 			return nil, err
 		}
 	}
@@ -65,8 +65,8 @@ func sweep(walker *corpus.Walker, ix *store.Index, paths []string) (*Changes, er
 	return changes, nil
 }
 
-// compare counts a file as changed also when lit's configuration gives its text another meaning.
-func (c *Changes) compare(in *corpus.Corpus, found corpus.Listing, ix *store.Index, path string) error {
+// compare counts a file as changed also when lit's configuration gives its text another meaning, if the walker reads that.
+func (c *Changes) compare(walker *corpus.Walker, found corpus.Listing, ix *store.Index, path string) error {
 	c.Skipped = append(c.Skipped, found.Skipped...)
 	c.Problems = append(c.Problems, found.Problems...)
 	files, unchanged, at := found.Files, make([]bool, len(found.Files)), -1
@@ -74,7 +74,7 @@ func (c *Changes) compare(in *corpus.Corpus, found corpus.Listing, ix *store.Ind
 	readingOf := func(file string) uint64 {
 		if corpus.Parent(file) != folder {
 			folder = corpus.Parent(file)
-			reading = in.Settings.Lit(folder).Reading().Sum
+			reading = walker.Corpus.Settings.Lit(folder).Reading().Sum
 		}
 		return reading
 	}
@@ -82,7 +82,7 @@ func (c *Changes) compare(in *corpus.Corpus, found corpus.Listing, ix *store.Ind
 		if at++; at >= len(files) || files[at].Path != string(known.Path) { // mostly the two lists keep in step
 			at = sort.Search(len(files), func(i int) bool { return files[i].Path >= string(known.Path) })
 		}
-		if at < len(files) && files[at].Path == string(known.Path) && files[at].Stamp.Same(known.Stamp) && readingOf(files[at].Path) == known.Reading {
+		if at < len(files) && files[at].Path == string(known.Path) && files[at].Stamp.Same(known.Stamp) && (!walker.Configured || readingOf(files[at].Path) == known.Reading) {
 			unchanged[at] = true
 		} else {
 			c.Stale = append(c.Stale, known.ID)

@@ -192,7 +192,7 @@ func (t *tracker) sweepSuspects(suspects []string) error {
 
 func (t *tracker) sweep(paths, skippedElsewhere []string) (err error) {
 	walker := newWalker(t.corpus)
-	walker.OnFolder, walker.OnConsult = t.tree.Add, t.consult
+	walker.OnFolder, walker.OnConsult, walker.Configured = t.tree.Add, t.consult, true
 	if t.changes, err = sweep(walker, t.index, paths); err != nil {
 		return err
 	}

@@ -88,7 +88,9 @@ func (w *watcher) patrol(ctx context.Context, least time.Duration) {
 			continue
 		}
 		started, index := time.Now(), openIndex(w.cache, c)
-		found, err := sweep(newWalker(c.Reread(nil)), index, []string{""})
+		walker := newWalker(c.Reread(nil))
+		walker.Configured = true
+		found, err := sweep(walker, index, []string{""})
 		if index.Close(); err == nil {
 			w.mutex.Lock()
 			w.tracker.noticed = found

@@ -241,6 +241,7 @@ func isWithin(c *corpus.Corpus, count int, weight int64) bool {
 func (v *View) sweep() error { return v.sweepWith(newWalker(v.Corpus)) }
 
 func (v *View) sweepWith(walker *corpus.Walker) error {
+	walker.Configured = v.options.Symbols // words do not depend on the configuration
 	changes, err := sweep(walker, v.Index, v.folders)
 	if err == nil {
 		v.Changes = changes
@@ -303,6 +304,7 @@ func (v *View) update(ctx context.Context, wait bool) error {
 
 // Update brings the index of a whole corpus up to date now, and returns a view of it.
 func Update(ctx context.Context, c *corpus.Corpus, options Options) (*View, error) {
+	options.Symbols = true
 	v := &View{Corpus: c, Index: &store.Index{}, folders: []string{""}, options: options}
 	err := v.update(ctx, true)
 	if errors.Is(err, store.ErrDamaged) {

@@ -76,7 +76,7 @@ func (m *machine) object(name string) *object { return m.config.attribute(name).
 
 func sameEntries(o *object, original value) bool {
 	other := original.(*object)
-	return o.rest == other.rest && len(o.entries) == len(other.entries) && (len(o.entries) == 0 || &o.entries[0] == &other.entries[0])
+	return o.rest == other.rest && o.sharesEntries(other.contents)
 }
 
 func describeSet(o *object) Set {

@@ -88,7 +88,7 @@ func (m *machine) join(why Fact, a, b outcome) flow {
 	}
 	for i, o := range changed {
 		m.branch.save(o)
-		o.contents = merged[i]
+		o.contents, o.shared = merged[i], true
 	}
 	m.stopped = a.flow == 0
 	if (a.flow|b.flow)&^goesOn != 0 && a.flow != b.flow {
@@ -121,6 +121,9 @@ func (m *machine) when(fact Fact, do func()) {
 
 // mergeContents pairs the entries of two versions of an object, in order. One that has no partner may not be there.
 func (m *machine) mergeContents(o *object, a, b contents, why Fact) contents {
+	if a.rest == b.rest && a.sharesEntries(b) {
+		return a
+	}
 	merged := contents{rest: a.rest, entries: make([]entry, 0, max(len(a.entries), len(b.entries)))}
 	if b.rest.Truth > a.rest.Truth {
 		merged.rest = b.rest
@@ -208,6 +211,7 @@ func (m *machine) mergeObjects(x, y *object, why Fact) *object {
 	merged := m.newObject(x.kind)
 	if x.kind != tuple || len(x.entries) != len(y.entries) {
 		merged.contents = m.mergeContents(x, x.contents, y.contents, why)
+		merged.entries = slices.Clone(merged.entries)
 		return merged
 	}
 	for i := range x.entries {

@@ -109,7 +109,14 @@ func (m *machine) callBuiltin(f *frame, name string, args arguments) (v value, k
 		return m.convert(dict, args), true
 	case "copy.copy", "copy.deepcopy":
 		if o, isObject := first.(*object); isObject {
-			return m.copyOf(o, map[*object]*object{}), true
+			copies := map[*object]*object{}
+			twin := m.copyOf(o, copies)
+			for original := range copies {
+				if original.kind != tuple {
+					original.shared = true
+				}
+			}
+			return twin, true
 		}
 		return first, true
 	case "any", "all":

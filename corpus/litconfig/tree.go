@@ -54,7 +54,7 @@ func NewTree(options Options) *Tree { return &Tree{options: options, host: optio
 func (t *Tree) Listed(folder string, names []string) {
 	start, _ := slices.BinarySearch(names, "lit.")
 	end, _ := slices.BinarySearch(names, "lit/")
-	t.listed.LoadOrStore(folder, slices.Clone(names[start:end]))
+	t.listed.LoadOrStore(folder, append([]string(nil), names[start:end]...))
 }
 
 // IsFile reports whether a name is one that lit's configuration, or the template of one, goes by.

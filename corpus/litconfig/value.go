@@ -75,6 +75,10 @@ func (c *contents) find(key value) int {
 	})
 }
 
+func (c *contents) sharesEntries(other contents) bool {
+	return len(c.entries) == len(other.entries) && (len(c.entries) == 0 || &c.entries[0] == &other.entries[0])
+}
+
 // attribute returns an entry whose Truth is No if there is none of the name.
 func (o *object) attribute(name string) entry {
 	if at := o.find(Text(name)); at >= 0 {
