@@ -97,7 +97,7 @@ func lookUp(o *object, key value) (value, Truth) {
 		}
 	}
 	if name == "" {
-		return unknown{needs: "a missing key"}, No
+		return unknown{needs: "the missing key " + str(key).String()}, No
 	}
 	return unknown{needs: name}, Unknown
 }

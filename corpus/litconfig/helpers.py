@@ -26,6 +26,7 @@ def is_string(value):
     return isinstance(value, str)
 
 
+lit_config = lit_config
 use_lit_shell = sys.platform == "win32"
 if os.environ.get("LIT_USE_INTERNAL_SHELL"):
     use_lit_shell = pythonize_bool(os.environ["LIT_USE_INTERNAL_SHELL"])

@@ -79,12 +79,13 @@ func (m *machine) findByEnding(f *frame, path Text) Text {
 		return path
 	}
 	for _, folder := range m.tree.upFrom(filepath.Dir(f.file)) {
-		file := filepath.Join(folder, ending)
-		if _, found := m.tree.read(file); !found || slices.Contains(m.files, file) {
+		source := filepath.Join(folder, ending)
+		file := m.tree.firstThere(source, source+".in") // a file of the build tree has its template in the sources
+		if file == "" || slices.Contains(m.files, file) {
 			continue
 		}
 		for _, e := range m.config.entries {
-			if text, isText := e.value.(Text); isText && !text.Known() {
+			if text, isText := e.value.(Text); isText && !text.Known() && file == source {
 				e.value = Text(strings.ReplaceAll(string(text), string(hole(names[0])), folder))
 				m.store(m.config, e)
 			}
@@ -120,21 +121,36 @@ func (m *machine) relyOnSite() {
 	}
 }
 
-// imported returns a module: one beside the file, which is followed, or else its name.
+// imported returns a module or a name in one. A module beside the file is followed, and any other is only named.
 func (m *machine) imported(f *frame, name string) value {
-	module, rest, dotted := strings.Cut(name, ".")
-	if f.file == "" || harmless(module+".") {
+	steps := strings.Split(name, ".")
+	if f.file == "" || harmless(steps[0]+".") {
 		return m.library(name)
 	}
-	scope, found := m.load(filepath.Join(filepath.Dir(f.file), module+".py"))
-	switch {
-	case !found:
-		m.risk = "the module " + module
-		return external(name)
-	case dotted:
-		return m.attribute(scope, rest)
+	for length := len(steps); length >= max(1, len(steps)-1); length-- {
+		module := m.module(filepath.Join(filepath.Dir(f.file), filepath.Join(steps[:length]...)+".py"))
+		if module != nil && length < len(steps) {
+			return m.attribute(module, steps[length])
+		}
+		if module != nil {
+			return module
+		}
 	}
-	return scope
+	m.risk = "the module " + steps[0]
+	return external(name)
+}
+
+// module follows a file once. It is nil for one that is not there, or that is still being imported.
+func (m *machine) module(file string) *object {
+	if scope, known := m.modules[file]; known {
+		return scope
+	}
+	if m.modules == nil {
+		m.modules = map[string]*object{}
+	}
+	m.modules[file] = nil
+	m.modules[file], _ = m.load(file)
+	return m.modules[file]
 }
 
 func (m *machine) importAll(f *frame, module value) {

@@ -13,11 +13,12 @@ const (
 
 // A machine follows one configuration file, and those that it loads.
 type machine struct {
-	tree   *Tree
-	config *object
-	folder string // of the suite or the local configuration
-	files  []string
-	site   site
+	tree    *Tree
+	config  *object
+	folder  string // of the suite or the local configuration
+	files   []string
+	modules map[string]*object // by file
+	site    site
 
 	at      Source // the statement at hand; lit's helpers count as the line that calls them
 	helpers *frame // those of helpers.py, once used

@@ -158,6 +158,8 @@ func percentFormat(format Text, arguments value) Text {
 			out += "%"
 		case "s", "d":
 			out += str(item)
+		case "r":
+			out += "'" + str(item) + "'"
 		default:
 			return out + hole("a format")
 		}

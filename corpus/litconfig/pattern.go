@@ -22,6 +22,14 @@ func Compile(pattern, template string) (s lit.Substitution, err error) {
 	return s, err
 }
 
+// Occurs reports whether a substitution would change a text.
+func Occurs(s lit.Substitution, text string) bool {
+	if s.Find == nil {
+		return strings.Contains(text, s.Name)
+	}
+	return len(s.Find(text)) > 0
+}
+
 // nameOf returns the text that a pattern matches, or else the pattern.
 func nameOf(pattern string) string {
 	if w, isWord := parseWord(pattern); isWord {

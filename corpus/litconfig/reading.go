@@ -79,10 +79,13 @@ func (c *Config) staticValue(i int, later []lit.Substitution) (value string, app
 	case marked: // if a test uses it, it is defined
 	case NamesItself(s.Name, text):
 		return "", false
-	case s.Truth == Unknown && strings.Contains(strings.ToLower(string(text)), "filecheck"):
+	case s.Truth == Unknown && mentionsFileCheck(string(text)):
 		return placeholder(s.Name), true
 	case s.Truth == Unknown:
 		return "", false
+	}
+	if mentionsFileCheck(s.Name) && !callsFileCheck(text) { // a script around it, whose own flags would pass for FileCheck's
+		text = hole(s.Name)
 	}
 	if text.Fill(func(string) string { return "" }) != "" || text.Known() {
 		return text.Fill(placeholder), true
@@ -91,8 +94,22 @@ func (c *Config) staticValue(i int, later []lit.Substitution) (value string, app
 		return placeholder(s.Name), s.Name == strings.ToUpper(s.Name)
 	}
 	// lit's own %t, or a shorter name, would take the start of this one.
-	shadowed := slices.ContainsFunc(later, func(other lit.Substitution) bool { return other.Find == nil && strings.Contains(s.Name, other.Name) })
+	shadowed := slices.ContainsFunc(later, func(other lit.Substitution) bool { return Occurs(other, s.Name) })
 	return placeholder(s.Name), shadowed || strings.HasPrefix(strings.ToLower(s.Name), "%t") && !strings.HasPrefix(s.Name, "%target")
+}
+
+func mentionsFileCheck(text string) bool { return strings.Contains(strings.ToLower(text), "filecheck") }
+
+// callsFileCheck reports whether FileCheck itself is the program of some part of a command.
+func callsFileCheck(command Text) bool {
+	for stage := range strings.SplitSeq(command.Fill(placeholder), "|") {
+		words := strings.Fields(stage)
+		program := slices.IndexFunc(words, func(word string) bool { return word != "env" && word != "not" && !strings.Contains(word, "=") })
+		if program >= 0 && strings.HasPrefix(strings.ToLower(lit.ToolName(strings.Trim(words[program], `'"`))), "filecheck") {
+			return true
+		}
+	}
+	return false
 }
 
 // NamesItself reports whether a substitution only says where the tool of its name lies.

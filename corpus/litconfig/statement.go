@@ -112,6 +112,9 @@ func (m *machine) assign(f *frame, target *python.Node, v value) {
 			m.importAll(f, v)
 			return
 		}
+		if m.branch != nil && f.outer == nil && (target.Text == "config" || target.Text == "lit_config") {
+			return // a stand-in for linters, which lit never gets to
+		}
 		m.set(f.scopeOf(target.Text), target.Text, v)
 	case python.Attribute:
 		owner, _ := m.eval(f, target.Parts[0]).(*object)

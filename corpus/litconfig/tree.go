@@ -166,11 +166,17 @@ func (t *Tree) loadSuite(f *folder, path string) (found bool) {
 // first returns the first file of some names that a folder has.
 func (t *Tree) first(folder string, names ...string) string {
 	listed, isListed := t.listed.Load(folder)
+	var files []string
 	for _, name := range names {
-		if isListed && !slices.Contains(listed.([]string), name) {
-			continue
+		if !isListed || slices.Contains(listed.([]string), name) {
+			files = append(files, filepath.Join(folder, name))
 		}
-		file := filepath.Join(folder, name)
+	}
+	return t.firstThere(files...)
+}
+
+func (t *Tree) firstThere(files ...string) string {
+	for _, file := range files {
 		if _, found := t.read(file); found {
 			return file
 		}

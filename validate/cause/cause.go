@@ -36,6 +36,7 @@ const (
 	Timeout             Kind = "timeout"
 	MissingTool         Kind = "missing tool"
 	UnknownSubstitution Kind = "unknown substitution"
+	Undecided           Kind = "depends on" // a feature or a value of lit's configuration that is not known
 	BadScript           Kind = "bad script:"
 	Limit               Kind = "FileCheck's limit"
 	UnexpectedPass      Kind = "passes despite XFAIL"
@@ -91,6 +92,8 @@ func OfStop(failure *results.Failure) Cause {
 	plain := func(kind Kind, subject string) Cause { return Cause{Group: Group{kind, subject}, At: -1} }
 	program, how, _ := strings.Cut(failure.Message, " ")
 	switch failure.Cause {
+	case results.Features:
+		return plain(Undecided, failure.Name)
 	case results.TimedOut:
 		return plain(Timeout, "")
 	case results.MissingTool:

@@ -1,6 +1,7 @@
 package execute
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -65,7 +66,7 @@ func (r *Configurer) configure(settings *corpus.TestSettings) *Config {
 		Doubts: &Doubts{Features: read.Features, root: r.corpus.Root},
 	}
 	if read.Unsupported.Truth == litconfig.Unknown && !settings.Supported {
-		config.Doubts.Folder = config.Doubts.explain("whether its folder is supported", read.Unsupported, "give --build, or set supported = true in "+corpus.SettingsFile)
+		config.Doubts.doubtFolder("whether its folder is supported", read.Unsupported, "give --build, or set supported = true in "+corpus.SettingsFile)
 	}
 	for _, command := range read.Preamble {
 		config.Preamble = append(config.Preamble, string(r.host.Locate(command)))
@@ -84,15 +85,16 @@ func (r *Configurer) setEnvironment(config *Config, settings *corpus.TestSetting
 	}
 	for _, variable := range settings.Lit.Environment {
 		value := r.host.Locate(variable.Value)
-		if strings.HasSuffix(variable.Name, "PATH") { // a folder that is unknown can't be searched, and the others can
+		if strings.HasSuffix(variable.Name, "PATH") && !value.Known() { // the user's folders stand in for the unknown ones
 			known := slices.DeleteFunc(filepath.SplitList(string(value)), func(folder string) bool { return !litconfig.Text(folder).Known() })
+			known = append(known, filepath.SplitList(r.host.Inherited[variable.Name])...)
 			value = litconfig.Text(strings.Join(known, string(os.PathListSeparator)))
 		}
 		if variable.Truth == litconfig.Yes && value.Known() {
 			config.Env[variable.Name] = string(value)
 		} else if variable.Name == optionsVariable && settings.FileCheckOptions == "" {
-			variable.Needs += value.Needs()
-			config.Doubts.Folder = config.Doubts.explain(optionsVariable, variable.Fact, "give --build, or set filecheck-options in "+corpus.SettingsFile)
+			variable.Needs = cmp.Or(variable.Needs, value.Needs())
+			config.Doubts.doubtFolder(optionsVariable, variable.Fact, "give --build, or set filecheck-options in "+corpus.SettingsFile)
 		}
 	}
 	if settings.FileCheckOptions != "" {
@@ -120,7 +122,7 @@ func (r *Configurer) setSubstitutions(config *Config, settings *corpus.TestSetti
 		}
 		if err != nil {
 			s.Needs = fmt.Sprintf("a regex that litscope can't use (%v)", err)
-			config.Doubts.Folder = config.Doubts.explain("the substitution "+s.Name, s.Fact, "define it with --subst")
+			config.Doubts.doubtFolder("the substitution "+s.Name, s.Fact, "define it with --subst")
 			continue
 		}
 		config.Substitutions = append(config.Substitutions, compiled)

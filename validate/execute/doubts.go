@@ -18,9 +18,9 @@ import (
 
 // Doubts are what is not known of a configuration that was read and not executed.
 type Doubts struct {
-	Folder        string        // why no test of the folder has a verdict, if none has
-	Features      litconfig.Set // as they were read
-	Absent        []string      // features that the user says are not available
+	Folder        *results.Failure // why no test of the folder has a verdict, if none has
+	Features      litconfig.Set    // as they were read
+	Absent        []string         // features that the user says are not available
 	Substitutions []results.Failure
 
 	root string
@@ -32,6 +32,10 @@ func (d *Doubts) explain(what string, fact litconfig.Fact, advice string) string
 		where = fmt.Sprintf(" (%s:%d)", filepath.ToSlash(file), fact.Line)
 	}
 	return fmt.Sprintf("can't tell %s: that depends on %s%s; %s", what, fact.Needs, where, advice)
+}
+
+func (d *Doubts) doubtFolder(what string, fact litconfig.Fact, advice string) {
+	d.Folder = &results.Failure{Cause: results.Features, Name: fact.Needs, Message: d.explain(what, fact, advice)}
 }
 
 // doubtMark, with a number after it, stands for a substitution whose value is not known.
@@ -117,15 +121,16 @@ func (c *Config) undecided(test *corpus.Test) *results.Failure {
 	if rulesOut(test.Script.Requires, litconfig.No) || rulesOut(test.Script.Unsupported, litconfig.Yes) {
 		return nil
 	}
-	if before := open; rulesOut(test.Script.XFails, litconfig.Yes) {
+	before := open
+	if rulesOut(test.Script.XFails, litconfig.Yes) { // then its other conditions do not matter
 		open = before
 	}
 	for _, command := range test.Commands {
 		rulesOut(command.Conditions, litconfig.Unknown)
 	}
 	switch {
-	case c.Doubts.Folder != "":
-		return &results.Failure{Cause: results.Features, Message: c.Doubts.Folder}
+	case c.Doubts.Folder != nil:
+		return c.Doubts.Folder
 	case len(open) == 0:
 		return c.unknownValue(test)
 	}

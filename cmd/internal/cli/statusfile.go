@@ -156,8 +156,7 @@ func (b *believer) substitutions() {
 	}
 	for _, s := range b.settings.Lit.Substitutions {
 		compiled, err := litconfig.Compile(s.Pattern, "")
-		used := err == nil && (compiled.Find == nil && strings.Contains(text, compiled.Name) || compiled.Find != nil && len(compiled.Find(text)) > 0)
-		if used && !litconfig.NamesItself(s.Name, s.Value) {
+		if err == nil && litconfig.Occurs(compiled, text) && !litconfig.NamesItself(s.Name, s.Value) {
 			value := s.Value.String()
 			if s.Truth == litconfig.Unknown {
 				value = "perhaps " + value
