@@ -100,6 +100,10 @@ func (b *Batch) Add(kind Kind, name []byte, at, detail uint32) {
 }
 
 func (b *Batch) post(term *batchTerm, at uint32) {
+	const longestPosting, longList = 3 * binary.MaxVarintLen32, 256
+	if size := len(term.postings); cap(term.postings)-size < longestPosting && size >= longList {
+		term.postings = append(make([]byte, 0, 2*size), term.postings...) // append's small steps would copy a list five times over
+	}
 	if term.count > 0 && term.lastFile == b.file && at >= term.lastAt {
 		term.postings = appendNumber(term.postings, (at-term.lastAt)<<1)
 	} else {

@@ -110,9 +110,11 @@ func (s *Scanner) scanText() {
 			}
 			// Where two calls find a directive in one line, the first one's pattern holds the other's.
 			for done := 0; len(directives) > 0 && directives[0].Prefix.Start < region.End; directives = directives[1:] {
-				if d := &directives[0]; d.Prefix.Start >= done && d.Pattern.End <= region.End {
-					s.startPattern(d)
-					s.scanPattern(&d.Directive, s.outputOf(t.Readers(d)[0], section.Language), corpus.InCheck)
+				d := &directives[0]
+				if d.Prefix.Start >= done && d.Pattern.End <= region.End {
+					output := s.outputOf(t.Readers(d)[0], section.Language)
+					s.startPattern(d, output)
+					s.scanPattern(&d.Directive, output, corpus.InCheck)
 					done = d.Pattern.End
 				}
 			}

@@ -1,7 +1,6 @@
 package symbol
 
 import (
-	"bytes"
 	"slices"
 
 	"litscope/corpus"
@@ -37,10 +36,11 @@ func (s *structures) turnTo(builder *ir.Builder) {
 }
 
 // startPattern tells the structure of the checks how a directive follows the one before.
-func (s *Scanner) startPattern(d *corpus.Directive) {
+func (s *Scanner) startPattern(d *corpus.Directive, language ir.Language) {
 	st := &s.structures
 	st.turnTo(&st.checks)
-	if st.building == nil {
+	if st.building == nil || language == ir.None {
+		st.building = nil
 		return
 	}
 	step := ir.OtherLine
@@ -70,7 +70,12 @@ func shareCall(a, b []int) bool {
 }
 
 // indentation counts the blanks before an offset.
-func indentation(text []byte, at int) int { return at - len(bytes.TrimRight(text[:at], " \t")) }
+func indentation(text []byte, at int) (count int) {
+	for count < at && (text[at-count-1] == ' ' || text[at-count-1] == '\t') {
+		count++
+	}
+	return count
+}
 
 func (s *Scanner) endSection() {
 	if st := &s.structures; st.wanted {
