@@ -7,9 +7,21 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// newFile is the low bit of a posting's first number. If set, the rest of that
-// number steps to another file and a position follows; if not, it steps the position.
-const newFile = 1
+// A posting starts with a step, whose low bits are a tag. Words and marks have one such bit, and
+// symbols two: most have one of the last two details of their file, which then needs no byte.
+const (
+	sameDetail    = iota // it steps the position
+	newFile              // it steps to another file, and the position and any detail follow
+	earlierDetail        // it steps the position, and has the detail before the last
+	newDetail            // it steps the position, and the detail follows
+)
+
+func tagBits(kind Kind) uint32 {
+	if kind >= FirstSymbolKind {
+		return 2
+	}
+	return 1
+}
 
 // A Batch gathers the postings of a stretch of files in memory. It belongs to one goroutine.
 type Batch struct {
@@ -28,6 +40,7 @@ type batchTerm struct {
 	keyStart, keyEnd   uint32
 	count, files       uint32
 	lastFile, lastAt   uint32
+	detail, earlier    uint32 // the last two that differ
 	nameStart, nameEnd uint32 // in Batch.keys
 }
 
@@ -70,7 +83,7 @@ func (b *Batch) AddWord(text []byte, start, end int) {
 	}
 	if s.visit != b.visit {
 		s.visit = b.visit
-		b.post(&b.terms[s.term], b.block)
+		b.post(&b.terms[s.term], b.block, tagBits(Word), sameDetail)
 	}
 }
 
@@ -93,27 +106,45 @@ func (b *Batch) findName(table *termTable, kind Kind, name []byte) *slot {
 // Add posts a term of any other kind in the current file. A name holds no NUL.
 func (b *Batch) Add(kind Kind, name []byte, at, detail uint32) {
 	term := &b.terms[b.findName(&b.others, kind, name).term]
-	b.post(term, at)
-	if kind >= FirstSymbolKind {
-		term.postings = appendNumber(term.postings, detail)
+	if kind < FirstSymbolKind {
+		b.post(term, at, tagBits(kind), sameDetail)
+		return
+	}
+	tag := uint32(newDetail)
+	switch detail {
+	case term.detail:
+		tag = sameDetail
+	case term.earlier:
+		tag = earlierDetail
+	}
+	switch b.post(term, at, tagBits(kind), tag) {
+	case newFile:
+		term.postings, term.detail, term.earlier = appendNumber(term.postings, detail), detail, detail
+	case newDetail:
+		term.postings, term.detail, term.earlier = appendNumber(term.postings, detail), detail, term.detail
+	case earlierDetail:
+		term.detail, term.earlier = detail, term.detail
 	}
 }
 
-func (b *Batch) post(term *batchTerm, at uint32) {
+// post writes a step with a tag of so many bits, or with newFile if need be. It returns the tag that it wrote.
+func (b *Batch) post(term *batchTerm, at, bits, tag uint32) uint32 {
 	const longestPosting, longList = 3 * binary.MaxVarintLen32, 256
 	if size := len(term.postings); cap(term.postings)-size < longestPosting && size >= longList {
 		term.postings = append(make([]byte, 0, 2*size), term.postings...) // append's small steps would copy a list five times over
 	}
 	if term.count > 0 && term.lastFile == b.file && at >= term.lastAt {
-		term.postings = appendNumber(term.postings, (at-term.lastAt)<<1)
+		term.postings = appendNumber(term.postings, uint64(at-term.lastAt)<<(bits&3)|uint64(tag))
 	} else {
 		if term.count == 0 || term.lastFile != b.file {
 			term.files++
 		}
-		term.postings = appendNumber(appendNumber(term.postings, (b.file-term.lastFile)<<1|newFile), at)
+		tag = newFile
+		term.postings = appendNumber(appendNumber(term.postings, (b.file-term.lastFile)<<(bits&3)|newFile), at)
 	}
 	term.lastFile, term.lastAt = b.file, at
 	term.count++
+	return tag
 }
 
 func (t *termTable) home(tag uint64) *slot { return &t.slots[t.place(tag)] }

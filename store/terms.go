@@ -108,22 +108,31 @@ func (t *Term) Postings(scope Scope) iter.Seq[Posting] {
 				return
 			}
 		}
-		detailed := Kind(t.page.key[0]) >= FirstSymbolKind
-		posting, wanted := Posting{File: t.layer.first}, false
+		kind := Kind(t.page.key[0])
+		bits := tagBits(kind) & 3
+		posting, wanted, earlier := Posting{File: t.layer.first}, false, uint32(0)
 		bulk, end := t.page.bulk(), scope.end()
 		for at := 0; at < len(bulk); {
 			var step, number uint64
-			if step, at = numberAt(bulk, at); step&newFile == 0 {
-				posting.At += uint32(step >> 1)
-			} else if posting.File += FileID(step >> 1); posting.File < end {
+			step, at = numberAt(bulk, at)
+			posting.At += uint32(step >> bits)
+			switch step & (1<<bits - 1) {
+			case earlierDetail:
+				posting.Detail, earlier = earlier, posting.Detail
+			case newDetail:
+				number, at = numberAt(bulk, at)
+				posting.Detail, earlier = uint32(number), posting.Detail
+			case newFile:
+				posting.File += FileID(step >> bits)
+				if posting.File >= end {
+					return
+				}
 				number, at = numberAt(bulk, at)
 				posting.At, wanted = uint32(number), scope.Has(posting.File)
-			} else {
-				return
-			}
-			if detailed {
-				number, at = numberAt(bulk, at)
-				posting.Detail = uint32(number)
+				if kind >= FirstSymbolKind {
+					number, at = numberAt(bulk, at)
+					posting.Detail, earlier = uint32(number), uint32(number)
+				}
 			}
 			if wanted && !yield(posting) {
 				return
