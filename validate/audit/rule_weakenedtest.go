@@ -25,14 +25,14 @@ var weakenedTest = Rule{
 
 It reports deleted checks, a -NEXT, -SAME or -COUNT that becomes a plain check, and a use of a capture that becomes a wildcard. For the whole test it reports a new XFAIL, a condition that turns it off everywhere, and the loss of --implicit-check-not, --match-full-lines or --strict-whitespace.
 
-It keeps quiet where the input changed or went with the check, and about the checks of generated tests. Where a change also rewrites input, checks or commands, it follows new output: only deleted -NOTs are then reported. It also passes over the deletion of a few checks among many, as for an op that a pass no longer makes, and of a RUN line with all the checks of its prefix.`,
+It keeps quiet where the input changed or went with the check, and about what a script rewrites or deletes in a generated test. Where a change also rewrites input, checks or commands, it follows new output: only deleted -NOTs are then reported. It also passes over the deletion of a few checks among many, as for an op that a pass no longer makes, and of a RUN line with all the checks of its prefix.`,
 	check: func(p *pass) {
 		if p.options.Before == nil {
 			return
 		}
 		p.reportConditions(p.options.Before)
 		p.reportLostFlags(p.options.Before)
-		if !p.Generated && p.PrefixesKnown() {
+		if p.PrefixesKnown() {
 			p.reportWeakerChecks(p.options.Before)
 		}
 	},
@@ -96,11 +96,17 @@ func (p *pass) reportWeakerChecks(before *corpus.Test) {
 	for i := range changes {
 		// Among checks that were rewritten, two may look alike by chance.
 		rewritten := changes[i].rewritten()
+		if rewritten && p.Generated {
+			continue
+		}
 		p.reportReplaced(&changes[i], loosened, rewritten, "match further on")
 		if !rewritten {
 			p.reportReplaced(&changes[i], unpinned, false, "match any value")
 		}
 		follows = follows || len(changes[i].gained) > 0
+	}
+	if p.Generated { // its script deletes the checks of output that is gone
+		return
 	}
 	for _, change := range changes {
 		lost := slices.DeleteFunc(change.lost, func(c check) bool {
