@@ -157,7 +157,7 @@ func (s sandbox) tryLitscope(args []string) error {
 	} else if err != nil || len(args) == 1 {
 		return err
 	}
-	needsMore := slices.Contains([]string{"run", "explain", "serve", "lsp", "watch"}, args[0]) ||
+	needsMore := slices.Contains([]string{"run", "update", "explain", "serve", "lsp", "watch"}, args[0]) ||
 		slices.ContainsFunc([]string{"verify", "since", "ops", "at"}, command.Flags().Changed)
 	if fragment := command.Flags().NArg() == 0 && regexp.MustCompile(` [A-Z]`).MatchString(command.Use); needsMore || fragment {
 		return nil

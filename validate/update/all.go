@@ -44,7 +44,7 @@ func (u *Updater) proposeFor(ctx context.Context, paths []string) (*Proposal, er
 		text, err := u.Corpus.Read(path)
 		if err != nil {
 			refusal := &Refusal{Reason: NotEditable, Path: path, Message: corpus.NewProblem(path, err).Cause}
-			return &Proposal{Tests: paths, Status: Refused, Refusal: refusal, Failing: true}, nil
+			return &Proposal{Tests: paths, Status: Refused, Refusal: refusal}, nil
 		}
 		tests[i] = u.Corpus.NewTest(path, text, nil)
 	}

@@ -16,7 +16,7 @@ import (
 
 // mend makes the edits that the draft's runs call for: to expected diagnostics if those stopped a tool, or else to checks.
 func (d *draft) mend(ctx context.Context) (*Refusal, error) {
-	stopped := false
+	stopped := map[string]bool{}
 	for _, run := range d.runs {
 		if run.Result.Status == results.XPass {
 			return d.refuse(Unproved, run.Job.Path, 0, "it passes, though it is marked XFAIL; take that line out if the fault is mended"), nil
@@ -25,13 +25,16 @@ func (d *draft) mend(ctx context.Context) (*Refusal, error) {
 		if failure == nil || !failed(run) {
 			continue
 		}
-		stopped = true
-		refusal := d.mendDiagnostics(run, failure)
+		if stopped[run.Job.Path] { // another suite runs the same file, and its lines have moved by now
+			continue
+		}
+		stopped[run.Job.Path] = true
+		refusal := d.mendDiagnostics(ctx, run, failure)
 		if refusal != nil {
 			return refusal, nil
 		}
 	}
-	if stopped {
+	if len(stopped) > 0 {
 		return nil, nil
 	}
 	return d.mendChecks(ctx)

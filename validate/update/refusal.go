@@ -26,6 +26,7 @@ const (
 	NoScript         repair.Reason = "no-script" // the script that generated the test is not to be found
 	ScriptFailed     repair.Reason = "script-failed"
 	NotEditable      repair.Reason = "not-editable" // the checks lie outside the corpus, or the test makes them
+	NotChosen        repair.Reason = "not-chosen"   // the test is known to fail, but the choice of tests leaves it out
 	NothingToAdd     repair.Reason = "nothing-to-add"
 	Unproved         repair.Reason = "unproved" // the test does not pass with the new checks, or can't be tried
 )

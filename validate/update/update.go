@@ -38,8 +38,6 @@ type Proposal struct {
 	Refusal *Refusal
 	Script  string // the path of the script that wrote the new checks, if one did
 	Added   bool   // some functions have checks for the first time
-	// Failing says that a test fails as it is.
-	Failing bool
 
 	trial *trial.Trial
 }
@@ -87,12 +85,13 @@ func (u *Updater) Propose(ctx context.Context, test *corpus.Test, more ...*corpu
 	if err != nil {
 		return nil, err
 	}
-	p := &Proposal{Tests: d.tests, Status: Unchanged, Failing: slices.ContainsFunc(d.runs, failed)}
+	p := &Proposal{Tests: d.tests, Status: Unchanged}
+	failing := slices.ContainsFunc(d.runs, failed)
 	switch {
-	case !p.Failing && !slices.ContainsFunc(d.runs, passed):
+	case !failing && !slices.ContainsFunc(d.runs, passed):
 		p.Status = Skipped
 		return p, nil
-	case !p.Failing && !u.Add:
+	case !failing && !u.Add:
 		return p, nil
 	}
 	err = d.widen(ctx)

@@ -5,8 +5,6 @@ import (
 	"context"
 	"os"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -58,27 +56,22 @@ trust. The exit status is 1 if a failing test is left.`,
 }
 
 // readArguments checks the flags, and takes the line off a FILE:LINE.
-func (r *updateRun) readArguments(paths []string) ([]string, error) {
+func (r *updateRun) readArguments(args []string) ([]string, error) {
 	switch {
 	case r.undo && (r.diff || r.interactive || r.updater.Add || r.updater.Force || r.format == render.JSON):
 		return nil, lookup.Usage(r.command, "--undo goes with none of --add, --diff, --force, --format and --interactive")
 	case r.interactive && (r.diff || r.format == render.JSON):
 		return nil, lookup.Usage(r.command, "--interactive goes with neither --diff nor --format json")
 	}
-	for _, path := range paths {
-		colon := strings.LastIndexByte(path, ':')
-		line, err := strconv.Atoi(path[colon+1:])
-		_, missing := os.Lstat(path)
-		if colon < 1 || err != nil || missing == nil {
-			continue
-		}
-		info, err := os.Stat(path[:colon])
-		if !r.updater.Add || len(paths) > 1 || line < 1 || err == nil && info.IsDir() {
-			return nil, lookup.Usage(r.command, "a line, as in %s, is for --add with one file, and counts from 1", path)
-		}
-		r.updater.Line = line
-		return []string{path[:colon]}, nil
+	paths, lines := splitLines(args)
+	if !slices.ContainsFunc(lines, func(line int) bool { return line != 0 }) {
+		return paths, nil
 	}
+	info, err := os.Stat(paths[0])
+	if !r.updater.Add || len(paths) > 1 || err == nil && info.IsDir() {
+		return nil, lookup.Usage(r.command, "FILE:LINE is for --add with one file")
+	}
+	r.updater.Line = lines[0]
 	return paths, nil
 }
 
@@ -96,6 +89,7 @@ func (r *updateRun) run(paths []string) error {
 	if err != nil {
 		return err
 	}
+	_ = chosen.Remember() // saving reports a cache that can't be written
 	r.journal = journal.New(chosen.Corpus, r.command.Name())
 	err = r.propose(ctx, chosen)
 	stopped := ctx.Err() != nil
@@ -138,6 +132,10 @@ func (r *updateRun) propose(ctx context.Context, chosen *chosenTests) error {
 		done += int64(len(proposal.Tests))
 		progress(done, total)
 	})
+	for _, known := range chosen.Known {
+		refusal := &update.Refusal{Reason: update.NotChosen, Path: known.Path, Message: "it failed last time and has not changed; --failed takes it too"}
+		r.outcomes = append(r.outcomes, &changes.Outcome{Proposal: &update.Proposal{Tests: []string{known.Path}, Status: update.Refused, Refusal: refusal}})
+	}
 	slices.SortFunc(r.outcomes, func(a, b *changes.Outcome) int { return cmp.Compare(a.Tests[0], b.Tests[0]) })
 	return err
 }

@@ -41,9 +41,10 @@ func Mend(text []byte, complaints []Complaint, force bool) ([]byte, *Doubt) {
 	if doubt != nil {
 		return nil, doubt
 	}
+	met, expected := map[*line]bool{}, map[*Complaint]bool{}
 	replaced := map[string]string{} // what was expected before, by each message that is unlike it
 	for _, m := range f.matches(unmet, given) {
-		if !slices.Contains(unmet, m.expecting) || !slices.Contains(given, m.given) {
+		if met[m.expecting] || expected[m.given] {
 			continue
 		}
 		e := m.expecting.expects
@@ -56,9 +57,10 @@ func Mend(text []byte, complaints []Complaint, force bool) ([]byte, *Doubt) {
 			replaced[m.given.Message] = e.text
 		}
 		f.follow(m)
-		unmet = slices.DeleteFunc(unmet, func(l *line) bool { return l == m.expecting })
-		given = slices.DeleteFunc(given, func(c *Complaint) bool { return c == m.given })
+		met[m.expecting], expected[m.given] = true, true
 	}
+	unmet = slices.DeleteFunc(unmet, func(l *line) bool { return met[l] })
+	given = slices.DeleteFunc(given, func(c *Complaint) bool { return expected[c] })
 	for _, c := range given {
 		if c.Severity == "error" {
 			return nil, &Doubt{Kind: NewError, Line: c.Line, Severity: c.Severity, Given: c.Message}
@@ -101,9 +103,12 @@ func (f *file) sort(complaints []Complaint, force bool) (unmet []*line, given []
 // matches lists the pairs that could be, the likeliest first. A diagnostic can change its words or its place,
 // or some of its words and its place.
 func (f *file) matches(unmet []*line, given []*Complaint) (all []match) {
+	const reach = 16 // diagnostics on either side of the target, which keeps the cost linear
+	given = slices.SortedStableFunc(slices.Values(given), func(a, b *Complaint) int { return a.Line - b.Line })
 	for _, l := range unmet {
 		target := cmp.Or(l.expects.target, l)
-		for _, c := range given {
+		at, _ := slices.BinarySearchFunc(given, target.number, func(c *Complaint, line int) int { return c.Line - line })
+		for _, c := range given[max(at-reach, 0):min(at+reach, len(given))] {
 			if c.Severity != l.expects.severity || f.at(c.Line).section != l.section {
 				continue
 			}
