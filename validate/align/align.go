@@ -105,9 +105,6 @@ func newAligner(ctx context.Context, result *filecheck.Result, alignment *Alignm
 	}
 }
 
-// maxRounds bounds how often captures are weighed again. Nearly all blocks are steady after three.
-const maxRounds = 6
-
 // Align aligns the check file of a result with its input. The errors are ErrTooLong and those of a filecheck.Probe.
 func Align(ctx context.Context, result *filecheck.Result) (*Alignment, error) {
 	return alignWithin(ctx, result, source.Span{End: len(result.File.Directives)})
@@ -142,13 +139,7 @@ func alignWithin(ctx context.Context, result *filecheck.Result, directives sourc
 			failing = append(failing, block.search)
 		}
 	}
-	// A capture may be used in a later block, so all take each round together.
-	for round, changed := 0, true; changed && round < maxRounds && ctx.Err() == nil; round++ {
-		changed = false
-		for _, s := range failing {
-			changed = s.improve() || changed
-		}
-	}
+	a.place(failing)
 	err := a.probe.Err()
 	a.probe = result.Probe(ctx)
 	for _, block := range a.Blocks {

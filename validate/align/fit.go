@@ -99,24 +99,9 @@ func (f *fitter) measure() {
 	for at, c := range f.line {
 		f.depths = append(f.depths, depth%maxDepth)
 		f.inside = append(f.inside, at > 0 && IsWordByte(c) && IsWordByte(f.line[at-1]))
-		depth += uint8(Nesting(f.line, at, c))
+		depth += uint8(Nesting(f.line, at))
 	}
 	f.depths, f.inside = append(f.depths, depth%maxDepth), append(f.inside, false)
-}
-
-// Nesting is 1 for the byte c at an offset of a line if it opens a bracket, -1 if it closes one, and else 0.
-func Nesting(line []byte, at int, c byte) int {
-	switch c {
-	case '(', '[', '{', '<':
-		return 1
-	case ')', ']', '}':
-		return -1
-	case '>':
-		if at == 0 || line[at-1] != '-' && line[at-1] != ' ' {
-			return -1
-		}
-	}
-	return 0
 }
 
 func offer(to *cell, score int32, from int, step stepKind) {

@@ -140,3 +140,18 @@ func Op(line []byte) source.Span {
 	}
 	return source.Span{Start: at, End: end}
 }
+
+// Nesting is 1 if the byte at an offset of a line opens a bracket, -1 if it closes one, and else 0.
+func Nesting(line []byte, at int) int {
+	switch line[at] {
+	case '(', '[', '{', '<':
+		return 1
+	case ')', ']', '}':
+		return -1
+	case '>':
+		if at == 0 || line[at-1] != '-' && line[at-1] != ' ' {
+			return -1
+		}
+	}
+	return 0
+}

@@ -35,6 +35,20 @@ func (c *candidate) score() float64 {
 	return score
 }
 
+// maxRounds bounds how often captures are weighed again.
+const maxRounds = 6
+
+// place runs searches until they are steady. A capture may be used in a later block, so all take each round together.
+func (a *aligner) place(searches []*search) {
+	changed := true
+	for round := 0; changed && round < maxRounds && a.ctx.Err() == nil; round++ {
+		changed = false
+		for _, s := range searches {
+			changed = s.improve() || changed
+		}
+	}
+}
+
 // improve places all units anew, and reports whether another round may differ.
 func (s *search) improve() (changed bool) {
 	if s.rounds > 0 {

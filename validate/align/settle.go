@@ -19,8 +19,7 @@ func (a *aligner) settle(block *Block) {
 	if block.search == nil { // it held only with a value that an earlier block turns out to change
 		block.units = a.unitsOf(block)
 		block.search = a.newSearch(block.units, block.Region)
-		for round := 0; round < maxRounds && block.search.improve(); round++ {
-		}
+		a.place([]*search{block.search})
 	}
 	block.Holds = false
 	moved := block.search.moved()

@@ -181,8 +181,8 @@ func (a *aligner) blockItem(part *syntax.Part, owner int) item {
 	if it.sigilBefore != 0 {
 		it.weight = regexWeight
 	}
-	if len(expression) > 1 && part.Kind != syntax.Use && bytes.IndexByte([]byte("%@#!"), expression[0]) >= 0 && !bytes.ContainsAny(expression[1:2], "?*") && !bytes.Contains(expression, []byte("|")) {
-		it.sigilInside = expression[0]
+	if part.Kind != syntax.Use {
+		it.sigilInside = leadingSigil(expression)
 	}
 	switch {
 	case part.Defines():
@@ -198,6 +198,14 @@ func (a *aligner) blockItem(part *syntax.Part, owner int) item {
 		it.weight += knownWeight
 	}
 	return it
+}
+
+// leadingSigil returns the sigil with which every match of a regex starts, or 0.
+func leadingSigil(regex []byte) byte {
+	if len(regex) < 2 || !bytes.ContainsAny(regex[:1], "%@#!") || bytes.ContainsAny(regex[1:2], "?*") || bytes.Contains(regex, []byte("|")) {
+		return 0
+	}
+	return regex[0]
 }
 
 // nameOfOp returns the telling word of a dotted op: the last without a digit, as in arith.addi and ld.v2.f32.

@@ -48,7 +48,8 @@ func (p *plan) roundOff(e *entry) {
 // endsInSwallower reports whether all that is wrong with a check is that its last capture now takes new text after its value.
 func (p *plan) endsInSwallower(e *entry) bool {
 	last := e.segments[len(e.segments)-1].kept
-	return last != nil && last.Part.Kind == syntax.Definition && bytes.ContainsAny(last.Part.Body.In(p.File.Text), ".") && !slices.ContainsFunc(e.check.Pieces, func(piece align.Piece) bool { return piece.Differs })
+	isGreedy := last != nil && last.Part.Kind == syntax.Definition && bytes.ContainsAny(last.Part.Body.In(p.File.Text), ".")
+	return isGreedy && !slices.ContainsFunc(e.check.Pieces, func(piece align.Piece) bool { return piece.Differs })
 }
 
 // likelyEnd returns how far into its line a check whose end has changed was meant to reach.
@@ -79,7 +80,7 @@ func (p *plan) likelyEnd(e *entry) int {
 func (p *plan) openBrackets(e *entry) (open int) {
 	for _, piece := range e.check.Pieces {
 		if piece.Part != nil && piece.Part.Kind == syntax.Text {
-			open += align.Nesting(p.File.Text, piece.Pattern.Start, p.File.Text[piece.Pattern.Start])
+			open += align.Nesting(p.File.Text, piece.Pattern.Start)
 		}
 	}
 	return open
@@ -113,7 +114,7 @@ func (p *plan) endChanged(e *entry) bool {
 func (p *plan) openBefore(e *entry, limit int) int {
 	text, open := p.Output.Text, -min(p.openBrackets(e), 0)
 	for at := e.match.End - 1; at >= limit; at-- {
-		open += align.Nesting(text, at, text[at])
+		open += align.Nesting(text, at)
 		if at <= e.match.Start && open >= 0 {
 			return at
 		}
@@ -135,7 +136,7 @@ func (p *plan) closeBrackets(e *entry, end, limit int) int {
 		if at >= end && open <= 0 {
 			return at
 		}
-		open += align.Nesting(text, at, text[at])
+		open += align.Nesting(text, at)
 	}
 	if open > 0 {
 		return end

@@ -110,8 +110,8 @@ func (p *plan) extentOfNew(b *block, line int) source.Span {
 // lastOutsideBrackets returns the offset of the last separator that no bracket encloses, or the end of the text.
 func lastOutsideBrackets(text []byte, separator string) int {
 	found, depth := len(text), 0
-	for at, c := range text {
-		depth += align.Nesting(text, at, c)
+	for at := range text {
+		depth += align.Nesting(text, at)
 		if depth == 0 && bytes.HasPrefix(text[at:], []byte(separator)) {
 			found = at
 		}

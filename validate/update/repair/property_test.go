@@ -151,7 +151,8 @@ func TestAnyChangeIsRepairedPinnedAndKeptToItsBlock(t *testing.T) {
 
 // Whatever the checks and the output, the answer is a text that holds or a refusal.
 func FuzzRepair(f *testing.F) {
-	f.Add("CHECK-LABEL: f:\nCHECK: a %[[X:.*]] b\nCHECK-NEXT: [[X]] {{c+}} d\nCHECK-DAG: e [[#N:]]\nCHECK-NOT: g\nCHECK-COUNT-2: h [[#N+1]]\nCHECK-EMPTY:\n", "f:\na %1, 2 b\nz\n1 c x\ne 4\nh 6\n\n")
+	const checks = "CHECK-LABEL: f:\nCHECK: a %[[X:.*]] b\nCHECK-NEXT: [[X]] {{c+}} d\nCHECK-DAG: e [[#N:]]\nCHECK-NOT: g\nCHECK-COUNT-2: h [[#N+1]]\nCHECK-EMPTY:\n"
+	f.Add(checks, "f:\na %1, 2 b\nz\n1 c x\ne 4\nh 6\n\n")
 	f.Fuzz(func(t *testing.T, checks, output string) {
 		subject := subjectOf("a.mlir", checks)
 		subject.Readings = append(subject.Readings, reading(output, "--enable-var-scope"))

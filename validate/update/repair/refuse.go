@@ -12,8 +12,6 @@ import (
 	"litscope/validate/align"
 )
 
-const unlikeMessage = "the output of the RUN line at line %d is nothing like what the checks describe"
-
 // refuseStrangeWords refuses, before any alignment, an output that has few of the words that the checks ask for.
 func refuseStrangeWords(c *call) *Refusal {
 	const sample, least = 64, 8 // directives and words
@@ -37,7 +35,7 @@ func refuseStrangeWords(c *call) *Refusal {
 	if wanted < least || 4*found >= wanted {
 		return nil
 	}
-	return &Refusal{Unlike, 0, fmt.Sprintf(unlikeMessage, c.Call.Line)}
+	return &Refusal{Unlike, 0, fmt.Sprintf("the output of the RUN line at line %d is nothing like what the checks describe", c.Call.Line)}
 }
 
 // refuse looks for signs that the tool is at fault, and not the checks. With force it plans for them instead.
@@ -72,7 +70,7 @@ func (p *plan) unlike(bool) *Refusal {
 	if 3*found >= all {
 		return nil
 	}
-	return &Refusal{Unlike, 0, fmt.Sprintf(unlikeMessage, p.call.Call.Line)}
+	return &Refusal{Unlike, 0, fmt.Sprintf("the output of the RUN line at line %d has a line for only %d of its %d checks", p.call.Call.Line, found, all)}
 }
 
 // lostLabel finds a function that is gone. With force, its checks go too.

@@ -149,7 +149,7 @@ func (p *plan) addParameter(b *block, parameter mention) *entry {
 	passed := p.values.within(source.Span{Start: free.Start, End: parameter.at.End})
 	end := parameter.at.End + 2
 	for depth := 0; end < free.End; end++ {
-		depth += align.Nesting(p.Output.Text, end, p.Output.Text[end])
+		depth += align.Nesting(p.Output.Text, end)
 		if depth < 0 || depth == 0 && p.Output.Text[end] == ',' {
 			break
 		}
