@@ -3,6 +3,8 @@ package corpus
 import (
 	"bytes"
 	"strings"
+
+	"litscope/filecheck/syntax"
 )
 
 // isDead reports whether a comment is shaped like a directive, and sure not to be read.
@@ -17,7 +19,7 @@ func (t *Test) isDead(comment []byte) bool {
 }
 
 // directiveShape returns the word that opens a comment, if it is in capitals and has
-// a colon and is none of those that prose uses, or if it starts with CHECK.
+// a colon and is none of those that prose uses, or if it starts with CHECK or ends in a suffix.
 func directiveShape(comment []byte) (word []byte, hasColon bool) {
 	start := 0
 	for start < len(comment) && comment[start] < 'A' && (comment[start] < '0' || comment[start] > '9') {
@@ -34,10 +36,20 @@ func directiveShape(comment []byte) (word []byte, hasColon bool) {
 		return nil, false
 	}
 	hasColon = bytes.HasPrefix(rest, []byte(":")) && !bytes.HasPrefix(rest, []byte("::")) || bytes.HasPrefix(rest, []byte("{LITERAL}"))
-	if isCheck || string(word) == "CHECK" || hasColon && !IsProseTag(string(word)) {
+	if isCheck || string(word) == "CHECK" || hasSuffix(word) || hasColon && !IsProseTag(string(word)) {
 		return word, hasColon
 	}
 	return nil, false
+}
+
+func hasSuffix(word []byte) bool {
+	dash := bytes.LastIndexByte(word, '-')
+	for kind := syntax.Next; dash > 0 && kind < syntax.Count; kind++ {
+		if string(word[dash+1:]) == kind.Suffix() {
+			return true
+		}
+	}
+	return false
 }
 
 // IsProseTag reports whether a word in capitals is one that opens remarks, as TODO and PR123 do.
