@@ -80,6 +80,9 @@ func Languages() (names []Language) {
 // LanguageOf returns the language of the file with a name.
 func LanguageOf(name string) Language { return languageFor(name).name }
 
+// NamesLanguage reports whether a file's extension is that of one language only. If not, Test.Language decides.
+func NamesLanguage(name string) bool { return !strings.EqualFold(path.Ext(name), ".fir") }
+
 func languageFor(name string) *languageEntry {
 	return cmp.Or(languageWith(name, ""), &languages[len(languages)-1])
 }

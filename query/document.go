@@ -127,3 +127,12 @@ func (d *document) allFeeds() []symbol.Feed {
 func (d *document) feed(call int) *symbol.Feed { return &d.allFeeds()[call] }
 
 func (d *document) scan(emit func(*symbol.Symbol)) { d.scanner.Scan(d.asTest(), emit) }
+
+// language returns what the document's own comments say that it is, even if only some of it was read.
+func (d *document) language() corpus.Language {
+	if d.text != nil {
+		return d.asTest().Language
+	}
+	text, _ := d.reader.Corpus.Read(d.Path) // the extension decides for a file that is gone
+	return d.reader.Corpus.NewTest(d.Path, text, nil).Language
+}

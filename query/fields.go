@@ -87,7 +87,12 @@ func (q *Query) compileTerm(term *syntax.Term, r *restriction) (l *leaf, err err
 	case "path":
 		l.filter, err = pathFilter(term)
 	case "type":
-		l.filter = func(c *candidate, _ *document) (bool, bool) { return string(corpus.LanguageOf(c.Path)) == value, true }
+		l.filter = func(c *candidate, d *document) (bool, bool) {
+			if corpus.NamesLanguage(c.Path) {
+				return string(corpus.LanguageOf(c.Path)) == value, true
+			}
+			return d != nil && string(d.language()) == value, d != nil
+		}
 	case "generated":
 		q.usesGenerated = true
 		l.filter = func(c *candidate, d *document) (bool, bool) {

@@ -2,6 +2,7 @@ package harness
 
 import (
 	"bytes"
+	"path"
 	"slices"
 	"strings"
 
@@ -130,7 +131,8 @@ func isInterpreter(program lit.Word) bool {
 }
 
 func isScript(program lit.Word) bool {
-	return isInterpreter(program) || strings.HasSuffix(program.Text, ".py") || strings.HasSuffix(program.Text, ".sh")
+	extension := path.Ext(program.Text)
+	return isInterpreter(program) || extension == ".py" || extension == ".sh" || extension == ".pl"
 }
 
 func namesTest(args []lit.Word) bool {

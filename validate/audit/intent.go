@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"unicode"
 
 	"litscope/corpus"
 	"litscope/internal/source"
@@ -35,7 +36,7 @@ func disabled(word, stem string, prefixes []string) bool {
 	return defaced(first, "CHECK") || slices.ContainsFunc(prefixes, func(prefix string) bool { return defaced(stem, prefix) })
 }
 
-// defaced reports whether a stem is a prefix with an x or an underscore put in, or CHECK with a dash put in or a letter crossed out.
+// defaced reports whether a stem is a prefix with an x or an underscore put in, or CHECK with a letter crossed out.
 func defaced(stem, prefix string) bool {
 	extra := len(stem) - len(prefix)
 	if extra == 0 && prefix == "CHECK" {
@@ -43,7 +44,7 @@ func defaced(stem, prefix string) bool {
 	}
 	for at := 0; at <= len(prefix) && (extra == 1 || extra == 2); at++ {
 		mark := stem[at : at+extra]
-		if stem[:at] == prefix[:at] && stem[at+extra:] == prefix[at:] && (strings.Trim(mark, "xX_") == "" || (at == 0 || prefix == "CHECK" && at < len(prefix)) && strings.Trim(mark, "xX-") == "") {
+		if stem[:at] == prefix[:at] && stem[at+extra:] == prefix[at:] && (strings.Trim(mark, "xX_") == "" || at == 0 && strings.Trim(mark, "xX-") == "") {
 			return true
 		}
 	}
@@ -98,6 +99,33 @@ func (p *pass) findMeant() {
 	for i := len(all) - 1; i > 0; i-- {
 		spread(&all[i], &all[i-1], -1)
 	}
+	p.spareSplitWords()
+}
+
+// spareSplitWords takes C-HECK and its like for lines that are off on purpose. They stay
+// findings only where they turn off a whole function, -LABEL and all, with no reason given.
+func (p *pass) spareSplitWords() {
+	split := p.flawed(badPrefix, func(l *lookalike) bool {
+		stem, _ := cutSuffix(l.word)
+		return l.meant && strings.Count(stem, "-") > strings.Count(l.prefix, "-") && strings.Contains(strings.ReplaceAll(stem, "-", ""), "CHECK")
+	})
+	unexplained := slices.ContainsFunc(split, func(l *lookalike) bool { return l.suffix == "-LABEL" && !p.hasRemarkAbove(l.head) })
+	for _, l := range split {
+		l.meant = unexplained
+	}
+}
+
+// hasRemarkAbove reports whether the line above a span is a comment in words, or its section has a TODO or a FIXME.
+func (p *pass) hasRemarkAbove(span source.Span) bool {
+	const reach = 2000
+	start := p.lineAt(span.Start).Start
+	above := p.Text[max(start-reach, p.Sections[p.SectionAt(start)].Start):start]
+	if len(above) == 0 {
+		return false
+	}
+	line := p.lineAt(start - 1)
+	inWords := p.PlaceOfLine(line) == corpus.InComment && bytes.ContainsFunc(line.In(p.Text), unicode.IsLetter)
+	return inWords || bytes.Contains(above, []byte("TODO")) || bytes.Contains(above, []byte("FIXME"))
 }
 
 // besideDirective reports whether the line above or below a span holds a live directive.
