@@ -114,6 +114,15 @@ func (e *expander) define(step *Step) error {
 	}
 	old, defined := e.defined[name]
 	configured := slices.IndexFunc(e.Substitutions, func(s Substitution) bool { return s.Name == name })
+	holders := 0
+	for _, s := range e.Substitutions {
+		if strings.Contains(s.Name, name) {
+			holders++
+		}
+	}
+	if holders > 1 || holders == 1 && configured < 0 {
+		return fmt.Errorf("%s is part of the pattern of another substitution, so lit can't tell which is meant", name)
+	}
 	if !defined {
 		old.rank = len(e.defined)
 	}

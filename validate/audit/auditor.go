@@ -112,6 +112,8 @@ func (a *auditor) choose(ctx context.Context, test *corpus.Test, findings []Find
 	}
 	if a.Verify != nil && len(findings) > 0 {
 		wanted, err = verify(ctx, a.Verify, a.corpus, test, findings, wanted)
+	} else if len(wanted) > 0 {
+		wanted, err = holdBack(ctx, a.corpus, test, wanted)
 	}
 	edits, wanted = Merge(wanted)
 	for _, finding := range wanted {

@@ -50,6 +50,21 @@ func verify(ctx context.Context, tools *trial.Tools, c *corpus.Corpus, test *cor
 	return wanted, v.err
 }
 
+// holdBack returns those of the wanted fixes that kept output does not show to fail, and runs nothing. Where one
+// does fail, it also holds back those that would outdate that output, or else the next --fix would make it.
+func holdBack(ctx context.Context, c *corpus.Corpus, test *corpus.Test, wanted []*Finding) ([]*Finding, error) {
+	kept := trial.FromKept(ctx, c, test)
+	if kept == nil || kept.Obstacle() != "" {
+		return wanted, nil
+	}
+	v := &verifier{ctx: ctx, trial: kept, text: test.Text}
+	holding := v.sift(wanted, func(finding *Finding, result trial.Result) { finding.Tried = result })
+	if slices.ContainsFunc(wanted, func(finding *Finding) bool { return finding.Tried.Verdict == trial.Fails }) {
+		return holding, v.err
+	}
+	return wanted, v.err
+}
+
 // maxFailing bounds the work on one file, since each fix that fails is matched by itself.
 const maxFailing = 200
 
@@ -65,7 +80,7 @@ func (v *verifier) sift(findings []*Finding, judge func(*Finding, trial.Result))
 			result = v.try(slices.Concat(holding, some), some)
 		}
 		switch {
-		case result.Verdict == trial.Holds:
+		case result.Verdict == trial.Holds || result.Likely:
 			holding = append(holding, some...)
 		case len(some) == 1 || len(left) >= maxFailing || v.ctx.Err() != nil:
 			left = append(left, some...)
@@ -102,5 +117,6 @@ func (v *verifier) try(findings, watched []*Finding) trial.Result {
 	if err != nil {
 		v.err = err
 	}
+	result.Runs = nil // a finding outlives the trial, and must not hold all its output
 	return result
 }

@@ -14,8 +14,23 @@ import (
 	"litscope/corpus/lit"
 )
 
-func changesShell(name string) bool {
-	return slices.Contains([]string{"cd", "pushd", "popd", "export", "ulimit", "umask"}, name)
+// checkOwnCommand refuses the uses of its own commands that lit does, so that no test passes here only to fail there.
+func (s *stage) checkOwnCommand(written lit.Stage, alone bool) error {
+	name := s.args[0]
+	own := slices.Contains([]string{"cd", "pushd", "popd", "export", "ulimit", "umask", "mkdir", "rm", ":"}, name) || name == "echo" && alone
+	if !own || slices.Contains(s.Config.Real, name) {
+		return nil
+	}
+	wrappers := written.Args[:slices.IndexFunc(append(lit.Texts(written.Args), name), func(arg string) bool { return arg == name })]
+	switch {
+	case !alone:
+		return fmt.Errorf("%s can't be part of a pipeline", name)
+	case slices.Contains(lit.Texts(wrappers), "env"):
+		return fmt.Errorf("env can't call %s, which is part of lit's shell", name)
+	case name == "echo" && slices.ContainsFunc(written.Redirects, func(r lit.Redirect) bool { return r.Descriptor == 2 || r.Operator == "<" || r.Operator == "&>" }):
+		return errors.New("lit's echo can redirect only its standard output")
+	}
+	return nil
 }
 
 // builtin returns the stage's program if it runs in process: lit's own

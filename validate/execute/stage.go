@@ -75,10 +75,13 @@ func (s *stage) prepare(written lit.Stage, last, alone bool) (next *os.File, fai
 		if len(s.negations) > 0 {
 			return refuse(errors.New("not needs a program after it"))
 		}
+		if version := s.Config.LitVersion; 0 < version && version < 20 && !s.Config.ExternalShell {
+			return refuse(errors.New("before lit 20, env needs a program after it"))
+		}
 		s.args = []string{"env"}
 	}
-	if changesShell(s.args[0]) && !alone {
-		return refuse(fmt.Errorf("%s can't be part of a pipeline", s.args[0]))
+	if err := s.checkOwnCommand(written, alone); err != nil {
+		return refuse(err)
 	}
 	if s.program = s.builtin(); s.program == nil {
 		if s.tool = s.findTool(s.args[0], s.env); s.tool == "" {

@@ -10,8 +10,24 @@ import (
 	"litscope/validate/explain"
 )
 
-// stands reports whether a run's output is sure to be what the tools print for some texts.
-func (t *Trial) stands(run Run, texts files) bool {
+// derive gives the run that some texts would have, from one that others had.
+func (t *Trial) derive(ctx context.Context, run Run, texts files) (Run, error) {
+	sure := t.stands(run, texts, execute.SameOutput)
+	if sure || !t.mayRun() && t.stands(run, texts, execute.LikelySameOutput) {
+		derived, err := t.rematch(ctx, run, texts)
+		derived.unsure = run.unsure || !sure
+		if err == nil || ctx.Err() != nil { // at a limit of the matcher, a run says which
+			return derived, err
+		}
+	}
+	if !t.mayRun() {
+		return run, errNeedsRun
+	}
+	return run.again(ctx, texts.unsaved(t.corpus))
+}
+
+// stands reports whether a run's output is what the tools print for some texts.
+func (t *Trial) stands(run Run, texts files, same func(*results.View, *corpus.Test) bool) bool {
 	result := run.Result
 	if !result.Complete || result.Status != results.Pass && result.Status != results.Fail || result.Attempts > 1 {
 		return false
@@ -21,7 +37,7 @@ func (t *Trial) stands(run Run, texts files) bool {
 	}
 	for path, file := range texts {
 		view := result.View(t.corpus.Abs(path))
-		if view == nil && execute.MayHaveRead(result, t.corpus.Abs(path)) || view != nil && !execute.SameOutput(view, file) {
+		if view == nil && execute.MayHaveRead(result, t.corpus.Abs(path)) || view != nil && !same(view, file) {
 			return false
 		}
 	}
@@ -49,8 +65,8 @@ func (t *Trial) rematch(ctx context.Context, run Run, texts files) (Run, error) 
 		call := &result.Calls[i]
 		if checks[call.File] != nil {
 			matched, err := explain.Match(ctx, call, checks[call.File])
-			if err != nil { // at a limit of the matcher, or cancelled: a run reports either
-				return run.again(ctx, texts.unsaved(t.corpus))
+			if err != nil {
+				return run, err
 			}
 			call.Passed = matched.Holds
 		}

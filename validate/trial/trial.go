@@ -34,6 +34,7 @@ type Result struct {
 	Call    *explain.Call // the FileCheck call that fails, if one does
 	Test    string        // the path of the test that fails
 	Runs    []Run         // those that the text gave
+	Likely  bool          // it is unverified, but meets the kept output; see FromKept
 }
 
 // NotTried is the result for a text that could not be tried.
@@ -61,7 +62,8 @@ type Run struct {
 	Result *results.Result
 	Ran    bool // the tools were started for it; otherwise kept output stood in
 
-	test planned
+	test   planned
+	unsure bool // kept output stood in where it was only likely to be the same
 }
 
 // An attempt is some texts with the runs that they give.
@@ -128,8 +130,8 @@ func (t *Trial) start(ctx context.Context, test planned) (Run, error) {
 		if kept.Current() && len(unsaved) == 0 && !stoppedEarly {
 			return run, nil
 		}
-		if t.stands(run, t.files) {
-			return t.rematch(ctx, run, t.files)
+		if t.stands(run, t.files, execute.SameOutput) {
+			return t.derive(ctx, run, t.files)
 		}
 	}
 	run, err := run.again(ctx, unsaved)
@@ -175,10 +177,16 @@ func (t *Trial) Try(ctx context.Context, text []byte, watched []int) (Result, er
 // TryAll is Try for texts of several of the trial's files, by path. The watched lines are in the first file.
 func (t *Trial) TryAll(ctx context.Context, texts map[string][]byte, watched []int) (Result, error) {
 	tried, err := t.attempt(ctx, texts)
+	if errors.Is(err, errNeedsRun) {
+		return NotTried(err.Error()), nil
+	}
 	if err != nil {
 		return NotTried("the run was cut short"), err
 	}
 	result, err := t.judge(ctx, tried, watched)
+	if result.Verdict == Holds && slices.ContainsFunc(tried.runs, func(run Run) bool { return run.unsure }) {
+		result = Result{Verdict: Unverified, Reason: errNeedsRun.Error(), Likely: true}
+	}
 	result.Runs = tried.runs
 	if result.Verdict == Holds {
 		t.held = tried
@@ -205,12 +213,7 @@ func (t *Trial) attempt(ctx context.Context, texts map[string][]byte) (*attempt,
 		tried.files[path] = t.corpus.WithText(t.files[path], text)
 	}
 	for _, run := range t.Runs {
-		var err error
-		if t.stands(run, tried.files) {
-			run, err = t.rematch(ctx, run, tried.files)
-		} else {
-			run, err = run.again(ctx, tried.files.unsaved(t.corpus))
-		}
+		run, err := t.derive(ctx, run, tried.files)
 		if err != nil {
 			return nil, err
 		}
@@ -221,7 +224,7 @@ func (t *Trial) attempt(ctx context.Context, texts map[string][]byte) (*attempt,
 
 // Keep keeps the results of the last texts that held, once the caller has saved them, so that their tests need not run again.
 func (t *Trial) Keep() (err error) {
-	if t.held == nil {
+	if t.held == nil || !t.mayRun() {
 		return nil
 	}
 	saved := map[string][]byte{}

@@ -134,6 +134,7 @@ func (a *auditRun) run(paths []string) error {
 		defer stop()
 	}
 	out := bufio.NewWriterSize(a.command.OutOrStdout(), 64<<10)
+	a.tally.Verified = a.verify
 	a.printer = findings.Printer{Out: out, Format: a.format, Show: func(r *audit.Report) func(string) string { return shower(r.Corpus, dir) }}
 	a.printer.Style, _ = render.NewStyle(a.command.OutOrStdout(), a.color) // the flag has checked its value
 	switch {
