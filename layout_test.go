@@ -83,6 +83,7 @@ var order = strings.Fields(`
 	cmd/internal/render/weakness
 	cmd/internal/lsp
 	cmd/internal/web
+	cmd/internal/mcp
 	cmd/internal/relay
 	cmd/internal/relay/serve
 	cmd/internal/lookup
