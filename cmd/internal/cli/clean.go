@@ -22,6 +22,7 @@ func cleanCommand() *cobra.Command {
 index of every corpus whose folder no longer exists. Nothing in a corpus is touched.`,
 		Args: atMostOne,
 	}
+	addFormat(command)
 	all := command.Flags().Bool("all", false, "remove the caches of all corpora")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		c, err := corpusOf(args)
@@ -48,7 +49,7 @@ index of every corpus whose folder no longer exists. Nothing in a corpus is touc
 			if err := os.RemoveAll(cache.Folder); err != nil {
 				return err
 			}
-			say(command, "removed the index of %s (%s)", cache.Root, humanize.Bytes(uint64(size)))
+			announce(command, fields{"corpus": cache.Root, "bytes": size}, "removed the index of %s (%s)", cache.Root, humanize.Bytes(uint64(size)))
 		}
 		return err
 	}

@@ -17,7 +17,7 @@ import (
 func init() { register(indexCommand) }
 
 func indexCommand() *cobra.Command {
-	return &cobra.Command{
+	command := &cobra.Command{
 		Use:   "index [flags] [PATH]",
 		Short: "Build or update the index now",
 		Long:  "Build or update the index of the corpus that holds PATH. Queries do this by themselves when they need to.",
@@ -36,7 +36,9 @@ func indexCommand() *cobra.Command {
 				return fmt.Errorf("cannot write the index: %w; LITSCOPE_CACHE names another folder for it", err)
 			}
 			defer view.Index.Close()
-			say(command, "%s: %s indexed, in %.1f s", c.Root, render.Count(view.Index.Len(), "file"), time.Since(started).Seconds())
+			seconds := time.Since(started).Seconds()
+			announce(command, fields{"corpus": c.Root, "indexed": view.Index.Len(), "seconds": seconds},
+				"%s: %s indexed, in %.1f s", c.Root, render.Count(view.Index.Len(), "file"), seconds)
 			unread, err := view.Unreadable(command.Context())
 			if err != nil {
 				return err
@@ -44,6 +46,8 @@ func indexCommand() *cobra.Command {
 			return lookup.Report(command, unread)
 		},
 	}
+	addFormat(command)
+	return command
 }
 
 // corpusOf opens the corpus that holds a command's optional PATH.
@@ -54,10 +58,4 @@ func corpusOf(args []string) (*corpus.Corpus, error) {
 	}
 	c, _, err := indexer.Locate(dir, append(args, ".")[0])
 	return c, err
-}
-
-// say prints one line, which may hold paths, on standard output.
-func say(command *cobra.Command, format string, args ...any) {
-	out := command.OutOrStdout()
-	fmt.Fprintln(out, render.Style{Safe: render.IsTerminal(out)}.Text(fmt.Sprintf(format, args...)))
 }

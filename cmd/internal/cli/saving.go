@@ -66,7 +66,7 @@ func undo(command *cobra.Command, args []string) error {
 			lookup.Warn(command, fmt.Errorf("%s is not restored: %w", show(undone.Path), undone.Err))
 			continue
 		}
-		say(command, "restored %s", show(undone.Path))
+		announce(command, fields{"type": "restored", "path": show(undone.Path)}, "restored %s", show(undone.Path))
 	}
 	if err == nil && left {
 		return lookup.No

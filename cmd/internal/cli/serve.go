@@ -34,6 +34,7 @@ It has no log-in: to share it, put it behind a proxy and give that address as --
   litscope serve --url https://tests.example.org/source`,
 		Args: atMostOne,
 	}
+	addFormat(command)
 	listen := command.Flags().String("listen", "127.0.0.1:7117", "the `address` to listen on; port 0 picks a free one")
 	public := command.Flags().String("url", "", "the `URL` at which a proxy offers these pages")
 	timeout := duration(30 * time.Second)
@@ -65,7 +66,7 @@ It has no log-in: to share it, put it behind a proxy and give that address as --
 		if config.Public != nil {
 			address = address.JoinPath(config.Public.Path, "/")
 		}
-		say(command, "serving %s at %s (Ctrl-C stops)", config.Site.Dir, address)
+		announce(command, fields{"folder": config.Site.Dir, "url": fmt.Sprint(address)}, "serving %s at %s (Ctrl-C stops)", config.Site.Dir, address)
 		return web.Serve(ctx, listener, web.New(config))
 	}
 	return command

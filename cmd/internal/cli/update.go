@@ -58,8 +58,8 @@ trust. The exit status is 1 if a failing test is left.`,
 // readArguments checks the flags, and takes the line off a FILE:LINE.
 func (r *updateRun) readArguments(args []string) ([]string, error) {
 	switch {
-	case r.undo && (r.diff || r.interactive || r.updater.Add || r.updater.Force || r.format == render.JSON):
-		return nil, lookup.Usage(r.command, "--undo goes with none of --add, --diff, --force, --format and --interactive")
+	case r.undo && (r.diff || r.interactive || r.updater.Add || r.updater.Force):
+		return nil, lookup.Usage(r.command, "--undo goes with none of --add, --diff, --force and --interactive")
 	case r.interactive && (r.diff || r.format == render.JSON):
 		return nil, lookup.Usage(r.command, "--interactive goes with neither --diff nor --format json")
 	}

@@ -24,6 +24,7 @@ On a large corpus it starts by itself and leaves when idle; LITSCOPE_WATCH=off k
 queries from starting or asking it. Answers are the same either way.`,
 		Args: atMostOne,
 	}
+	addFormat(command)
 	stop := command.Flags().Bool("stop", false, "stop the watcher, if one runs")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		c, err := corpusOf(args)
@@ -37,15 +38,17 @@ queries from starting or asking it. Answers are the same either way.`,
 		stopped, err := indexer.StopWatchers(cache)
 		if err != nil || *stop {
 			if stopped {
-				say(command, "stopped the watcher of %s", c.Root)
+				announce(command, fields{"corpus": c.Root, "watcher": false}, "stopped the watcher of %s", c.Root)
 			} else if err == nil && render.IsTerminal(command.OutOrStdout()) {
-				say(command, "no watcher runs for %s", c.Root)
+				announce(command, fields{"corpus": c.Root, "watcher": false}, "no watcher runs for %s", c.Root)
 			}
 			return err
 		}
 		ctx, release := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 		defer release()
-		return lookup.Watch(ctx, c.Root, 0, func() { say(command, "watching %s; Ctrl-C stops", c.Root) })
+		return lookup.Watch(ctx, c.Root, 0, func() {
+			announce(command, fields{"corpus": c.Root, "watcher": true}, "watching %s; Ctrl-C stops", c.Root)
+		})
 	}
 	return command
 }
