@@ -17,6 +17,7 @@ type Function struct {
 	Section int
 	Span    source.Span
 
+	top        int      // where the comments right above it start
 	body       int      // where the line after its signature starts
 	parameters []string // their names
 }
@@ -47,7 +48,10 @@ func (in *input) functionOf(s *ir.Structure, op, section int) Function {
 	span := s.Ops[op].Span
 	f := Function{Name: string(s.Ops[op].Symbol.In(s.Text)), Section: section}
 	f.Span = source.Span{Start: lineStart(in.Text, base+span.Start), End: lineEnd(in.Text, base+max(span.End-1, span.Start))}
-	f.body = f.Span.Start
+	f.top, f.body = f.Span.Start, f.Span.Start
+	for f.top > lineEnd(in.Text, base) && in.PlaceOfLine(source.LineAround(in.Text, f.top-1)) == corpus.InComment {
+		f.top = lineStart(in.Text, f.top-1)
+	}
 	for at := f.Span.Start; lineEnd(in.Text, at) < f.Span.End; at = lineEnd(in.Text, at) {
 		line := bytes.TrimRight(in.Text[at:lineEnd(in.Text, at)], " \t\r\n")
 		if bytes.HasSuffix(line, []byte("{")) && in.PlaceAt(at+len(line)-1) == corpus.InInput {
@@ -154,7 +158,7 @@ func (in *input) custom() placement {
 func (f *Function) offsetFor(place placement) (own, preceding int) {
 	switch place {
 	case inside:
-		return f.body, f.Span.Start
+		return f.body, f.top
 	case below:
 		return f.Span.End, f.Span.End
 	}

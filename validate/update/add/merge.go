@@ -42,7 +42,24 @@ func merge(readings []*reading, pieces [][]piece) []piece {
 			giveWorkTo(name, merged, variants, prefixes)
 		}
 	}
+	for i := 1; i < len(merged); i++ {
+		if merged[i-1].key.offset == merged[i].key.offset {
+			joinLabels(&merged[i-1], &merged[i])
+		}
+	}
 	return merged
+}
+
+// joinLabels moves each label down to the checks that have its prefix, so that it is not parted from them by another's.
+func joinLabels(labels, body *piece) {
+	labels.checks = slices.DeleteFunc(labels.checks, func(label compose.Check) bool {
+		at := slices.IndexFunc(body.checks, func(c compose.Check) bool { return c.Prefix == label.Prefix })
+		moves := at >= 0 && labels.key.part == functionLabel && body.key.part == functionBody
+		if moves {
+			body.checks = slices.Insert(body.checks, at, label)
+		}
+		return moves
+	})
 }
 
 // giveWorkTo writes the last piece that it can under a prefix that has none, since FileCheck rejects an unused one.

@@ -1,7 +1,6 @@
 package add
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,8 +19,19 @@ type piece struct {
 
 type pieceKey struct {
 	offset int // in the check file
-	title  string
+	part   part
+	name   string // of the function
+	count  int    // how many such came before it
 }
+
+// A part is what a piece checks.
+type part uint8
+
+const (
+	outside part = iota // the lines between functions
+	functionLabel
+	functionBody
+)
 
 // A writer turns the wanted stretches of one output into checks.
 type writer struct {
@@ -34,11 +44,11 @@ type writer struct {
 	written []piece
 	last    int            // the output line of the last check, or -2
 	aliases map[string]int // the line of each that the chunk at hand defines
-	titles  map[string]int
+	counts  map[pieceKey]int
 }
 
 func (w *writer) pieces(place placement) []piece {
-	w.names, w.last, w.titles = w.style.Names(w.scope.End, w.output), -2, map[string]int{}
+	w.names, w.last, w.counts = w.style.Names(w.scope.End, w.output), -2, map[pieceKey]int{}
 	for _, chunk := range w.chunks() {
 		w.readAliases(chunk)
 		needed := w.neededAliases(chunk)
@@ -85,11 +95,11 @@ func (w *writer) offsets(chunk []stretch, i int, place placement) (own, precedin
 }
 
 // put adds a piece at an offset, or as near to it as keeps the checks in the order of the output.
-func (w *writer) put(title string, offset, line int, checks []compose.Check) {
+func (w *writer) put(what part, s stretch, offset int, checks []compose.Check) {
 	if len(checks) == 0 {
 		return
 	}
-	next := w.firstMatch(line)
+	next := w.firstMatch(s.Start)
 	for _, m := range w.matches[next:] {
 		offset = min(offset, m.check.Start)
 	}
@@ -99,9 +109,9 @@ func (w *writer) put(title string, offset, line int, checks []compose.Check) {
 	if len(w.written) > 0 {
 		offset = max(offset, w.written[len(w.written)-1].key.offset)
 	}
-	title = fmt.Sprint(offset, title)
-	w.titles[title]++
-	w.written = append(w.written, piece{pieceKey{offset, fmt.Sprint(title, w.titles[title])}, checks})
+	first := pieceKey{offset: offset, part: what, name: s.name}
+	w.written = append(w.written, piece{pieceKey{offset, what, s.name, w.counts[first]}, checks})
+	w.counts[first]++
 }
 
 func (w *writer) isAlias(line string) bool {
@@ -166,7 +176,7 @@ func (w *writer) between(s stretch, offset int, needed map[int]bool) {
 			checks = w.appendLine(checks, line, w.indentOf(s))
 		}
 	}
-	w.put("between", offset, s.Start, checks)
+	w.put(outside, s, offset, checks)
 }
 
 func (w *writer) isBound(definition string) bool {
@@ -243,13 +253,13 @@ func (w *writer) function(s stretch, offset int) {
 		w.last = -2
 		body = w.appendLine(nil, s.Start, margin)
 	} else {
-		w.put("label "+s.name, offset, s.Start, []compose.Check{{Kind: syntax.Label, Pattern: w.scrub(compose.Escape(strings.TrimSpace(signature[:end])))}})
+		w.put(functionLabel, s, offset, []compose.Check{{Kind: syntax.Label, Pattern: w.scrub(compose.Escape(strings.TrimSpace(signature[:end])))}})
 		body, w.last = w.restOf(signature, end, values), s.Start
 	}
 	for line := s.Start + 1; line < s.End; line++ {
 		body = w.appendLine(body, line, margin)
 	}
-	w.put("body "+s.name, offset, s.Start, body)
+	w.put(functionBody, s, offset, body)
 	w.names.Hints = nil
 }
 
