@@ -46,7 +46,7 @@ func NewAccount(test string, result *results.Result) *Account {
 		a.ran = &result.Calls[a.Stop.Call]
 	}
 	a.Cause = cause.Cause{At: -1}
-	if a.Stop.Cause != results.Features {
+	if result.Status != results.Unsupported {
 		a.Cause = cause.Of(test, result)
 	}
 	return a

@@ -11,18 +11,24 @@ import (
 	"litscope/validate/explain"
 )
 
-// These are how many lines of a failed program's output are shown among other tests, and where one test is the subject.
-const briefly, atLength = 12, 60
+// An Extent is how much of an account is printed.
+type Extent struct {
+	Lines      int // of what a failed program printed
+	Directives int // that failed
+}
 
-// Account prints what stopped a test: a failed check with its explanation, or else the command and so many lines of what it printed.
-func (p *Printer) Account(a *explain.Account, lines int) {
+// The extents for one test of many, of a few, and for one that is the subject.
+var amongMany, amongFew, atLength = Extent{9, 1}, Extent{12, 3}, Extent{60, 3}
+
+// Account prints what stopped a test: a failed check with its explanation, or else the command and some of what it printed.
+func (p *Printer) Account(a *explain.Account, extent Extent) {
 	check := a.Check()
 	if check == nil {
-		p.stop(a, lines)
+		p.stop(a, extent.Lines)
 		return
 	}
 	p.complaint(a)
-	p.Failures(a.Test, check.Call, 3)
+	p.Failures(a.Test, check.Call, extent.Directives)
 	p.line("%s %s in this command", p.place(a.Test, a.Stop.Line), p.paint(render.Cyan, "note:"))
 	p.line("  $ %s", a.Stop.Command)
 	if a.Generator != "" {
@@ -39,7 +45,7 @@ func (p *Printer) complaint(a *explain.Account) {
 
 func (p *Printer) stop(a *explain.Account, most int) {
 	stop, severity := a.Stop, p.paint(render.Red, "error:")
-	if stop.Cause == results.Features {
+	if a.Cause.Kind == "" { // it is only unsupported
 		severity = p.paint(render.Cyan, "note:")
 	}
 	message := stop.Message

@@ -51,7 +51,7 @@ func (p *Printer) Object(o Outcome) ResultObject {
 	}
 	check := a.Check()
 	if check == nil {
-		object.Output = a.Printed(atLength)
+		object.Output = a.Printed(atLength.Lines)
 	} else if check.Call.File != "" && check.Directive.Line > 0 {
 		object.CheckPath, object.CheckLine = p.Show(check.Call.File), check.Directive.Line
 	}

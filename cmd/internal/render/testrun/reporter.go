@@ -27,6 +27,9 @@ const (
 // The first few failures are told at once, and those up to many at the end. Past that, only their causes are.
 const fewFailures, manyFailures = 3, 10
 
+// earlyLines is how much of those may be printed before the rest wait too, so that the causes stay in view with them.
+const earlyLines = 20
+
 // A Reporter runs a plan and tells what comes of it, with the failures that the plan knows already.
 type Reporter struct {
 	Printer
@@ -44,6 +47,7 @@ type Reporter struct {
 	statuses    map[results.Status]int
 	groups      groups
 	told        int          // how many failures were worth telling one by one
+	printed     int          // lines of those
 	held        bytes.Buffer // the accounts that wait for the end
 	cases       []junitCase
 }
@@ -105,7 +109,7 @@ func (r *Reporter) add(o Outcome) {
 		r.write(r.AppendJSON(nil, r.Object(o)))
 	case r.Detail == Verbose || o.Result.Temp != "" && o.Known == nil:
 		r.clearProgress()
-		r.outcome(o, true)
+		r.outcome(o, &amongFew)
 	case failed && !lacks(o.Account):
 		r.tellOrHold(o)
 	}
@@ -116,23 +120,36 @@ func (r *Reporter) add(o Outcome) {
 
 func (r *Reporter) tellOrHold(o Outcome) {
 	r.told++
-	if r.told <= fewFailures && (o.Known == nil || len(r.Plan.Known) <= manyFailures || r.Plan.Group != "") {
-		r.clearProgress()
-		r.outcome(o, r.Detail != Quiet)
-	} else if r.told <= manyFailures {
-		later := Printer{Style: r.Style, Out: &r.held, Show: r.Show}
-		later.outcome(o, r.Detail != Quiet)
+	if r.told > manyFailures {
+		return
 	}
+	extent, mayBeMany := &amongFew, len(r.Plan.Tests)+len(r.Plan.Known) > manyFailures
+	if mayBeMany {
+		extent = &amongMany
+	}
+	if r.Detail == Quiet {
+		extent = nil
+	}
+	var text bytes.Buffer
+	(&Printer{Style: r.Style, Out: &text, Show: r.Show}).outcome(o, extent)
+	overview := o.Known != nil && len(r.Plan.Known) > manyFailures && r.Plan.Group == ""
+	if mayBeMany && (r.told > fewFailures || r.printed >= earlyLines || overview) {
+		r.held.Write(text.Bytes())
+		return
+	}
+	r.clearProgress()
+	r.printed += bytes.Count(text.Bytes(), []byte{'\n'})
+	r.write(text.Bytes())
 }
 
-// outcome prints a test's status and path, and perhaps its account.
-func (p *Printer) outcome(o Outcome, withAccount bool) {
+// outcome prints a test's status and path, and its account unless extent is nil.
+func (p *Printer) outcome(o Outcome, extent *Extent) {
 	p.line("%s %s %s", p.status(o.Result.Status), p.Show(o.Path), o.remark())
 	if o.Result.Temp != "" && o.Known == nil {
 		p.line("  its temporary files are in %s", o.Result.Temp)
 	}
-	if withAccount && o.Account != nil && o.Result.Status != results.XFail {
-		p.Account(o.Account, briefly)
+	if extent != nil && o.Account != nil && o.Result.Status != results.XFail {
+		p.Account(o.Account, *extent)
 	}
 }
 
