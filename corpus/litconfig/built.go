@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -27,7 +28,7 @@ type snapshot struct {
 	Sums  []uint64
 }
 
-// Remember keeps what lit has loaded from a build tree, beside what it loaded from that tree before.
+// Remember keeps what lit has loaded from a build tree, beside what it loaded from that tree before. A folder comes before those in it.
 func Remember(options Options, build string, loaded []Loaded) error {
 	t := NewTree(options)
 	before, _ := os.ReadFile(options.Remembered)
@@ -37,6 +38,11 @@ func Remember(options Options, build string, loaded []Loaded) error {
 	}
 	maps.DeleteFunc(all, func(_ string, s snapshot) bool { return s.Build != build })
 	for _, l := range loaded {
+		if old, known := all[l.Folder]; known && !maps.EqualFunc(old.Attributes, l.Attributes, sameJSON) { // those below were told from the old one
+			maps.DeleteFunc(all, func(folder string, _ snapshot) bool {
+				return strings.HasPrefix(folder, l.Folder+string(filepath.Separator))
+			})
+		}
 		all[l.Folder] = snapshot{l, build, t.sums(l.Files)}
 	}
 	text, err := json.Marshal(all)
@@ -54,6 +60,12 @@ func Remember(options Options, build string, loaded []Loaded) error {
 		return err
 	}
 	return os.Rename(next.Name(), options.Remembered)
+}
+
+func sameJSON(a, b json.RawMessage) bool {
+	first, _ := json.Marshal(a) // which drops blanks; both were decoded
+	second, _ := json.Marshal(b)
+	return slices.Equal(first, second)
 }
 
 func (t *Tree) sums(files []string) (sums []uint64) {

@@ -8,10 +8,16 @@ import (
 )
 
 func (m *machine) eval(f *frame, n *python.Node) value {
-	m.steps++
 	if n == nil || m.exhausted() {
 		return nil
 	}
+	v := m.evalByKind(f, n)
+	text, _ := v.(Text)
+	m.steps += 1 + len(text)/256 + len(text)*len(text)>>16 // formatting one can take a copy for each part
+	return v
+}
+
+func (m *machine) evalByKind(f *frame, n *python.Node) value {
 	switch n.Kind {
 	case python.Name:
 		return m.variable(f, n.Text)

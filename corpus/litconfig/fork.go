@@ -190,6 +190,7 @@ func (m *machine) mergeEntries(a, b entry, why Fact) entry {
 
 // merge returns what is known of a value that is one of two.
 func (m *machine) merge(a, b value, why Fact) value {
+	m.steps++
 	if identical(a, b) {
 		return a
 	}

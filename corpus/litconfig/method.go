@@ -7,6 +7,9 @@ import (
 
 func (m *machine) callOnObject(o *object, name string, args arguments) value {
 	first := args.at(0)
+	if o.kind == tuple && name != "group" { // folders share their tuples, so none may change
+		return method{o, name}.unknown()
+	}
 	switch name {
 	case "append", "add":
 		m.add(o, first, m.certain())

@@ -70,6 +70,8 @@ func (c *Config) staticValue(i int, later []lit.Substitution) (value string, app
 	earlier := func(other Substitution) bool { return other.Name == s.Name && other.Truth == Unknown }
 	marked := strings.HasPrefix(s.Name, "%")
 	switch {
+	case s.Name == "%PATH%": // a build tree's differs from one terminal to the next, and the index should not
+		return "", false
 	case strings.Contains(string(text), "*** "): // it forbids a spelling, and no passing test has that
 		return "", false
 	case marked && slices.ContainsFunc(c.Substitutions[:i], func(other Substitution) bool { return rival(other) && earlier(other) }):
@@ -122,5 +124,5 @@ func NamesItself(name string, value Text) bool {
 // placeholder spells a name as a substitution that nobody defines.
 func placeholder(name string) string {
 	words := strings.FieldsFunc(name, func(c rune) bool { return c >= 0x80 || !isWordByte(byte(c)) && c != '-' })
-	return "%{" + strings.TrimLeft(strings.Join(words, "_"), "-0123456789") + ":unknown}"
+	return "%{" + strings.TrimLeft(strings.Join(words, "_"), "-0123456789") + "_unknown}"
 }

@@ -182,7 +182,7 @@ func (m *machine) delete(f *frame, target *python.Node) {
 	key := m.eval(f, target.Parts[1])
 	if owner != nil && owner.kind == dict {
 		m.remove(owner, key)
-	} else if owner != nil {
+	} else if owner != nil && owner.kind == list {
 		m.blur(owner, "a deleted item")
 	}
 }

@@ -85,7 +85,7 @@ func FindBuild(s *results.Setup) string {
 	for i, folder := range above[1:min(len(above), 4)] { // as in build/bin, build/Release/bin and build/tools/x/bin
 		_, err := os.Stat(filepath.Join(folder, "CMakeCache.txt"))
 		if err == nil || i == 0 && hasSiteNearTop(folder) {
-			if len(findSites(folder)) > 0 && findLit(&results.Setup{Bin: s.Bin, Build: folder}) != nil {
+			if (hasSiteNearTop(folder) || len(findSites(folder)) > 0) && findLit(&results.Setup{Bin: s.Bin, Build: folder}) != nil {
 				return folder
 			}
 			break
