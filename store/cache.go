@@ -21,9 +21,6 @@ const Format = "v10"
 // rootFile, in each corpus's cache folder, holds the corpus's path.
 const rootFile = "root"
 
-// CacheHome returns the folder that holds the cache folders of all corpora.
-func CacheHome() (string, error) { return corpus.CacheHome() }
-
 // Folder returns the cache folder of the corpus at root, whether or not it exists.
 func Folder(root string) (string, error) { return corpus.CacheFolder(root) }
 
