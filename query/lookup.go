@@ -35,6 +35,20 @@ const (
 // begin starts a look-up that stands in for work on the files, at a cost for each byte.
 func (l *lookup) begin(cost int64) { l.patience = trifle + cost*l.weight }
 
+// confine narrows the lookup to some files. If they are few, it then gives up sooner.
+func (l *lookup) confine(files store.Scope) error {
+	const few = 200
+	l.scope, l.trimmed = files, files.Trimmed()
+	ids := files.IDs()
+	if len(ids) > few {
+		return nil
+	}
+	l.weight = 0
+	err := l.index.Files(ids, func(file store.File) { l.weight += store.Weight(file.File) })
+	l.patience = min(l.patience, trifle+parseCost*l.weight)
+	return err
+}
+
 func (l *lookup) gaveUp() bool { return l.patience < 0 }
 
 // terms calls visit with the terms that a pattern picks, until it returns false or the lookup gives up.

@@ -38,53 +38,77 @@ func (f *opFinder) newGraph() *graph {
 	return &graph{table: make([][]store.Posting, len(f.wants)), sets: make([]keySet, f.sets)}
 }
 
-// narrow looks the rarest row up first, and each other only in the files that can still match.
-func (f *opFinder) narrow(whole *lookup) (n narrowing, err error) {
+// narrow answers from the index if it can, and else names the files to parse.
+func (f *opFinder) narrow(whole *lookup) (narrowing, error) {
 	l := *whole
-	l.begin(parseCost)
-	l.scope = slices.Clone(l.scope)
-	order, err := f.lookupOrder(&l)
 	g := f.newGraph()
-	for _, row := range order {
+	n, err := f.fill(g, &l)
+	if err != nil {
+		return n, err
+	}
+	subjects := &g.table[f.ops.rows[0]]
+	*subjects = slices.DeleteFunc(*subjects, func(p store.Posting) bool {
+		facts := indexer.Unpack(p.Detail, symbol.Op, nil)
+		return !l.scope.Has(p.File) || !l.sites.has(facts.Place, facts.Negated, facts.Role) || n.ifChecks != nil && facts.Place != corpus.InInput
+	})
+	if n.wholeFiles {
+		n.postings = *subjects
+		return n, nil
+	}
+	n.postings, n.exact = g.members(&f.ops), true
+	for i := range n.postings {
+		n.postings[i].Detail = packHit(symbol.Op, indexer.Unpack(n.postings[i].Detail, symbol.Op, nil))
+	}
+	return n, nil
+}
+
+// fill looks the rarest row up first, and each other only in the files that can still match, to which it narrows
+// the lookup. It stops, and asks for whole files, once parsing those costs less than going on.
+func (f *opFinder) fill(g *graph, l *lookup) (n narrowing, err error) {
+	l.begin(parseCost)
+	rows, sizes, err := f.lookupOrder(l)
+	n.wholeFiles = f.parses
+	for _, row := range rows {
 		w := &f.wants[row]
 		if err != nil || f.parses && w.need == optional {
 			break
 		}
-		var found narrowing
-		found, err = w.lookUp(&l)
+		found := narrowing{everywhere: true}
+		if postingCost*int64(sizes[row]) <= l.patience {
+			found, err = w.lookUp(l)
+		}
 		if found.everywhere {
-			return found, err
+			return f.giveUp(g, l, n), err
 		}
 		g.table[row], l.held = found.postings, l.held+len(found.postings)
 		switch {
 		case w.need == required:
-			l.scope = l.filesOf(found)
-			l.trimmed = l.scope.Trimmed()
+			err = cmp.Or(err, l.confine(l.filesOf(found)))
 		case w.need == requiredByChecks && n.ifChecks == nil:
 			n.ifChecks = l.filesOf(found)
 		case w.need == requiredByChecks:
 			n.ifChecks.Intersect(l.filesOf(found))
 		}
 	}
-	subjects := &g.table[f.ops.rows[0]]
-	*subjects = slices.DeleteFunc(*subjects, func(p store.Posting) bool {
-		facts := indexer.Unpack(p.Detail, symbol.Op, nil)
-		return !l.scope.Has(p.File) || !l.sites.has(facts.Place, facts.Negated, facts.Role)
-	})
-	if f.parses {
-		n.postings, n.wholeFiles = *subjects, true
-		return n, err
-	}
-	n.postings, n.exact = g.members(&f.ops), true
-	for i := range n.postings {
-		n.postings[i].Detail = packHit(symbol.Op, indexer.Unpack(n.postings[i].Detail, symbol.Op, nil))
-	}
 	return n, err
 }
 
-// lookupOrder returns the rows by need, and the required ones by their size in the index.
-func (f *opFinder) lookupOrder(l *lookup) (rows []int, err error) {
-	sizes := make([]int, len(f.wants))
+// giveUp leaves all the files in scope to be parsed, with a posting to stand for each if the ops are not known yet.
+func (f *opFinder) giveUp(g *graph, l *lookup, n narrowing) narrowing {
+	subjects := &g.table[f.ops.rows[0]]
+	if len(*subjects) == 0 {
+		for _, file := range l.scope.IDs() {
+			*subjects = append(*subjects, store.Posting{File: file})
+		}
+		l.sites = allSites
+	}
+	n.wholeFiles = true
+	return n
+}
+
+// lookupOrder returns the rows by need, and the required ones by their sizes in the index.
+func (f *opFinder) lookupOrder(l *lookup) (rows, sizes []int, err error) {
+	sizes = make([]int, len(f.wants))
 	for row := range f.wants {
 		rows = append(rows, row)
 		w := &f.wants[row]
@@ -102,7 +126,7 @@ func (f *opFinder) lookupOrder(l *lookup) (rows []int, err error) {
 	slices.SortStableFunc(rows, func(a, b int) int {
 		return cmp.Or(urgency[f.wants[a].need]-urgency[f.wants[b].need], sizes[a]-sizes[b])
 	})
-	return rows, err
+	return rows, sizes, err
 }
 
 func (w *want) lookUp(l *lookup) (all narrowing, err error) {

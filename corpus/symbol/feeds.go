@@ -24,7 +24,7 @@ func Feeds(t *corpus.Test) []Feed {
 	s.readScript()
 	feeds := make([]Feed, len(t.Calls))
 	var all []string
-	inFile := map[string][]string{}
+	inFile, call := map[string][]string{}, 0
 	for i := range t.Commands {
 		for _, pipeline := range t.Commands[i].Pipelines {
 			var made []string
@@ -33,10 +33,8 @@ func Feeds(t *corpus.Test) []Feed {
 				for _, file := range read {
 					made = appendNew(made, inFile[file]...)
 				}
-				for call := range t.Calls {
-					if startsIn(t, &t.Calls[call], i, stage) {
-						feeds[call].Passes = slices.Clone(made)
-					}
+				for ; call < len(t.Calls) && startsIn(t, &t.Calls[call], i, stage); call++ {
+					feeds[call].Passes = slices.Clone(made)
 				}
 				tool := s.readStage(stage)
 				passes(tool, s.flags, func(pass lit.Word) { made = appendNew(made, pass.Text) })
@@ -48,8 +46,11 @@ func Feeds(t *corpus.Test) []Feed {
 				for _, file := range written {
 					inFile[file] = slices.Clone(made)
 				}
-				all = appendNew(all, made...)
+				all = append(all, made...)
 			}
+		}
+		for ; call < len(t.Calls) && isOwn(t, &t.Calls[call]) && t.Calls[call].Command <= i; call++ {
+			feeds[call].Passes = slices.Clone(all) // it is in no stage that can be told, so any pass so far may feed it
 		}
 	}
 	var named []string // by the input, for an interpreter to run
