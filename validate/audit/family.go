@@ -53,7 +53,7 @@ func (p *pass) isUnnamedDirective(l *lookalike, akin bool) bool {
 	case l.suffix != "" || clan(l.prefix) == "CHECK":
 		return true
 	case !inCapitals(l.prefix): // compiletest's revisions are often in small letters
-		return p.Harness == harness.Compiletest && l.prefix == strings.ToLower(l.prefix) && p.besideCheck(l.head) && (hasBlock(rest) || !readsAsProse(rest, true))
+		return p.Harness == harness.Compiletest && !disabled(l.word, l.prefix, nil) && l.prefix == strings.ToLower(l.prefix) && p.besideCheck(l.head) && (hasBlock(rest) || !readsAsProse(rest, true))
 	case hasBlock(rest):
 		return true
 	case isHeading(l.prefix):

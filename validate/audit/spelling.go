@@ -78,6 +78,11 @@ func (s *speller) judge(text []byte, l *lookalike) {
 
 // judgeWide takes more than a lookalike's first word for its head, if that makes a directive.
 func (s *speller) judgeWide(text []byte, l *lookalike) bool {
+	// It is worth trying only if a prefix starts with the same letter, or the letter is of another alphabet.
+	first := text[l.head.Start]
+	if first <= unicode.MaxASCII && !s.hasPrefixAt(first) && !s.hasPrefixAt(first^0x20) {
+		return false
+	}
 	wide, found := widened(text, l)
 	if !found {
 		return false
@@ -118,14 +123,16 @@ func (s *speller) spell(word string) meaning {
 		rivals = nil
 	}
 	meant := s.sameButForCase(word)
-	if len(meant) == 0 && disabled(word, stem, rivals) {
-		return meaning{}
-	}
+	exact := len(meant) > 0
 	if len(meant) == 0 {
 		meant = s.withNearSuffix(word)
 	}
 	if len(meant) == 0 {
 		meant = withNearPrefix(stem, suffix, rivals)
+	}
+	isProse := len(meant) == 0 && suffix == "" && !inCapitals(word) && !strings.Contains(word, "CHECK") // most words, which need no more work
+	if !exact && !isProse && disabled(word, stem, rivals) {
+		return meaning{}
 	}
 	if len(meant) == 0 {
 		return meaning{flaw: unnamed, prefix: stem, suffix: suffix}
@@ -189,6 +196,12 @@ func (s *speller) sameButForCase(word string) (meant []meaning) {
 		}
 	}
 	return meant
+}
+
+// hasPrefixAt reports whether some prefix starts with a byte.
+func (s *speller) hasPrefixAt(first byte) bool {
+	at, _ := slices.BinarySearch(s.prefixes, string(rune(first)))
+	return at < len(s.prefixes) && s.prefixes[at][0] == first
 }
 
 func (s *speller) names(prefix string) bool {

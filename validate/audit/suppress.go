@@ -23,9 +23,22 @@ type suppression struct {
 	reason    string
 }
 
+// findSuppressions skips the directives, which are most of the text. One opens its line, so it lies in none.
 func findSuppressions(test *corpus.Test) (found []suppression) {
-	for at := 0; ; {
-		skipped := bytes.Index(test.Text[at:], []byte(ignoreLine))
+	done := 0
+	for i := range test.Directives {
+		d := &test.Directives[i]
+		if d.Prefix.Start-done >= len(ignoreLine) {
+			found = appendSuppressions(found, test, source.Span{Start: done, End: d.Prefix.Start})
+		}
+		done = max(done, d.Pattern.End)
+	}
+	return appendSuppressions(found, test, source.Span{Start: done, End: len(test.Text)})
+}
+
+func appendSuppressions(found []suppression, test *corpus.Test, within source.Span) []suppression {
+	for at := within.Start; ; {
+		skipped := bytes.Index(test.Text[min(at, within.End):within.End], []byte(ignoreLine))
 		if skipped < 0 {
 			return found
 		}
