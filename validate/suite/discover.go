@@ -59,7 +59,7 @@ func (p *Plan) discoverByReading(ctx context.Context, found map[string]Planned, 
 			}
 			continue
 		}
-		for _, file := range p.filesIn(ctx, target) {
+		for _, file := range p.filesIn(ctx, target, map[string]bool{}) {
 			if !p.admits(file.Path) || leftToLit(file.Path) || !collected(configurer, target, file.Path) {
 				continue
 			}
@@ -90,8 +90,9 @@ func collected(configurer *execute.Configurer, target, path string) bool {
 	return answer == litconfig.Yes || answer == litconfig.Unknown && !corpus.RoleByName(strings.TrimPrefix(path, target)).SetAside()
 }
 
-// filesIn lists a folder's files and, since lit runs those too, its symbolic links to files and the ignored files that git tracks.
-func (p *Plan) filesIn(ctx context.Context, folder string) []corpus.File {
+// filesIn lists a folder's files and, since lit runs those too, what its symbolic links lead to and the ignored files that git tracks.
+// followed has the real folders that links have led to, since each is walked once.
+func (p *Plan) filesIn(ctx context.Context, folder string, followed map[string]bool) []corpus.File {
 	var mutex sync.Mutex
 	var links []string
 	listing := (&corpus.Walker{Corpus: p.Corpus, OnOther: func(path string) {
@@ -106,8 +107,12 @@ func (p *Plan) filesIn(ctx context.Context, folder string) []corpus.File {
 	for _, link := range links {
 		if file, err := p.Corpus.Stat(link); err == nil {
 			listing.Files = append(listing.Files, file)
-		} else if info, err := os.Stat(p.Corpus.Abs(link)); err == nil && info.IsDir() && !corpus.RoleByName(strings.TrimPrefix(link, folder)+"/a").SetAside() {
-			p.Notes = append(p.Notes, "left out "+link+", a link to a folder; name it to run its tests")
+			continue
+		}
+		real := p.folderBehind(link)
+		if real != "" && !followed[real] && !corpus.RoleByName(strings.TrimPrefix(link, folder)+"/a").SetAside() {
+			followed[real] = true
+			listing.Files = append(listing.Files, p.filesIn(ctx, link, followed)...)
 		}
 	}
 	if len(listing.Files) > 0 {
@@ -117,6 +122,23 @@ func (p *Plan) filesIn(ctx context.Context, folder string) []corpus.File {
 		p.Problems = append(p.Problems, corpus.Problem{Path: folder, Cause: "no file was read, as " + empty.Cause})
 	}
 	return nil
+}
+
+// folderBehind returns the real path of the folder that a link leads to. It is "" for none, and for one that holds the link.
+func (p *Plan) folderBehind(link string) string {
+	real, err := filepath.EvalSymlinks(p.Corpus.Abs(link))
+	if err != nil {
+		return ""
+	}
+	info, err := os.Stat(real)
+	if err != nil || !info.IsDir() {
+		return ""
+	}
+	holder, _ := filepath.EvalSymlinks(p.Corpus.Abs(corpus.Parent(link))) // the link resolves, so this does
+	if slices.Contains(corpus.Ancestors(holder), real) || slices.Contains(corpus.Ancestors(p.Corpus.Abs(link)), real) {
+		return ""
+	}
+	return real
 }
 
 func (p *Plan) discoverWithLit(ctx context.Context, found map[string]Planned) error {

@@ -36,7 +36,7 @@ type Plan struct {
 	Corpus   *corpus.Corpus
 	Tests    []Planned
 	Problems []corpus.Problem // files and folders that could not be read
-	Notes    []string         // suites and linked folders that were left out
+	Notes    []string         // suites that were left out
 	Found    int              // how many tests there were before Shard, Failed and Changed chose among them
 	Skipped  int              // how many tests Failed and Changed left out
 	Known    []Known          // those of them that failed last time

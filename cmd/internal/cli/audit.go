@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -145,9 +146,15 @@ func (a *auditRun) run(paths []string) error {
 	default:
 		err = a.report(ctx)
 	}
-	if err = cmp.Or(err, out.Flush()); ctx.Err() != nil {
+	err = cmp.Or(err, out.Flush())
+	if ctx.Err() != nil {
 		return interrupted
-	} else if err = cmp.Or(err, lookup.Report(a.command, a.selection.Problems)); err == nil && a.tally.Findings > 0 && !a.updateBaseline {
+	}
+	if errors.Is(err, syscall.EPIPE) { // the reader has left, and the status must still tell
+		err = nil
+	}
+	err = cmp.Or(err, lookup.Report(a.command, a.selection.Problems))
+	if err == nil && a.tally.Findings > 0 && !a.updateBaseline {
 		return lookup.No
 	}
 	return err
