@@ -43,8 +43,8 @@ func findBlindBlocks(p *ranPass) error {
 		seeing[b.Line] = seeing[b.Line] || b.Path == p.Path && b.Sees
 	}
 	for _, b := range blocks {
-		at := slices.IndexFunc(p.Directives, func(d corpus.Directive) bool { return d.Line == b.Line })
-		if !b.Blind || b.Meant || b.Checks == 0 || b.Path != p.Path || seeing[b.Line] || at < 0 {
+		at, found := slices.BinarySearchFunc(p.Directives, b.Line, func(d corpus.Directive, line int) int { return d.Line - line })
+		if !b.Blind || b.Meant || b.Checks == 0 || b.Path != p.Path || seeing[b.Line] || !found {
 			continue
 		}
 		message := "these checks also hold without " + b.PassNames()

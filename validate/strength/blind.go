@@ -34,7 +34,7 @@ func (j *judge) setBlind(b *block, holds bool) {
 	b.Sees = !holds
 	b.Blind = holds && slices.ContainsFunc(j.changesIn(b), (*line).touched)
 	if b.Blind {
-		b.Meant, b.Hint = j.isMeant(b)
+		j.judgeIntent(b)
 	}
 }
 

@@ -1,7 +1,10 @@
 package strength
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,31 +15,47 @@ import (
 	"litscope/internal/source"
 )
 
-// isMeant reports whether a blind block tests that something does not happen: that an op stays as it
-// is, or that one which the passes can make is not made. Otherwise it may name the directive at fault.
-func (j *judge) isMeant(b *block) (meant bool, hint string) {
-	lines := j.changesIn(b)
-	refuses := namesARefusal(b.Label) || b.label < 0 && namesARefusal(j.Path[strings.LastIndexByte(j.Path, '/')+1:])
-	lost := map[string]bool{} // the ops of which the passes took some away
-	onlyTidied := true
-	for _, l := range lines {
+// A claim is what the checks of a blind block assert, beside what the passes did.
+type claim struct {
+	forbids  bool // a -NOT names something that neither version has
+	keeps    bool // a check matches an op that both have
+	returns  bool // a check looks at the value that is returned
+	lost     bool // the passes took away some ops of a name that a check matches
+	made     bool // a check matches a line that the passes made, and so another before them
+	respelt  bool // a check matches an op whose words the passes changed
+	mistaken string
+}
+
+// judgeIntent decides whether a blind block tests that something does not happen: that an op stays as it is, or that one is not made.
+func (j *judge) judgeIntent(b *block) {
+	lost, onlyTidied := map[string]bool{}, true
+	for _, l := range j.changesIn(b) {
 		for _, old := range l.removed {
 			lost[old.name] = lost[old.name] || old.opens && !isConstant(old)
 			onlyTidied = onlyTidied && isConstant(old)
 		}
 		onlyTidied = onlyTidied && (isConstant(l) || !l.differs())
 	}
-	asserts, contradicted, respelt := false, false, false
+	c := j.readClaim(b, lost)
+	refuses := namesARefusal(b.Label) || b.label < 0 && namesARefusal(path.Base(j.Path))
+	switch {
+	case c.mistaken != "":
+		b.Hint = c.mistaken
+	case refuses || onlyTidied:
+		b.Meant = c.keeps || c.forbids
+	case c.forbids:
+		b.Meant = !c.made
+	default:
+		b.Meant = c.keeps && !c.lost && !c.made && !c.respelt
+	}
+	b.doubtful = c.keeps && !c.made && (!c.lost || j.output.language != ir.MLIR)
+	b.bare = !c.forbids && !c.keeps && !c.returns && c.mistaken == ""
+}
+
+func (j *judge) readClaim(b *block, lost map[string]bool) (c claim) {
 	for i := b.from; i < b.to; i++ {
 		if j.File.Directives[i].Kind == syntax.Not {
-			wasThere, canBe := j.forbids(b, i)
-			if wasThere {
-				return false, fmt.Sprintf("the -NOT on line %d does not cover the place where the input has what it forbids", j.fileLine(i))
-			}
-			if !canBe && !refuses {
-				hint = fmt.Sprintf("the -NOT on line %d matches nothing in this test's input or output", j.fileLine(i))
-			}
-			asserts = asserts || canBe || refuses
+			c.forbids, c.mistaken = true, cmp.Or(c.mistaken, j.mistakeIn(b, i, lost))
 			continue
 		}
 		m := j.matches[i]
@@ -44,21 +63,53 @@ func (j *judge) isMeant(b *block) (meant bool, hint string) {
 			continue
 		}
 		l := j.output.line(m.first)
-		if j.keepsSignature(l, m) {
-			asserts = true
+		c.keeps = c.keeps || j.keepsSignature(l, m)
+		if isReturn(l) {
+			c.returns = c.returns || slices.ContainsFunc(l.words, func(w word) bool { return w.kind == valueWord && m.Holds(w.Start) })
 		}
 		if j.isSubject(l) {
-			asserts = true
-			contradicted = contradicted || lost[l.name] || l.twin == nil
-			respelt = respelt || l.twin != nil && l.twin.shape != l.shape
+			c.keeps, c.lost, c.made = true, c.lost || lost[l.name], c.made || l.twin == nil
+			c.respelt = c.respelt || l.twin != nil && l.twin.shape != l.shape
 		}
 	}
-	if asserts && (refuses || onlyTidied || !contradicted && !respelt && hint == "") {
-		return true, ""
-	}
-	b.doubtful = respelt && !contradicted
-	return false, hint
+	return c
 }
+
+// mistakeIn says why a -NOT fails to forbid what the passes remove, where it was plainly meant to.
+func (j *judge) mistakeIn(b *block, directive int, lost map[string]bool) string {
+	f := j.output.functionAt(b.first)
+	if f.twin == nil || f == j.output.rest || j.matches[directive].Step != nil && len(j.matches[directive].Uses) > 0 {
+		return ""
+	}
+	if j.matchesIn(directive, j.before.body(f.twin)) {
+		if j.matchesIn(directive, j.output.body(f)) && j.output.language != ir.MLIR { // it forbids one more, in a certain place
+			return ""
+		}
+		return fmt.Sprintf("the -NOT on line %d does not cover the place where the input has what it forbids", j.fileLine(directive))
+	}
+	// An op's name with another dialect, or with quotes that the printer no longer puts, still ends as that name does.
+	pattern := strings.Trim(string(j.File.Directives[directive].Pattern.In(j.File.Text)), `"`)
+	ending := pattern[strings.LastIndexAny(pattern, ".}")+1:]
+	if j.output.language != ir.MLIR || strings.Contains(pattern, " ") || len(ending) < len("fold") || j.matchesIn(directive, j.Output) {
+		return ""
+	}
+	for _, name := range slices.Sorted(maps.Keys(lost)) {
+		if lost[name] && (stemOf(name) == ending || ending[0] == '_' && strings.HasSuffix(name, ending)) {
+			return fmt.Sprintf("the -NOT on line %d can't match %s, which the passes remove", j.fileLine(directive), name)
+		}
+	}
+	return ""
+}
+
+// matchesIn runs a -NOT that uses no capture on a text.
+func (j *judge) matchesIn(directive int, text []byte) bool {
+	alone := *j.File
+	alone.Directives, alone.ImplicitNots = alone.Directives[directive:directive+1], nil
+	apart := filecheck.NewApart(j.ctx, &alone, text)
+	return !apart.Holds(0, 1, source.Span{End: len(apart.Input.Text)})
+}
+
+func isReturn(l *line) bool { return strings.HasPrefix(strings.ToLower(stemOf(l.name)), "ret") }
 
 // keepsSignature reports whether a match is of a type or an attribute that a converted function still has.
 func (j *judge) keepsSignature(l *line, m match) bool {
@@ -72,27 +123,7 @@ func (j *judge) isSubject(l *line) bool {
 		return true
 	}
 	frames := j.output.functionAt(l.number).first == l.number || stemOf(l.name) == "module"
-	returns := strings.HasPrefix(strings.ToLower(stemOf(l.name)), "ret")
-	return l.opens && !frames && !returns && !isConstant(l)
-}
-
-// forbids reports whether a -NOT matches in the block's function as it was, and whether it matches anywhere at all.
-func (j *judge) forbids(b *block, directive int) (wasThere, canBe bool) {
-	matches := func(text []byte) bool {
-		alone := *j.File
-		alone.Directives = slices.Clone(alone.Directives[directive : directive+1])
-		alone.ImplicitNots = nil
-		apart := filecheck.NewApart(j.ctx, &alone, text)
-		return !apart.Holds(0, 1, source.Span{End: len(apart.Input.Text)})
-	}
-	if j.matches[directive].Step != nil && len(j.matches[directive].Uses) > 0 { // it can't be run alone
-		return false, true
-	}
-	f := j.output.functionAt(b.first)
-	if f.twin != nil && f != j.output.rest {
-		wasThere = matches(j.before.body(f.twin)) && !matches(j.output.body(f))
-	}
-	return wasThere, wasThere || matches(j.Output) || matches(j.Untouched)
+	return l.opens && !frames && !isReturn(l) && !isConstant(l)
 }
 
 func (r *reading) body(f *function) []byte {

@@ -6,6 +6,7 @@
 package strength
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -41,7 +42,8 @@ type Block struct {
 	Variant bool `json:"-"`
 
 	function    string // the name of the one that it answers for
-	doubtful    bool   // it is blind, and checks an op that the passes only respelt, so it may well be meant
+	doubtful    bool   // it is blind, but checks an op that is still there, so it may well be meant
+	bare        bool   // it is blind, and checks no op and no value
 	onlyForbids bool
 }
 
@@ -152,6 +154,9 @@ func newJudge(ctx context.Context, call Call, options Options) (*judge, error) {
 	}
 	j := &judge{Call: call, ctx: ctx, options: options, result: result, canonical: source.NewLines(result.Input.Text)}
 	j.output = read(call.Output)
+	if bytes.IndexByte(call.Output, 0) >= 0 { // bitcode has no lines in which a fault could be put
+		j.RoundTrip = true
+	}
 	if call.Untouched != nil {
 		j.before = readAs(j.output.language, call.Untouched)
 		pairFunctions(j.output, j.before)

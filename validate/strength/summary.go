@@ -135,7 +135,7 @@ func (b *Block) weakness() float64 {
 	}
 	weakness *= (1 + float64(overlooked)/float64(max(len(b.Missed), 1))) / 2
 	switch {
-	case b.Checks == 0 || b.Variant: // a bare label often only shows that a tool does not crash
+	case b.Checks == 0 || b.bare || b.Variant: // a bare label often only shows that a tool does not crash
 		return weakness / 2
 	case b.Blind && b.Hint != "":
 		return weakness + 2

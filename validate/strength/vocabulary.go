@@ -79,7 +79,7 @@ func siblingsOf(name string) (others []string) {
 	for group := range strings.SplitSeq(siblings, ";") {
 		for member := range strings.SplitSeq(group, " ") {
 			prefix, suffix, found := strings.Cut(stem, member)
-			if !found || !isAffix(prefix, suffix) || member == "or" && prefix == "f" || member == "alloc" && suffix != "" {
+			if !found || !isAffix(prefix, suffix) || member == "or" && prefix == "f" || strings.HasPrefix(member, "alloc") && (suffix != "" || start == 0) {
 				continue
 			}
 			from := start + len(prefix)
