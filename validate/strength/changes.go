@@ -117,6 +117,13 @@ func (j *judge) pairLines(mine, theirs []*line, headed bool) {
 		mine, theirs = mine[1:], theirs[1:]
 	}
 	myWiring, theirWiring := j.output.wirings(mine), j.before.wirings(theirs)
+	surplus := map[uint64]int{} // a line whose shape is still there as often has only moved
+	for _, l := range mine {
+		surplus[l.shape]++
+	}
+	for _, l := range theirs {
+		surplus[l.shape]--
+	}
 	const sameName, sameShape, sameWiring = 2, 5, 6
 	align(len(mine), len(theirs), sameWiring, func(i, k int) int {
 		switch {
@@ -124,7 +131,7 @@ func (j *judge) pairLines(mine, theirs []*line, headed bool) {
 			return sameWiring
 		case mine[i].shape == theirs[k].shape:
 			return sameShape
-		case mine[i].name == theirs[k].name && !isConstant(mine[i]):
+		case mine[i].name == theirs[k].name && mine[i].callee == theirs[k].callee && surplus[mine[i].shape] > 0 && surplus[theirs[k].shape] < 0 && !isConstant(mine[i]):
 			return sameName
 		}
 		return 0

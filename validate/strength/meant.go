@@ -26,12 +26,20 @@ type claim struct {
 	mistaken string
 }
 
+// An opKind tells ops apart as a check would: calls by what they call.
+type opKind struct {
+	name   string
+	callee uint64
+}
+
 // judgeIntent decides whether a blind block tests that something does not happen: that an op stays as it is, or that one is not made.
 func (j *judge) judgeIntent(b *block) {
-	lost, onlyTidied := map[string]bool{}, true
+	lost, onlyTidied := map[opKind]bool{}, true
 	for _, l := range j.changesIn(b) {
 		for _, old := range l.removed {
-			lost[old.name] = lost[old.name] || old.opens && !isConstant(old)
+			if old.opens && !old.moved && !isConstant(old) && !among(old.name, " br phi ") { // any change to the flow of control takes those
+				lost[opKind{old.name, old.callee}] = true
+			}
 			onlyTidied = onlyTidied && isConstant(old)
 		}
 		onlyTidied = onlyTidied && (isConstant(l) || !l.differs())
@@ -44,15 +52,15 @@ func (j *judge) judgeIntent(b *block) {
 	case refuses || onlyTidied:
 		b.Meant = c.keeps || c.forbids
 	case c.forbids:
-		b.Meant = !c.made
+		b.Meant = !c.made || j.output.language != ir.MLIR // in MLIR, a script for the pass may name the op too
 	default:
 		b.Meant = c.keeps && !c.lost && !c.made && !c.respelt
 	}
-	b.doubtful = c.keeps && !c.made && (!c.lost || j.output.language != ir.MLIR)
+	b.doubtful = c.keeps && !c.made && !c.lost
 	b.bare = !c.forbids && !c.keeps && !c.returns && c.mistaken == ""
 }
 
-func (j *judge) readClaim(b *block, lost map[string]bool) (c claim) {
+func (j *judge) readClaim(b *block, lost map[opKind]bool) (c claim) {
 	for i := b.from; i < b.to; i++ {
 		if j.File.Directives[i].Kind == syntax.Not {
 			c.forbids, c.mistaken = true, cmp.Or(c.mistaken, j.mistakeIn(b, i, lost))
@@ -68,7 +76,7 @@ func (j *judge) readClaim(b *block, lost map[string]bool) (c claim) {
 			c.returns = c.returns || slices.ContainsFunc(l.words, func(w word) bool { return w.kind == valueWord && m.Holds(w.Start) })
 		}
 		if j.isSubject(l) {
-			c.keeps, c.lost, c.made = true, c.lost || lost[l.name], c.made || l.twin == nil
+			c.keeps, c.lost, c.made = true, c.lost || lost[opKind{l.name, l.callee}], c.made || l.twin == nil && !j.output.endsBlock(l)
 			c.respelt = c.respelt || l.twin != nil && l.twin.shape != l.shape
 		}
 	}
@@ -76,7 +84,7 @@ func (j *judge) readClaim(b *block, lost map[string]bool) (c claim) {
 }
 
 // mistakeIn says why a -NOT fails to forbid what the passes remove, where it was plainly meant to.
-func (j *judge) mistakeIn(b *block, directive int, lost map[string]bool) string {
+func (j *judge) mistakeIn(b *block, directive int, lost map[opKind]bool) string {
 	f := j.output.functionAt(b.first)
 	if f.twin == nil || f == j.output.rest || j.matches[directive].Step != nil && len(j.matches[directive].Uses) > 0 {
 		return ""
@@ -93,8 +101,9 @@ func (j *judge) mistakeIn(b *block, directive int, lost map[string]bool) string 
 	if j.output.language != ir.MLIR || strings.Contains(pattern, " ") || len(ending) < len("fold") || j.matchesIn(directive, j.Output) {
 		return ""
 	}
-	for _, name := range slices.Sorted(maps.Keys(lost)) {
-		if lost[name] && (stemOf(name) == ending || ending[0] == '_' && strings.HasSuffix(name, ending)) {
+	for _, kind := range slices.SortedFunc(maps.Keys(lost), func(a, b opKind) int { return strings.Compare(a.name, b.name) }) {
+		name := kind.name
+		if stemOf(name) == ending || ending[0] == '_' && strings.HasSuffix(name, ending) {
 			return fmt.Sprintf("the -NOT on line %d can't match %s, which the passes remove", j.fileLine(directive), name)
 		}
 	}
@@ -144,7 +153,7 @@ func namesARefusal(name string) bool {
 	const refusals = " no not non dont donot doesnt cant cannot never neg negative unsupported invalid illegal unsafe fail fails failure " +
 		"keep keeps preserve preserves preserved retain skip bail unchanged mismatch mismatched nofold nofuse noopt "
 	for word := range strings.FieldsFuncSeq(spaced.String(), func(c rune) bool { return !unicode.IsLetter(c) }) {
-		if strings.Contains(refusals, " "+word+" ") {
+		if among(word, refusals) || strings.HasPrefix(word, "un") && strings.HasSuffix(word, "able") && word != "unreachable" {
 			return true
 		}
 	}

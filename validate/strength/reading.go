@@ -3,6 +3,7 @@ package strength
 import (
 	"bytes"
 	"sort"
+	"strings"
 
 	"litscope/corpus/ir"
 	"litscope/internal/source"
@@ -39,6 +40,7 @@ type line struct {
 	op             int    // the innermost that holds it, or ir.Nothing
 	opens          bool   // the op starts on it
 	name           string // of that op if so, or else its first word
+	callee         uint64 // stands for the function that it calls, if any
 	shape          uint64 // stands for its words, less the names of values
 
 	twin    *line   // the line that it was, or became
@@ -122,6 +124,9 @@ func (r *reading) line(number int) *line {
 	}
 	for _, w := range l.words {
 		l.shape = mix(l.shape, w.key)
+		if l.callee == 0 && r.Text[w.Start] == '@' && strings.HasSuffix(l.name, "call") {
+			l.callee = w.key
+		}
 	}
 	return l
 }

@@ -123,10 +123,11 @@ func (b *Block) weakness() float64 {
 	if !b.Weak() {
 		return -1
 	}
-	// More faults than a few say no more of a block, only that its output is long and its checks a choice.
+	// More faults than a few say only that the change is large, and then the checks are likely a choice from it.
 	const enough = 8
 	tried := min(b.Faults, enough)
 	weakness := leastShare(float64(len(b.Missed))/float64(max(b.Faults, 1)), tried)
+	weakness *= math.Sqrt(float64(tried) / float64(max(b.Faults, 1)))
 	overlooked := 0 // in what the program computes, on a line that a check does match
 	for _, fault := range b.Missed {
 		if fault.Looked && slices.Contains([]Kind{Operand, Swap, Sibling, Predicate}, fault.Kind) {
