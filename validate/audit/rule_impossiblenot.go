@@ -61,10 +61,10 @@ func forbiddenOps(text []byte, pattern source.Span) (name source.Span, found boo
 
 // cannotAppear asks the cheap questions first.
 func (p *pass) cannotAppear(name string) bool {
-	const mostNames = 1000 // each is a search of the test
+	const mostNames = 500 // each is a search of the test
 	p.forbidden++
 	if p.forbidden > mostNames {
-		p.stopAtLimit("its -NOT directives name over 1,000 ops")
+		p.stopAtLimit("it forbids over 500 different ops")
 		return false
 	}
 	start, _, hasRegex := strings.Cut(name, "{{")
