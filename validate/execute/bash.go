@@ -23,6 +23,7 @@ const callRecorder = `function %[1]s {
   cat >%[2]s/$kept/input
   command %[1]s "$@" <%[2]s/$kept/input || status=$?
   printf '%%s\0' "$litscope_command" $status "$PWD" "$FILECHECK_OPTS" "$@" >%[2]s/$kept/call
+  if [ $status != 0 ] && [ -s %[2]s/$kept/input ]; then : >%[2]s/refused$litscope_command; fi
   return $status
 }
 `
@@ -81,6 +82,38 @@ func (sh *shell) runExternally(ctx context.Context, commands []lit.Command) *res
 	bash := lit.Pipeline{Stages: []lit.Stage{{Args: []lit.Word{{Text: "bash"}, {Text: path}}}}}
 	failure, _ := sh.runPipeline(ctx, 0, bash)
 	sh.collectCalls(commands, notes)
+	failure = sh.placeFailure(failure, commands, notes)
+	sh.Complete = failure == nil || failure.Cause == results.CheckFailed && failure.Line == commands[len(commands)-1].Line && len(commands[len(commands)-1].Pipelines) == 1
+	first := sh.firstPassedOver(commands, notes)
+	if first == nil || failure != nil && failure.Cause == results.TimedOut {
+		return failure
+	}
+	if failure != nil && failure.Cause != results.CheckFailed {
+		sh.Blocker = failure
+	}
+	return first
+}
+
+// firstPassedOver returns the first failed check that KeepGoing took bash past, or nil.
+func (sh *shell) firstPassedOver(commands []lit.Command, notes string) *results.Failure {
+	for i := range commands {
+		if !sh.KeepGoing || !sh.exists(filepath.Join(notes, "passed-over"+strconv.Itoa(i))) {
+			continue
+		}
+		failure := &results.Failure{Cause: results.CheckFailed, Message: "a check failed"}
+		failure.Call = slices.IndexFunc(sh.Calls, func(call results.Call) bool { return call.Line == commands[i].Line && !call.Passed })
+		if failure.Call < 0 { // it left no record
+			failure = &results.Failure{Cause: results.CommandFailed, Message: "FileCheck failed"}
+			sh.Complete = false
+		}
+		blame(failure, &commands[i])
+		return failure
+	}
+	return nil
+}
+
+// placeFailure turns a failure of bash into one of the command that it had reached.
+func (sh *shell) placeFailure(failure *results.Failure, commands []lit.Command, notes string) *results.Failure {
 	reached, _ := os.ReadFile(filepath.Join(notes, "reached"))
 	last, err := strconv.Atoi(strings.TrimSpace(string(reached)))
 	if failure == nil || err != nil || last >= len(commands) {
@@ -88,7 +121,7 @@ func (sh *shell) runExternally(ctx context.Context, commands []lit.Command) *res
 	}
 	failure.Tool, failure.Message = "", strings.Replace(failure.Message, "bash exited", "the command exited", 1)
 	if n := len(sh.Calls) - 1; failure.Cause == results.CommandFailed {
-		if name := sh.missingFrom(failure.Output, path, &commands[last]); name != "" {
+		if name := sh.missingFrom(failure.Output, filepath.Join(notes, "script"), &commands[last]); name != "" {
 			failure.Cause, failure.Name, failure.Message = results.MissingTool, name, name+": no such tool"
 		} else if n >= 0 && sh.Calls[n].Line == commands[last].Line && !sh.Calls[n].Passed && len(sh.Calls[n].Input) > 0 {
 			failure.Cause, failure.Message, failure.Call = results.CheckFailed, "a check failed", n
@@ -130,7 +163,11 @@ func (sh *shell) bashScript(commands []lit.Command, notes string) string {
 				fmt.Fprintf(&script, callRecorder, name, notes)
 			}
 		}
-		fmt.Fprintf(&script, "litscope_command=%d; echo %[1]d >%s/reached\n{ %s; } || exit\n", i, notes, forBash(command.Quoted))
+		onFailure := "exit"
+		if sh.KeepGoing && len(command.Pipelines) == 1 && !branchesOnChecks(command) {
+			onFailure = fmt.Sprintf("{ litscope_status=$?; [ -e %s/refused%d ] || exit $litscope_status; : >%[1]s/passed-over%[2]d; }", notes, i)
+		}
+		fmt.Fprintf(&script, "litscope_command=%d; echo %[1]d >%s/reached\n{ %s; } || %s\n", i, notes, forBash(command.Quoted), onFailure)
 	}
 	return script.String()
 }

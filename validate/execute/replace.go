@@ -17,21 +17,21 @@ func (r *runner) laySubstitutes() (remove func(), err error) {
 		return nil, err
 	}
 	r.recorder.disregard(folder)
-	for path, text := range r.Replaced {
+	for path, content := range r.Replaced {
 		original, err := os.Stat(r.Corpus.Abs(path))
 		if err != nil {
 			continue
 		}
-		copy := filepath.Join(folder, strconv.Itoa(len(r.recorder.substitutes)), filepath.Base(r.Corpus.Abs(path)))
-		err = os.Mkdir(filepath.Dir(copy), 0o700)
+		file := filepath.Join(folder, strconv.Itoa(len(r.recorder.substitutes)), filepath.Base(r.Corpus.Abs(path)))
+		err = os.Mkdir(filepath.Dir(file), 0o700)
 		if err == nil {
-			err = os.WriteFile(copy, text, original.Mode().Perm())
+			err = os.WriteFile(file, content, original.Mode().Perm())
 		}
 		if err != nil {
 			remove()
 			return nil, noScratch(err)
 		}
-		r.recorder.substitutes = append(r.recorder.substitutes, substitute{original, copy})
+		r.recorder.substitutes = append(r.recorder.substitutes, substitute{original, file})
 	}
 	return remove, nil
 }

@@ -170,7 +170,6 @@ func (r *runner) attempt(ctx context.Context, commands []lit.Command, folder str
 	defer r.groups.kill()
 	if r.Config.ExternalShell && slices.ContainsFunc(commands, sh.needsBash) {
 		r.Failure = sh.runExternally(ctx, commands)
-		r.Complete = r.Failure == nil || r.Failure.Cause == results.CheckFailed && r.Failure.Line == commands[len(commands)-1].Line
 	} else {
 		r.Failure = sh.runScript(ctx, commands)
 	}

@@ -99,3 +99,13 @@ func TestEverySuiteOfATestCounts(t *testing.T) {
 		t.Errorf("got %s: %+v", result.Status, result.Failure)
 	}
 }
+
+func TestBashGoesOnPastFailingChecks(t *testing.T) {
+	c := corpusOf(t, "c", "-- a.test --\nRUN: echo $((1)) | FileCheck %s\nRUN: echo 2 | FileCheck %s\nRUN: true\nCHECK: 2\n")
+	job := jobOf(c, "a.test")
+	job.Config.Env["PATH"] += string(filepath.ListSeparator) + testenv.LLVM(t, "22")
+	job.Config.ExternalShell, job.KeepGoing = true, true
+	if result := mustRun(t, job); result.Status != results.Fail || !result.Complete || len(result.Calls) != 2 || result.Failure.Line != 1 {
+		t.Errorf("got %+v", result)
+	}
+}

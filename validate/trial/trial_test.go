@@ -125,6 +125,7 @@ func TestHoldsIsTrueOfTestsThatReadThemselves(t *testing.T) {
 		"grep -n '^x' %s":                          "// CHECK: 4:x\n// why\nx\n",
 		"sh -c 'cd %S; grep -c CHECK a.mlir'":      "// CHECK: 3\n// CHECK-NEXT 3\n",
 		"%S/fake-opt %s":                           "// why\n// CHECK: 3\n",
+		"cp /usr/bin/wc %t-opt && %t-opt -l %s":    "// why\n// CHECK: 3\n",
 		"cp %s %t && sed -n 3p %t":                 "// CHECK: {{^}}x\nx\n// why\n",
 		"split-file %s %t && wc -l %t/p":           "// CHECK: 1 {{.*}}p\n//--- p\n// why\n",
 		"echo a":                                   "// CHECK: a\n// CHECK-NEXT b\n",
