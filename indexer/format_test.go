@@ -16,7 +16,7 @@ import (
 
 // An index that an older release built must not answer for a newer one that would have built it otherwise.
 func TestTheFormatChangesWithWhatIsIndexed(t *testing.T) {
-	const want = "v10 7f82e85866af1c6a"
+	const want = "v11 00270c3e8adcf09b"
 	t.Setenv("LITSCOPE_CACHE", t.TempDir())
 	c := &corpus.Corpus{Root: t.TempDir()}
 	err := os.CopyFS(c.Root, os.DirFS("../examples"))

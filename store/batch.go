@@ -7,21 +7,17 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// A posting starts with a step, whose low bits are a tag. Words and marks have one such bit, and
-// symbols two: most have one of the last two details of their file, which then needs no byte.
+// A posting starts with a step, whose low bits are a tag. Most symbols have one of the
+// last two details of their file, and most words are in the block before too; neither then needs a byte.
 const (
 	sameDetail    = iota // it steps the position
 	newFile              // it steps to another file, and the position and any detail follow
 	earlierDetail        // it steps the position, and has the detail before the last
 	newDetail            // it steps the position, and the detail follows
-)
 
-func tagBits(kind Kind) uint32 {
-	if kind >= FirstSymbolKind {
-		return 2
-	}
-	return 1
-}
+	blockRun = earlierDetail // for a word: it counts postings, each in the block after the last
+	tagBits  = 2
+)
 
 // A Batch gathers the postings of a stretch of files in memory. It belongs to one goroutine.
 type Batch struct {
@@ -41,6 +37,7 @@ type batchTerm struct {
 	count, files       uint32
 	lastFile, lastAt   uint32
 	detail, earlier    uint32 // the last two that differ
+	run                uint32 // the length of the blockRun that ends postings, or 0
 	nameStart, nameEnd uint32 // in Batch.keys
 }
 
@@ -83,7 +80,22 @@ func (b *Batch) AddWord(text []byte, start, end int) {
 	}
 	if s.visit != b.visit {
 		s.visit = b.visit
-		b.post(&b.terms[s.term], b.block, tagBits(Word), sameDetail)
+		b.postWord(&b.terms[s.term])
+	}
+}
+
+func (b *Batch) postWord(term *batchTerm) {
+	const longestRun = 0x7F >> tagBits // what one byte holds
+	switch {
+	case term.count == 0 || term.lastFile != b.file || term.lastAt+1 != b.block:
+		term.run = 0
+		b.post(term, b.block, sameDetail)
+	case term.run == 0 || term.run == longestRun:
+		term.run = 1
+		b.post(term, b.block, blockRun)
+	default:
+		term.postings[len(term.postings)-1] += 1 << tagBits
+		term.run, term.lastAt, term.count = term.run+1, b.block, term.count+1
 	}
 }
 
@@ -107,7 +119,7 @@ func (b *Batch) findName(table *termTable, kind Kind, name []byte) *slot {
 func (b *Batch) Add(kind Kind, name []byte, at, detail uint32) {
 	term := &b.terms[b.findName(&b.others, kind, name).term]
 	if kind < FirstSymbolKind {
-		b.post(term, at, tagBits(kind), sameDetail)
+		b.post(term, at, sameDetail)
 		return
 	}
 	tag := uint32(newDetail)
@@ -117,7 +129,7 @@ func (b *Batch) Add(kind Kind, name []byte, at, detail uint32) {
 	case term.earlier:
 		tag = earlierDetail
 	}
-	switch b.post(term, at, tagBits(kind), tag) {
+	switch b.post(term, at, tag) {
 	case newFile:
 		term.postings, term.detail, term.earlier = appendNumber(term.postings, detail), detail, detail
 	case newDetail:
@@ -127,20 +139,20 @@ func (b *Batch) Add(kind Kind, name []byte, at, detail uint32) {
 	}
 }
 
-// post writes a step with a tag of so many bits, or with newFile if need be. It returns the tag that it wrote.
-func (b *Batch) post(term *batchTerm, at, bits, tag uint32) uint32 {
+// post writes a step with a tag, or with newFile if need be. It returns the tag that it wrote.
+func (b *Batch) post(term *batchTerm, at, tag uint32) uint32 {
 	const longestPosting, longList = 3 * binary.MaxVarintLen32, 256
 	if size := len(term.postings); cap(term.postings)-size < longestPosting && size >= longList {
 		term.postings = append(make([]byte, 0, 2*size), term.postings...) // append's small steps would copy a list five times over
 	}
 	if term.count > 0 && term.lastFile == b.file && at >= term.lastAt {
-		term.postings = appendNumber(term.postings, uint64(at-term.lastAt)<<(bits&3)|uint64(tag))
+		term.postings = appendNumber(term.postings, uint64(at-term.lastAt)<<tagBits|uint64(tag))
 	} else {
 		if term.count == 0 || term.lastFile != b.file {
 			term.files++
 		}
 		tag = newFile
-		term.postings = appendNumber(appendNumber(term.postings, (b.file-term.lastFile)<<(bits&3)|newFile), at)
+		term.postings = appendNumber(appendNumber(term.postings, (b.file-term.lastFile)<<tagBits|newFile), at)
 	}
 	term.lastFile, term.lastAt = b.file, at
 	term.count++

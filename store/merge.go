@@ -30,8 +30,8 @@ func (r record) append(run []byte) []byte {
 // extend joins on the same term's record from a later run.
 func (r *record) extend(later *record) {
 	postings := decoder(later.postings)
-	firstFile := postings.number() >> tagBits(Kind(r.key[0]))
-	r.postings = append(appendNumber(r.postings, (firstFile-r.lastFile)<<tagBits(Kind(r.key[0]))|newFile), postings...)
+	firstFile := postings.number() >> tagBits
+	r.postings = append(appendNumber(r.postings, (firstFile-r.lastFile)<<tagBits|newFile), postings...)
 	r.count, r.files, r.lastFile = r.count+later.count, r.files+later.files, later.lastFile
 }
 

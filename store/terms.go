@@ -109,21 +109,25 @@ func (t *Term) Postings(scope Scope) iter.Seq[Posting] {
 			}
 		}
 		kind := Kind(t.page.key[0])
-		bits := tagBits(kind) & 3
 		posting, wanted, earlier := Posting{File: t.layer.first}, false, uint32(0)
 		bulk, end := t.page.bulk(), scope.end()
 		for at := 0; at < len(bulk); {
 			var step, number uint64
 			step, at = numberAt(bulk, at)
-			posting.At += uint32(step >> bits)
-			switch step & (1<<bits - 1) {
-			case earlierDetail:
+			posting.At += uint32(step >> tagBits)
+			switch step & (1<<tagBits - 1) {
+			case earlierDetail: // or blockRun, whose last posting is yielded below
+				for before := uint32(step>>tagBits) - 1; kind == Word && wanted && before > 0; before-- {
+					if !yield(Posting{File: posting.File, At: posting.At - before}) {
+						return
+					}
+				}
 				posting.Detail, earlier = earlier, posting.Detail
 			case newDetail:
 				number, at = numberAt(bulk, at)
 				posting.Detail, earlier = uint32(number), posting.Detail
 			case newFile:
-				posting.File += FileID(step >> bits)
+				posting.File += FileID(step >> tagBits)
 				if posting.File >= end {
 					return
 				}
