@@ -4,7 +4,7 @@ import "strings"
 
 // Parse returns the statements of a file.
 func Parse(source string) []*Node {
-	p := parser{tokens: lex(strings.ReplaceAll(source, "\r\n", "\n"), 1)}
+	p := parser{tokens: lex(strings.ReplaceAll(strings.ReplaceAll(source, "\r\n", "\n"), "\r", "\n"), 1)}
 	return p.block(-1)
 }
 
