@@ -87,6 +87,12 @@ func (s *search) weigh(u *unit, c *candidate) {
 	var uses, definitions mean
 	for i, value := range c.values {
 		it := &u.items[u.slots[i]]
+		// A constant with another value is another constant, unless the uses say that it has taken this one's place.
+		isUnwanted := s.rounds > 1 && len(it.variable.users) > 0 && it.variable.votes[value] < noVotes
+		if it.kind == definition && !c.exact && isUnwanted && opKey(u.op) == "constant" {
+			definitions.add(-1)
+			continue
+		}
 		if it.variable.total < noVotes {
 			continue
 		}

@@ -124,14 +124,14 @@ func (p *plan) wantsReplacing(e *entry) bool {
 
 // replace chooses, among some lines, those to check in the place of checks that are gone.
 func (p *plan) replace(b *block, gone []*entry, first, end int, below *entry) {
-	var free, all []int // the first are the ops of this function
+	var free, all []int // the ops of this function; in other text than IR, any line
 	hasEnded := false
 	for line := first; line < end; line++ {
 		hasEnded = hasEnded || below == nil && p.values.endsFunction(line)
 		if len(p.onLine[line]) > 0 {
 			continue
 		}
-		if !hasEnded || p.values.isText() {
+		if p.values.isText() {
 			all = append(all, line)
 		}
 		if !hasEnded && p.isWorthChecking(line) {
