@@ -25,7 +25,7 @@ func (l *Lexer) mlirWord(at int, statement bool) int {
 		if statement && !s.results && !opensClause(text, w.next) { // an op whose name has a hole
 			l.mark(Statement, at, at)
 		}
-	case l.isKey(w):
+	case l.isKey(w) && !(statement && s.results): // an op may go on with '=', as in "%0 = attribute = 1"
 		l.mlirAttribute(w)
 	case string(name) == "affine_map" || string(name) == "affine_set":
 		return l.mlirInlineMap(w)

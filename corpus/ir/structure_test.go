@@ -46,6 +46,7 @@ func.func @f(%n: index) {
   %r = scf.for %i = %n to %n step %n
       iter_args(%x = %a) -> i8 {
     %b2 = "x.add"(%x, %b) : (i8, i8) -> i8
+    %k = attribute = 1
     done %b2
   } {tail}
   cf.cond_br %r, ^next(%late : i1),
@@ -68,6 +69,7 @@ func.func f index ..}
   x.pair =a =b k m i8 ..i8
   scf.for =r <x.pair i8 tail ..{tail}
     x.add =b2 <x.pair i8 i8 i8 ..i8
+    scf.attribute =k ..1
     scf.done <x.add ..%b2
   cf.cond_br <scf.for <x.late <scf.for i1 i1 ..i1)
   x.late =late <? ..%b2
