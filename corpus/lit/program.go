@@ -64,6 +64,7 @@ func ReadEnvChanges(changes []EnvChange, args []Word) ([]EnvChange, []Word) {
 		case name == "-u" && len(args) > 1:
 			args = args[1:]
 			changes = append(changes, EnvChange{Name: args[0].Text, Unset: true})
+		case name == "-u": // lit does not mind that it has no name
 		default:
 			return changes, args
 		}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"litscope/corpus"
@@ -19,6 +20,8 @@ import (
 type recorder struct {
 	stamper *Stamper
 	groups  *groups
+
+	interrupted atomic.Bool
 
 	mutex       sync.Mutex
 	found       map[aspectOf]*finding
@@ -70,6 +73,9 @@ func (r *recorder) Lost() {
 	defer r.mutex.Unlock()
 	r.lost = true
 }
+
+// Interrupted implements observe.Handler.
+func (r *recorder) Interrupted() { r.interrupted.Store(true) }
 
 func (r *recorder) hasLost() bool {
 	r.mutex.Lock()

@@ -90,3 +90,20 @@ CHECK: detected memory leaks
 		t.Errorf("got %s: %+v, observed: %t", result.Status, result.Failure, result.Observed())
 	}
 }
+
+// dash does not restart a call after SIGCHLD, and its "test" takes the error for a missing file.
+func TestASignalDuringAnObservedCallFailsNoTest(t *testing.T) {
+	job := jobOf(corpusOf(t, "c", `
+-- a.test --
+RUN: sh %S/script
+-- script --
+for round in $(seq 20); do
+  sleep 0.001 &
+  for look in $(seq 200); do test -f "$0" || exit 1; done
+done
+`), "a.test")
+	job.Stamper = new(execute.Stamper)
+	if result := mustRun(t, job); result.Status != results.Pass {
+		t.Errorf("got %s: %+v", result.Status, result.Failure)
+	}
+}

@@ -35,9 +35,22 @@ type Job struct {
 	Rewrite func([]lit.Command) []lit.Command
 }
 
+// runOnce runs a test a second time, unobserved, only if observing may be what made it fail.
 func runOnce(ctx context.Context, job Job) (*results.Result, error) {
+	r, err := runWith(ctx, job, job.Stamper != nil || len(job.Replaced) > 0)
+	if err != nil || !r.recorder.interrupted.Load() || r.Status != results.Fail && r.Status != results.XFail {
+		return &r.Result, err
+	}
+	unobserved, err := runWith(ctx, job, false)
+	if unobserved.Status == r.Status {
+		return &r.Result, err
+	}
+	return &unobserved.Result, err
+}
+
+func runWith(ctx context.Context, job Job, observing bool) (*runner, error) {
 	started := time.Now()
-	r := runner{Job: job, source: job.Corpus.Abs(job.Path), expired: ctx.Done()}
+	r := &runner{Job: job, observing: observing, source: job.Corpus.Abs(job.Path), expired: ctx.Done()}
 	r.folder = filepath.Dir(r.source)
 	r.recorder = newRecorder(job.Stamper, &r.groups)
 	for _, file := range job.Config.Files {
@@ -48,7 +61,7 @@ func runOnce(ctx context.Context, job Job) (*results.Result, error) {
 	r.Partial = r.missedReplacement()
 	r.distrustVariedViews()
 	r.Duration = time.Since(started)
-	return &r.Result, errors.Join(err, ctx.Err())
+	return r, errors.Join(err, ctx.Err())
 }
 
 type runner struct {
@@ -59,10 +72,11 @@ type runner struct {
 	scratch string
 	expired <-chan struct{} // closed when the attempt is to end
 
-	groups   groups
-	recorder *recorder
-	observer *observe.Observer // nil where processes can't be observed
-	copied   bool              // %s is a copy with the replaced text, for want of an observer
+	groups    groups
+	recorder  *recorder
+	observing bool              // if the system allows it
+	observer  *observe.Observer // nil where processes can't be observed
+	copied    bool              // %s is a copy with the replaced text, for want of an observer
 
 	uses     []use
 	pieces   []piece // made by split-file
@@ -135,7 +149,7 @@ func (r *runner) prepare() (release func(), err error) {
 		r.Temp = r.scratch
 		removeScratch = func() { guard(leftover{leftFolder, r.scratch}, false) }
 	}
-	if r.Stamper != nil || len(r.Replaced) > 0 {
+	if r.observing {
 		r.observer = observe.Attach(r.recorder)
 	}
 	r.copied = r.observer == nil && r.Replaced[r.Path] != nil

@@ -36,4 +36,7 @@ type Handler interface {
 	NewGroup(leader int)
 	// Lost says that something went unseen.
 	Lost()
+	// Interrupted says that a signal reached a process while its call waited. If the signal's
+	// handler does not restart calls, as dash's does not, the call has failed where it never would unobserved.
+	Interrupted()
 }

@@ -20,6 +20,7 @@ func (l *log) Access(access observe.Access) string {
 	}
 	return ""
 }
+func (l *log) Interrupted() {}
 func (l *log) NewGroup(int) { l.other++ }
 func (l *log) Lost()        { l.other++ }
 

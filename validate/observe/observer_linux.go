@@ -139,25 +139,30 @@ func (o *Observer) serve() {
 	call.group = call.processGroup
 	for {
 		err := o.listener.receive(&call.notification)
-		if err == unix.ENOENT { // its process was killed or interrupted first
-			continue
+		if err == nil && !o.report(call) {
+			err = o.listener.proceed(&call.notification)
 		}
-		o.mutex.Lock()
-		answered := false
-		switch {
-		case o.handler == nil || int(call.thread) == o.thread:
-		case err != nil:
-			o.handler.Lost()
-		default:
-			answered = call.report(o.handler)
-		}
-		o.mutex.Unlock()
-		if err != nil {
+		if err == unix.ENOENT { // the call waits no more
+			o.tell(Handler.Interrupted)
+		} else if err != nil {
+			o.tell(Handler.Lost)
 			unix.Close(int(o.listener)) // the calls then fail, where they would wait for ever
 			return
 		}
-		if !answered {
-			_ = o.listener.proceed(&call.notification) // it fails only if nobody waits any more
-		}
+	}
+}
+
+func (o *Observer) report(call *heldCall) (answered bool) {
+	if int(call.thread) != o.thread {
+		o.tell(func(handler Handler) { answered = call.report(handler) })
+	}
+	return answered
+}
+
+func (o *Observer) tell(message func(Handler)) {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	if o.handler != nil {
+		message(o.handler)
 	}
 }
