@@ -89,14 +89,15 @@ func (j *judge) mistakeIn(b *block, directive int, lost map[opKind]bool) string 
 	if f.twin == nil || f == j.output.rest || j.matches[directive].Step != nil && len(j.matches[directive].Uses) > 0 {
 		return ""
 	}
+	pattern := strings.Trim(string(j.File.Directives[directive].Pattern.In(j.File.Text)), `"`)
 	if j.matchesIn(directive, j.before.body(f.twin)) {
-		if j.matchesIn(directive, j.output.body(f)) && j.output.language != ir.MLIR { // it forbids one more, in a certain place
+		fewer := j.output.language == ir.MLIR && lost[opKind{name: pattern}]
+		if !fewer && j.matchesIn(directive, j.output.body(f)) { // it forbids one more, in a certain place
 			return ""
 		}
 		return fmt.Sprintf("the -NOT on line %d does not cover the place where the input has what it forbids", j.fileLine(directive))
 	}
 	// An op's name with another dialect, or with quotes that the printer no longer puts, still ends as that name does.
-	pattern := strings.Trim(string(j.File.Directives[directive].Pattern.In(j.File.Text)), `"`)
 	ending := pattern[strings.LastIndexAny(pattern, ".}")+1:]
 	if j.output.language != ir.MLIR || strings.Contains(pattern, " ") || len(ending) < len("fold") || j.matchesIn(directive, j.Output) {
 		return ""
