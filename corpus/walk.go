@@ -54,6 +54,8 @@ type Walker struct {
 	NamesOnly bool
 	// Configured reads each folder's lit configuration on the way, and so on every processor.
 	Configured bool
+	// OnConfiguration hears of each file of lit's configuration, even one that is left out. Calls are concurrent.
+	OnConfiguration func(path string)
 	// OnFolder hears of each folder before it is read, and OnConsult of each
 	// absolute path, present or not, that shapes the walk. Calls are concurrent.
 	// OnOther hears of each entry that is left out as neither file nor folder, such as a symbolic link.
@@ -187,7 +189,11 @@ func (w *Walker) read(into *branch) {
 	}
 	defer dir.Close()
 	if configuration := w.Corpus.Settings.lit; configuration != nil {
-		configuration.Listed(abs, names)
+		for _, name := range configuration.Listed(abs, names) {
+			if w.OnConfiguration != nil {
+				w.OnConfiguration(markFolder(folder, folder != "") + name)
+			}
+		}
 	}
 	if w.Configured {
 		w.Corpus.Settings.Lit(folder).Reading()

@@ -56,8 +56,12 @@ func newWalker(c *corpus.Corpus) *corpus.Walker {
 // sweep compares the files at and below some paths with the index.
 func sweep(walker *corpus.Walker, ix *store.Index, paths []string) (*Changes, error) {
 	changes := &Changes{}
+	var sumOf func(string) uint64
+	if walker.Configured {
+		sumOf = readingIn(walker.Corpus)
+	}
 	for _, path := range outermost(paths) {
-		if err := changes.compare(walker, walker.Find(path), ix, path); err != nil {
+		if err := changes.compare(walker.Find(path), ix, path, sumOf); err != nil {
 			return nil, err
 		}
 	}
@@ -65,8 +69,8 @@ func sweep(walker *corpus.Walker, ix *store.Index, paths []string) (*Changes, er
 	return changes, nil
 }
 
-// compare counts a file as changed also when lit's configuration gives its text another meaning, if the walker reads that.
-func (c *Changes) compare(walker *corpus.Walker, found corpus.Listing, ix *store.Index, path string) error {
+// compare counts a file as changed also when lit's configuration gives its text another meaning, unless sumOf is nil.
+func (c *Changes) compare(found corpus.Listing, ix *store.Index, path string, sumOf func(folder string) uint64) error {
 	c.Skipped = append(c.Skipped, found.Skipped...)
 	c.Problems = append(c.Problems, found.Problems...)
 	files, unchanged, at := found.Files, make([]bool, len(found.Files)), -1
@@ -74,7 +78,7 @@ func (c *Changes) compare(walker *corpus.Walker, found corpus.Listing, ix *store
 	readingOf := func(file string) uint64 {
 		if corpus.Parent(file) != folder {
 			folder = corpus.Parent(file)
-			reading = walker.Corpus.Settings.Lit(folder).Reading().Sum
+			reading = sumOf(folder)
 		}
 		return reading
 	}
@@ -82,7 +86,7 @@ func (c *Changes) compare(walker *corpus.Walker, found corpus.Listing, ix *store
 		if at++; at >= len(files) || files[at].Path != string(known.Path) { // mostly the two lists keep in step
 			at = sort.Search(len(files), func(i int) bool { return files[i].Path >= string(known.Path) })
 		}
-		if at < len(files) && files[at].Path == string(known.Path) && files[at].Stamp.Same(known.Stamp) && (!walker.Configured || readingOf(files[at].Path) == known.Reading) {
+		if at < len(files) && files[at].Path == string(known.Path) && files[at].Stamp.Same(known.Stamp) && (sumOf == nil || readingOf(files[at].Path) == known.Reading) {
 			unchanged[at] = true
 		} else {
 			c.Stale = append(c.Stale, known.ID)

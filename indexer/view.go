@@ -241,8 +241,14 @@ func isWithin(c *corpus.Corpus, count int, weight int64) bool {
 func (v *View) sweep() error { return v.sweepWith(newWalker(v.Corpus)) }
 
 func (v *View) sweepWith(walker *corpus.Walker) error {
-	walker.Configured = v.options.Symbols // words do not depend on the configuration
-	changes, err := sweep(walker, v.Index, v.folders)
+	var changes *Changes
+	var err error
+	if v.options.Symbols && v.Index.ID() != 0 && slices.Contains(v.folders, "") {
+		changes, err = sweepAsTests(walker, v.Index)
+	} else {
+		walker.Configured = v.options.Symbols && v.Index.ID() != 0 // words do not depend on the configuration
+		changes, err = sweep(walker, v.Index, v.folders)
+	}
 	if err == nil {
 		v.Changes = changes
 	}

@@ -49,7 +49,12 @@ func Remember(options Options, build string, loaded []Loaded) error {
 	if err != nil || slices.Equal(text, before) {
 		return err
 	}
-	next, err := os.CreateTemp(filepath.Dir(options.Remembered), "next-")
+	return WriteWhole(options.Remembered, text)
+}
+
+// WriteWhole writes a file of the cache so that no reader sees a part of it.
+func WriteWhole(path string, text []byte) error {
+	next, err := os.CreateTemp(filepath.Dir(path), "next-")
 	if err != nil {
 		return err
 	}
@@ -59,7 +64,7 @@ func Remember(options Options, build string, loaded []Loaded) error {
 	if err != nil {
 		return err
 	}
-	return os.Rename(next.Name(), options.Remembered)
+	return os.Rename(next.Name(), path)
 }
 
 func sameJSON(a, b json.RawMessage) bool {

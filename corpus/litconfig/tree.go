@@ -51,10 +51,12 @@ type folder struct {
 func NewTree(options Options) *Tree { return &Tree{options: options, host: options.Host} }
 
 // Listed spares the tree from looking for configuration files in a folder. The names are all those in it, sorted.
-func (t *Tree) Listed(folder string, names []string) {
+// It returns those that lit's configuration may go by.
+func (t *Tree) Listed(folder string, names []string) []string {
 	start, _ := slices.BinarySearch(names, "lit.")
 	end, _ := slices.BinarySearch(names, "lit/")
 	t.listed.LoadOrStore(folder, append([]string(nil), names[start:end]...))
+	return names[start:end]
 }
 
 // IsFile reports whether a name is one that lit's configuration, or the template of one, goes by.
