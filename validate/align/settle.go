@@ -194,11 +194,11 @@ func (a *aligner) isFound(check *Check) bool {
 			weight = len(check.Pieces) // it is what such a line is there for
 		}
 		words += weight
-		if piece.Output.Len() > 0 {
+		if piece.Output.Len() > 0 && (!piece.Differs || piece.Part.Kind != syntax.Text || len(check.Pieces) == 1) {
 			agreeing += weight
 		}
 	}
-	return 2*agreeing >= words && check.Pieces[len(check.Pieces)-1].Output.End > check.Pieces[0].Output.Start
+	return 3*agreeing >= words && check.Pieces[len(check.Pieces)-1].Output.End > check.Pieces[0].Output.Start
 }
 
 // coverLine adds, under --match-full-lines, the ends of the line that the pattern lacks.

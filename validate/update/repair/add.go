@@ -55,6 +55,24 @@ func (p *plan) keepDense(b *block) {
 	}
 }
 
+// keepSplitLines checks all of the next line where an op has lost a -SAME, and that line is another of the same op.
+func (p *plan) keepSplitLines(b *block) {
+	line := -1
+	for _, e := range b.entries {
+		if e.isPlaced() {
+			line = e.line
+		}
+		if e.kind != syntax.Same || !e.removed || e.dropped || line < 0 || line+1 >= p.Output.LineAt(b.Region.End) {
+			continue
+		}
+		if len(p.onLine[line+1]) == 0 && len(p.opOf(line)) > 0 && bytes.Equal(p.opOf(line), p.opOf(line+1)) {
+			added := p.add(line+1, 0)
+			added.kind = syntax.Next
+			added.extendTo(p.code(line + 1))
+		}
+	}
+}
+
 // keepOps checks an op that is still there, where its check has followed the operands or the uses to another.
 func (p *plan) keepOps(b *block) {
 	free := map[string][]int{} // by op

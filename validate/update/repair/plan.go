@@ -98,6 +98,7 @@ func newPlan(ctx context.Context, c *call, style *compose.Style, force bool) (*p
 	}
 	for _, b := range p.failing() {
 		p.reword(b)
+		p.keepSplitLines(b)
 		p.freeConstants(b)
 		p.fillRuns(b)
 		p.replaceGone(b)
