@@ -34,6 +34,9 @@ func newEvaluator(q *Query) *evaluator {
 
 // evaluate returns the candidate's result, valid until the next call, or nil if it does not match.
 func (e *evaluator) evaluate(c *candidate) *File {
+	if c.spared {
+		return e.result(c, nil)
+	}
 	if possible, certain := e.foresee(c); !possible {
 		return nil
 	} else if certain && (e.PathsOnly || !e.findsLines) && !e.Tests {

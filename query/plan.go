@@ -22,6 +22,7 @@ type candidate struct {
 	from *targetPlan
 	// indexed says that the index holds good for this file, unless it has changed this very moment.
 	indexed bool
+	spared  bool // see Plan.Spare
 }
 
 // targetPlan is what the candidates of one target share.
@@ -82,6 +83,14 @@ func (q *Query) Plan(ctx context.Context, selection *indexer.Selection) (*Plan, 
 // Keep drops from the plan the files that wanted refuses. It gets them in order, as the view has them.
 func (p *Plan) Keep(wanted func(*indexer.Target, corpus.File) bool) {
 	p.candidates = slices.DeleteFunc(p.candidates, func(c candidate) bool { return !wanted(c.from.Target, c.File.File) })
+}
+
+// Spare has the files that known accepts yielded unread, with no Test and no lines. It gets them as Keep does.
+func (p *Plan) Spare(known func(*indexer.Target, corpus.File) bool) {
+	for i := range p.candidates {
+		c := &p.candidates[i]
+		c.spared = known(c.from.Target, c.File.File)
+	}
 }
 
 // Len is the number of files that may match.
@@ -190,7 +199,7 @@ func (q *Query) indexedCandidates(ctx context.Context, g viewGroup) (each [][]ca
 		ids := files.IDs()
 		candidates := make([]candidate, 0, len(ids))
 		err = l.index.Files(ids, func(file store.File) {
-			candidates = append(candidates, candidate{file, t, !unusable.Has(file.ID)})
+			candidates = append(candidates, candidate{File: file, from: t, indexed: !unusable.Has(file.ID)})
 		})
 		if err != nil {
 			return nil, err

@@ -6,6 +6,8 @@ import (
 
 	"litscope/corpus"
 	"litscope/corpus/git"
+	"litscope/corpus/harness"
+	"litscope/indexer"
 	"litscope/internal/source"
 	"litscope/query"
 )
@@ -16,6 +18,8 @@ type auditor struct {
 	corpus  *corpus.Corpus
 	options Options
 	history *git.History
+	memory  *memory
+	readers *indexer.Readers // set with memory
 }
 
 func newAuditor(ctx context.Context, c *corpus.Corpus, request *Request) (a *auditor, err error) {
@@ -32,19 +36,30 @@ const maxRounds = 100
 // audit returns nil for a file with nothing to report.
 func (a *auditor) audit(ctx context.Context, file *query.File) (*Report, error) {
 	test := file.Test
+	if test == nil {
+		return a.recall(ctx, file)
+	}
 	if !file.Target.IsFile && test.Role().Document && len(test.ForeignCalls()) == 0 {
+		a.memory.learn(file.Path, nil, nil)
 		return nil, nil
 	}
-	if doubts := test.Doubts(); len(doubts) > 0 && a.OnDoubts != nil {
-		a.OnDoubts(file.Shown, doubts)
-	}
+	doubts := test.Doubts()
+	a.tell(file, doubts)
 	options, err := a.optionsFor(ctx, test)
 	if err != nil {
 		return nil, err
 	}
+	selfContained := true
+	options.OnFact = func() { selfContained = false }
 	findings := Test(a.corpus, test, options)
+	learn := func() {
+		if selfContained {
+			a.memory.learn(file.Path, findings, doubts)
+		}
+	}
 	_, afterRun := a.wantsRun(test)
 	if len(findings)+len(afterRun) == 0 {
+		learn()
 		return nil, nil
 	}
 	// The stream lends its text, and stops it where a file looks binary.
@@ -55,6 +70,7 @@ func (a *auditor) audit(ctx context.Context, file *query.File) (*Report, error) 
 		test = a.corpus.WithText(test, text)
 		findings = Test(a.corpus, test, options)
 	}
+	learn()
 	known := a.known(options.Before, test, findings)
 	report := &Report{Corpus: a.corpus, Path: file.Path, Shown: file.Shown, Text: text, Saved: text}
 	for round := 0; ; round++ {
@@ -76,6 +92,46 @@ func (a *auditor) audit(ctx context.Context, file *query.File) (*Report, error) 
 		test = a.corpus.WithText(test, report.Text)
 		findings = Test(a.corpus, test, options)
 	}
+}
+
+// recall reports a file from memory, unless it has changed this very moment.
+func (a *auditor) recall(ctx context.Context, file *query.File) (*Report, error) {
+	findings, doubts := a.memory.recall(file.Path)
+	if len(findings) == 0 {
+		a.tell(file, doubts)
+		return nil, nil
+	}
+	text, err := a.corpus.Read(file.Path)
+	if corpus.Gone(err) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	if !a.memory.stillHolds(file.Path, a.readers) {
+		file.Test = a.corpus.NewTest(file.Path, text, a.readers.Calls(file.Path))
+		return a.audit(ctx, file)
+	}
+	a.tell(file, doubts)
+	for _, accepted := range a.known(nil, &corpus.Test{Path: file.Path}, findings) {
+		findings = accepted.subtract(text, findings)
+	}
+	if len(findings) == 0 {
+		return nil, nil
+	}
+	return &Report{Corpus: a.corpus, Path: file.Path, Shown: file.Shown, Text: text, Saved: text, Findings: findings}, nil
+}
+
+func (a *auditor) tell(file *query.File, doubts []harness.Doubt) {
+	if len(doubts) > 0 && a.OnDoubts != nil {
+		a.OnDoubts(file.Shown, doubts)
+	}
+}
+
+// saveMemory saves it once.
+func (a *auditor) saveMemory(whole bool) {
+	a.memory.save(whole)
+	a.memory = nil
 }
 
 // optionsFor adds, under Since, the test as it was unless it is new.

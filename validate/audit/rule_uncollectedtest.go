@@ -33,7 +33,8 @@ Rename the file, or add the suffix in a lit.local.cfg. The rule leaves alone a f
 			return
 		}
 		first := p.Script.Lines[slices.IndexFunc(p.Script.Lines, func(line lit.Line) bool { return line.Keyword == lit.Run })]
-		if !p.runsUnquoted() || p.accompanies(collected) || len(p.ForeignCalls()) > 0 || p.takenByBuildFile(suffix) || !p.facts().isUnnamed(p.Path) {
+		facts := p.facts() // the files around it count too
+		if !p.runsUnquoted() || p.accompanies(collected) || len(p.ForeignCalls()) > 0 || p.takenByBuildFile(suffix) || !facts.isUnnamed(p.Path) {
 			return
 		}
 		message := "lit does not collect files that end in " + suffix

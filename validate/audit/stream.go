@@ -91,6 +91,10 @@ func Stream(ctx context.Context, selection *indexer.Selection, request Request, 
 		}
 		return auditors[target.View.Corpus].history.Changed(file.Path)
 	})
+	err = spareRemembered(ctx, selection, plan, auditors)
+	if err != nil {
+		return err
+	}
 	type audited struct {
 		report  *Report
 		problem corpus.Problem
@@ -115,6 +119,34 @@ func Stream(ctx context.Context, selection *indexer.Selection, request Request, 
 			return err
 		}
 	}
+	for _, target := range selection.Targets {
+		auditors[target.View.Corpus].saveMemory(target.Path == "")
+	}
+	return nil
+}
+
+// spareRemembered leaves unread the files whose findings are known from the last audit.
+func spareRemembered(ctx context.Context, selection *indexer.Selection, plan *query.Plan, auditors map[*corpus.Corpus]*auditor) (err error) {
+	const worthRemembering = 500 // files
+	if plan.Len() < worthRemembering {
+		return nil
+	}
+	for i := range selection.Targets {
+		target := &selection.Targets[i]
+		a := auditors[target.View.Corpus]
+		if a.memory != nil || target.View.Index.ID() == 0 || a.Repair || a.Verify != nil || a.history != nil {
+			continue
+		}
+		a.readers, err = target.Readers(ctx)
+		if err != nil {
+			return err
+		}
+		a.memory = openMemory(a.corpus, a.options)
+	}
+	plan.Spare(func(target *indexer.Target, file corpus.File) bool {
+		a := auditors[target.View.Corpus]
+		return !target.IsFile && a.memory.knows(file, a.readers)
+	})
 	return nil
 }
 

@@ -81,7 +81,7 @@ func (v *Visit) audits(ctx context.Context, listing *Listing, patient bool) ([]*
 	cache := &v.site.audits
 	cache.Lock()
 	for i, file := range listing.Files {
-		basis := v.basis(settings, file, readers)
+		basis := combine(settings, corpus.File{Stamp: audit.Basis(v.Corpus, file, readers)})
 		if results[i] = cache.files[file.Path]; !results[i].stands(basis, surroundings) {
 			results[i] = &audited{basis: basis, surroundings: surroundings}
 			due[file.Path], weight = results[i], weight+store.Weight(file)
@@ -104,18 +104,6 @@ func (v *Visit) audits(ctx context.Context, listing *Listing, patient bool) ([]*
 		err = v.audit(ctx, listing.Path, due)
 	}
 	return results, err
-}
-
-func (v *Visit) basis(settings corpus.Stamp, file corpus.File, readers *indexer.Readers) corpus.Stamp {
-	configured := func(file corpus.File) corpus.File {
-		return corpus.File{Path: file.Path, Stamp: corpus.Stamp(v.Corpus.Settings.Lit(corpus.Parent(file.Path)).Sum | 1)}
-	}
-	basis := combine(settings, file, configured(file))
-	for _, path := range readers.Of(file.Path) {
-		reader, _ := v.Corpus.Stat(path) // with no stamp, nothing is taken to stand
-		basis = combine(basis, reader, configured(reader))
-	}
-	return basis
 }
 
 func (a *audited) stands(basis, surroundings corpus.Stamp) bool {
