@@ -12,6 +12,7 @@ type Builder struct {
 	Structure
 	KeepNames bool // of what the ops carry
 
+	reached    int         // where the ops so far end
 	current    int         // the op whose own text is being read
 	results    source.Span // of the current op, while its name is still to come
 	open       []openRegion
@@ -33,7 +34,7 @@ type openRegion struct {
 // Begin starts on a text, to be given as input or as the patterns in it.
 func (b *Builder) Begin(text []byte, patterns bool) {
 	b.Structure = Structure{Text: text, Ops: b.Ops[:0], Refs: b.Refs[:0], Carried: b.Carried[:0], names: b.names[:0]}
-	b.current, b.results, b.resolved = Nothing, source.Span{}, 0
+	b.current, b.results, b.resolved, b.reached = Nothing, source.Span{}, 0, 0
 	b.open, b.parameters = b.open[:0], b.parameters[:0]
 	b.patternState = patternState{patterns: patterns, indents: b.indents[:0]}
 	b.values.reset()
@@ -205,6 +206,7 @@ func (b *Builder) leave(t *Token) {
 func (b *Builder) closeRegion() {
 	region := b.open[len(b.open)-1]
 	b.open, b.current = b.open[:len(b.open)-1], region.owner
+	b.extend(b.reached)
 	if !b.patterns { // captures know no regions
 		b.values.forget(b.Refs, region.visible)
 	}

@@ -37,7 +37,6 @@ type patternState struct {
 	holder   int      // 1 + the last op, if what is indented under it may lie in it, or 0
 	function int      // 1 + the open function, or 0
 	floor    int      // uses before this offset wait for no definition
-	reached  int      // the end of the last op
 }
 
 // NextPattern is called before each pattern's tokens, with the end of the tokens so far.

@@ -126,6 +126,7 @@ func FuzzStructure(f *testing.F) {
 	f.Add("#m = affine_map<(i) -> (i)>\nfunc.func @f(%a: i8) {\n^b(%c: !t):\n %0:2 = \"a.b\"(%a) ({\n y %0\n}) {k = [#m]} : ()\n}")
 	f.Add("%T = type { i8 }\ndefine i8 @f(%T %a) {\nb: %c = tail call i8 @llvm.abs.i8(%c) #0\n}\nattributes #0 = { a }")
 	f.Add("name: f\nbody: |\n  bb.0:\n    %0:_(s32) = nsw G_ADD %1.sub, %bb.0\n")
+	f.Add("define \n%= ")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, language := range []Language{MLIR, LLVM, MIR} {
 			s := Parse(language, []byte(text))
