@@ -108,7 +108,9 @@ func (p *placer) placeLines(span source.Span, part *lit.Part, language *language
 	name := ""
 	if part != nil {
 		name = part.Name
-	} else if language.name == Text || !language.commentSyntax.has(p.Marker) {
+	}
+	// In a part, another marker than "//" may well be code: "#include" is.
+	if (part == nil || p.Marker == "//") && (language.name == Text || !language.commentSyntax.has(p.Marker)) {
 		p.marker = p.Marker
 	}
 	p.Sections = append(p.Sections, Section{span, name, language.name})

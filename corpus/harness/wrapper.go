@@ -113,7 +113,7 @@ func hidesCall(at *place, args []lit.Word, test []byte) bool {
 	if at.piped {
 		return namesTest(args)
 	}
-	return len(args) == 1 || strings.Contains(strings.ToLower(program.Text), "test")
+	return len(args) == 1 || program.Spelled && strings.Contains(strings.ToLower(program.Text), "test")
 }
 
 func soundsLikeChecker(word string) bool {

@@ -63,7 +63,7 @@ func (p *pass) isUnnamedDirective(l *lookalike, akin bool) bool {
 	case !isLetter(l.prefix[0]) || !p.isRead() || p.PlaceOfLine(p.lineAt(l.head.Start)) == corpus.InInput:
 		return false
 	}
-	return p.isInUncheckedSection(l.head) || !readsAsProse(rest, true) && (p.besideCheck(l.head) || looksLikeIR(rest))
+	return p.isInUncheckedSection(l.head) || p.missesDirectives("") || quotesDiagnostic(rest) || !readsAsProse(rest, true) && (p.besideCheck(l.head) || looksLikeIR(rest))
 }
 
 // besideCheck is besideDirective as if the test's slips were fixed.
@@ -86,7 +86,11 @@ func looksLikeIR(text []byte) bool {
 	if _, isOp := leadingOp(text, source.Span{End: len(text)}); isOp && !bytes.HasSuffix(text, []byte(".")) {
 		return true
 	}
-	return opensFunction(text) && bytes.IndexByte(text, '@') >= 0 || bytes.HasPrefix(text, []byte("return %")) || bytes.HasPrefix(text, []byte("ret "))
+	result, _, assigns := bytes.Cut(text, []byte(" = "))
+	if assigns && (text[0] == '%' || text[0] == '@') && !bytes.Contains(result, []byte(" ")) {
+		return true
+	}
+	return (opensFunction(text) || bytes.HasPrefix(text, []byte("call "))) && bytes.IndexByte(text, '@') >= 0 || bytes.HasPrefix(text, []byte("return %")) || bytes.HasPrefix(text, []byte("ret "))
 }
 
 // isInUncheckedSection reports whether a span lies in a case that is left with no directive and no expected diagnostic.

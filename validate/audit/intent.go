@@ -163,8 +163,8 @@ func (p *pass) meansDirective(l *lookalike, beside bool) bool {
 		return false // CHECK(x), ARM/Thumb
 	case l.end == noColon && rest[0] == '=' && p.PlaceAt(l.head.Start) == corpus.InInput:
 		return false // code: CHECK_DAG = 2
-	case l.flaw == wellSpelt && l.end == noColon && shouted && (l.prefix == "CHECK" || !p.hasDirective(l.prefix)) && !l.isVerb(p.Text) && (rest[0] != '=' || l.prefix == "CHECK") && (l.suffix == "" && !isAside(rest) || beside):
-		return true // a message reads as prose too
+	case l.flaw == wellSpelt && l.end == noColon && p.isSurelyDirective(l, beside):
+		return true
 	case l.strayMark && l.suffix == "" && !hasBlock(rest) && (readsAsProse(rest, !beside) || !shouted && !beside):
 		return false // CHECKS the order; ARM, Thumb
 	case l.flaw == badPrefix && isSuffix("-"+strings.TrimPrefix(l.word, "-")):
@@ -186,8 +186,6 @@ func (p *pass) meansDirective(l *lookalike, beside bool) bool {
 	switch {
 	case l.end != noColon && (shouted || inCapitals(l.word) && l.word[0] > '9'), quotesDiagnostic(rest):
 		return true
-	case shouted && p.Text[l.head.End-1] == ';':
-		return true
 	case l.flaw == wellSpelt && len(p.Directives) == 0 && p.isRead():
 		return true // or else FileCheck would find nothing to check
 	case readsAsProse(rest, !beside):
@@ -198,13 +196,45 @@ func (p *pass) meansDirective(l *lookalike, beside bool) bool {
 	return shouted || l.end != noColon && beside || looksLikeCode(rest) && (beside || len(l.word) > len("ARM"))
 }
 
+// isSurelyDirective reports whether a line that lacks only its colon is a directive even if it reads as prose, as messages do.
+func (p *pass) isSurelyDirective(l *lookalike, beside bool) bool {
+	rest := l.rest.In(p.Text)
+	switch {
+	case p.Text[l.head.End-1] == ';' && inCapitals(l.word), quotesDiagnostic(rest):
+		return true
+	case l.isVerb(p.Text) || bytes.HasPrefix(rest, []byte("CHECK")) || !beside && rest[0] == '(':
+		return false
+	}
+	onlyWords := !slices.ContainsFunc(rest, func(c byte) bool { return c != ' ' && !isLetter(c) })
+	return l.prefix == "CHECK" || rest[0] != '=' && !onlyWords && p.missesDirectives(l.prefix)
+}
+
+// missesDirectives reports whether FileCheck would reject the test for having no directive with a prefix, or for "" with any one.
+func (p *pass) missesDirectives(prefix string) bool {
+	if p.missed == nil {
+		p.missed = map[string]bool{}
+		for i := range p.Calls {
+			call := &p.Calls[i]
+			for _, name := range call.Options.PrefixNames() {
+				if p.meantToPass(call) && !call.Options.AllowUnusedPrefixes && len(call.Options.ImplicitNots) == 0 && !isUnknownPrefix(name) && !p.Generated && !p.hasDirective(name) {
+					p.missed[name], p.missed[""] = true, true
+				}
+			}
+		}
+	}
+	return p.missed[prefix]
+}
+
 // isVerb reports whether a line goes on as a sentence would that opens with its word: "CHECK that", "CHECK lines are".
 func (l *lookalike) isVerb(text []byte) bool {
 	const openers = " that the this these those if whether for how we at in on to a an all it its is are was has have does doesn't should must can would will" +
 		" and or with of each every both only also which when what why there line lines directive directives statement statements prefix prefixes below above here not no "
 	first, _, _ := bytes.Cut(l.rest.In(text), []byte(" "))
 	opens := strings.Contains(openers, " "+strings.ToLower(strings.TrimRight(string(first), ".,:"))+" ")
-	return opens && readsAsProse(l.rest.In(text), true) || text[l.head.End-1]|0x20 == 's'
+	if l.strayMark && !bytes.ContainsAny(text[l.head.End-1:l.head.End], ",.") {
+		return text[l.head.End-1]|0x20 == 's'
+	}
+	return opens && readsAsProse(l.rest.In(text), true)
 }
 
 // hasDirective reports whether a call reads some directive with a prefix.
@@ -232,8 +262,13 @@ func isAside(text []byte) bool {
 }
 
 func quotesDiagnostic(text []byte) bool {
-	kind, _, found := bytes.Cut(text, []byte(": "))
-	return found && slices.Contains([]string{"error", "warning", "note", "remark"}, string(kind))
+	for _, kind := range [...]string{"error: ", "warning: ", "note: ", "remark: "} {
+		before, _, found := bytes.Cut(text, []byte(kind))
+		if found && (len(before) == 0 || len(before) > 2 && isDigit(before[len(before)-3]) && bytes.HasSuffix(before, []byte(": "))) {
+			return true
+		}
+	}
+	return false
 }
 
 // commentedOut reports whether a line has a second comment marker, as in "; // CHE-CK:" and ";; check:".

@@ -48,12 +48,24 @@ func (p *pass) lookalikes() []lookalike {
 	}
 	p.findLookalikes(prefixes)
 	adopted := p.noteDoubtful()
+	if p.hasUnknownHarness() {
+		adopted = append(adopted, "CHECK")
+	}
 	if len(adopted) > 0 {
 		p.findLookalikes(withPrefixes(prefixes, adopted...))
 	}
 	p.spareOwnPrefixes()
 	p.findMeant()
 	return p.dead
+}
+
+// hasUnknownHarness reports whether a test has CHECK lines that something unknown, such as a build rule, must be reading.
+func (p *pass) hasUnknownHarness() bool {
+	if p.role.Runs || len(p.Calls) > 0 || !strings.Contains(strings.ToLower(p.Path), "test") {
+		return false
+	}
+	isCheck := func(l lookalike) bool { return l.prefix == "CHECK" && l.end == colon && l.rest.Len() > 0 }
+	return slices.ContainsFunc(p.dead, isCheck) && !p.isOrphan()
 }
 
 // isUnknownPrefix reports whether a substitution or a variable is a part of a prefix.
