@@ -19,7 +19,7 @@ import (
 	"litscope/internal/source"
 )
 
-var update = flag.Bool("update", false, "rewrite the answers in testdata")
+var rewrite = flag.Bool("update", false, "rewrite the answers in testdata")
 
 // TestMarkers reads each archive in testdata as a corpus. In its files a line
 // ">   ^ question" asks about the place above the caret, and the lines "= ..."
@@ -33,9 +33,9 @@ func TestMarkers(t *testing.T) {
 				must(t, err)
 				want := string(txtar.Format(archive))
 				answerAll(t, archive, lineEnd)
-				if got := txtar.Format(archive); *update && style == "LF" {
+				if got := txtar.Format(archive); *rewrite && style == "LF" {
 					must(t, os.WriteFile(path, got, 0o666))
-				} else if !*update && string(got) != want {
+				} else if !*rewrite && string(got) != want {
 					t.Error(udiff.Unified("want", "got", want, string(got)))
 				}
 			})
