@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -120,14 +121,15 @@ func TestFaultsAgainstFileCheck(t *testing.T) {
 	}
 }
 
-// TestBlindAgainstFileCheck gives LLVM's FileCheck the whole untouched text, and the checks up to the end of a blind block.
-// Of the earlier blocks it gets only the labels that are there, and the checks that capture something for this one.
+// TestBlindAgainstFileCheck gives LLVM's FileCheck each blind block, with the earlier checks whose captures it uses,
+// and its part of the untouched text. A block that needs more of its neighbours must hold with the whole file.
 func TestBlindAgainstFileCheck(t *testing.T) {
 	calls, fileCheck := realCalls(t)
 	compared := 0
 	for _, call := range calls {
 		j, err := newJudge(t.Context(), call.Call, Options{})
 		must(t, err)
+		wholeHolds := sync.OnceValue(func() bool { return passes(t, fileCheck, call.ran.Args, call.Untouched) })
 		for _, b := range j.blocks {
 			if !b.Blind {
 				continue
@@ -138,7 +140,7 @@ func TestBlindAgainstFileCheck(t *testing.T) {
 			args := slices.Clone(call.ran.Args)
 			args[call.File.Options.CheckFile.Index] = path
 			compared++
-			if !passes(t, fileCheck, append(args, "--allow-unused-prefixes"), input) {
+			if !passes(t, fileCheck, append(args, "--allow-unused-prefixes"), input) && !wholeHolds() {
 				t.Errorf("%s:%d is not blind to FileCheck", call.Path, b.Line)
 			}
 		}
