@@ -2,6 +2,7 @@ package strength
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"slices"
 
@@ -24,11 +25,12 @@ type pinner struct {
 	prefix string
 	tight  bool
 
-	touched map[int]bool        // the lines on which a directive matches
-	held    map[int]bool        // the refs whose values a capture holds
-	wanted  map[int]source.Span // for each line to check, the part of the output that its check must cover
-	needed  map[int]bool        // the refs of the definitions to capture
-	forbid  map[int][]string    // what must not stand before a line
+	firstTouched int
+	touched      map[int]bool        // the lines on which a directive matches
+	held         map[int]bool        // the refs whose values a capture holds
+	wanted       map[int]source.Span // for each line to check, the part of the output that its check must cover
+	needed       map[int]bool        // the refs of the definitions to capture
+	forbid       map[int][]string    // what must not stand before a line
 }
 
 func newPinner(j *judge, b *block, style *compose.Style, prefix string, tight bool) *pinner {
@@ -41,6 +43,9 @@ func newPinner(j *judge, b *block, style *compose.Style, prefix string, tight bo
 // edits returns nil if the block is best left as it is.
 func (p *pinner) edits() []source.Edit {
 	p.readMatches()
+	if p.firstTouched == 0 && len(p.output.functions) > 0 { // its checks name no function, so the first is theirs
+		p.firstTouched = max(p.block.first, p.output.functions[0].first)
+	}
 	for _, fault := range p.block.Missed {
 		p.catch(fault)
 	}
@@ -63,6 +68,9 @@ func (p *pinner) readMatches() {
 		if !m.found() {
 			continue
 		}
+		if p.output.functionAt(m.first) != p.output.rest {
+			p.firstTouched = cmp.Or(p.firstTouched, m.first)
+		}
 		for number := m.first; number <= m.last; number++ {
 			p.touched[number] = true
 		}
@@ -80,13 +88,30 @@ func (p *pinner) want(l *line, span source.Span) {
 	text := l.In(p.Output)
 	quotesValue := p.output.language == ir.MLIR && bytes.Contains(text, []byte(`"%`))
 	unsteady := quotesValue || bytes.Contains(text, []byte(`"/`)) || bytes.Contains(text, []byte(" loc(")) || len(text) > maxLineBytes/4
-	if l.number < p.block.first || l.number > p.block.last || len(l.words) == 0 || unsteady {
+	if l.number < p.block.first || l.number > p.block.last || len(l.words) == 0 || unsteady || p.varying[string(text)] || !p.inReach(l.number) {
 		return
 	}
 	if before, found := p.wanted[l.number]; found {
 		span = source.Span{Start: min(span.Start, before.Start), End: max(span.End, before.End)}
 	}
 	p.wanted[l.number] = span
+}
+
+// inReach reports whether a new check of a line would stand beside the checks of its own function, and not under those of another.
+func (p *pinner) inReach(number int) bool {
+	f := p.output.functionAt(number)
+	if p.touched[number] || f != p.output.rest && f == p.output.functionAt(p.firstTouched) {
+		return true
+	}
+	if f == p.output.rest {
+		return p.block.label >= 0 && number <= p.output.extentFrom(p.block.first)
+	}
+	for above := number; above >= f.first; above-- {
+		if p.touched[above] {
+			return true
+		}
+	}
+	return false
 }
 
 // wantOp asks for no more of a line than tells which op it is.
@@ -118,7 +143,7 @@ func (p *pinner) catch(fault Fault) {
 }
 
 func (p *pinner) forbidBefore(number int, text string) {
-	if !slices.Contains(p.forbid[number], text) {
+	if p.inReach(number) && !slices.Contains(p.forbid[number], text) {
 		p.forbid[number] = append(p.forbid[number], text)
 	}
 }

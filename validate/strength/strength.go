@@ -102,6 +102,8 @@ type Call struct {
 	untouched.Command
 	// Since, if set, leaves out the blocks that are as they were in an earlier text.
 	Since *Earlier
+
+	varying map[string]bool // the lines of Output that a second run did not print
 }
 
 // ErrFails says that a call's checks do not hold on its output.

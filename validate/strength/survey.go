@@ -48,6 +48,7 @@ type Report struct {
 
 	trial    *trial.Trial
 	duration time.Duration // of the run
+	job      execute.Job
 	saved    bool
 }
 
@@ -150,7 +151,7 @@ func (s *surveyor) survey(ctx context.Context, path string) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	report.trial, report.duration = started, run.Result.Duration
+	report.trial, report.job, report.duration = started, run.Job, run.Result.Duration
 	if !run.Ran && s.states[path] == suite.Outdated { // only its checks were edited, and pages are to know that it still passes
 		_, err = started.Try(ctx, text, nil)
 		if err != nil {

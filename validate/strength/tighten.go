@@ -13,6 +13,7 @@ import (
 	"litscope/filecheck"
 	"litscope/filecheck/syntax"
 	"litscope/internal/source"
+	"litscope/store/results"
 	"litscope/validate/compose"
 	"litscope/validate/execute"
 	"litscope/validate/trial"
@@ -33,6 +34,17 @@ func (s *Subject) tightenInto(ctx context.Context, report *Report, options Optio
 		report.Refused = "a script writes its checks"
 		return nil
 	}
+	again, err := execute.Run(ctx, report.job)
+	if err != nil {
+		return err
+	}
+	if again.Status != results.Pass || len(again.Calls) != len(s.calls) {
+		report.Refused = "a second run of it does not go as the first did"
+		return nil
+	}
+	for i := range s.calls {
+		s.calls[i].varying = linesOnlyIn(s.calls[i].Output, again.Calls[i].Input)
+	}
 	text, tightened := s.tighten(ctx, report.Blocks)
 	if bytes.Equal(text, s.test.Text) {
 		return ctx.Err()
@@ -47,6 +59,18 @@ func (s *Subject) tightenInto(ctx context.Context, report *Report, options Optio
 	s.checks[s.test.Path] = execute.NewCheckFile(text)
 	report.After, _ = s.Judge(ctx, options) // they have just held
 	return ctx.Err()
+}
+
+// linesOnlyIn finds what a tool prints in an order or with a name that changes from run to run. A check of that would fail next time.
+func linesOnlyIn(output, other []byte) map[string]bool {
+	only := map[string]bool{}
+	for line := range bytes.Lines(output) {
+		only[string(bytes.TrimRight(line, "\r\n"))] = true
+	}
+	for line := range bytes.Lines(other) {
+		delete(only, string(bytes.TrimRight(line, "\r\n")))
+	}
+	return only
 }
 
 // tighten returns a text with which every call holds on its kept output, and how many of the blocks it has changed.
