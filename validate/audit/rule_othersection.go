@@ -12,7 +12,7 @@ import (
 )
 
 var otherSection = Rule{
-	Name: "other-section", Severity: Warning,
+	Name: "other-section", Severity: Warning, Optional: true,
 	Summary: "Under --verify: a check matches the output of a later section",
 	Text: `Under --split-input-file FileCheck still reads one stream, so a check that its own section does not meet goes on into the next.
 
@@ -21,7 +21,8 @@ var otherSection = Rule{
     func.func @f() { return }
     // -----
 
-Correct the check, and open the next section with a -LABEL. Checks of the next section's aliases, module or function are left alone.`,
+Correct the check, and open the next section with a -LABEL. Checks of the next section's aliases, module or function are left alone.
+It runs each test that has sections, so it is off by default.`,
 	check: needsRun,
 }
 
