@@ -45,7 +45,7 @@ func TestAWrongCommandInTheManualIsNoticed(t *testing.T) {
 	for _, text := range []string{
 		"`litscope adit`", "`audit --fixes`", "`litscope symbols [--sort K]`", "    litscope run --format=xml a/b", "`litscope search 'opp:a'`",
 		"`refs --format=grep\nIV1 -Z`", "    llc a.ll | filecheck a.ll --prefix=A", "```yaml\n- run: litscope audit --from main\n```",
-		"`go test ./nowhere`", "`go test ./corpus -run Nothing`", "`go test ./corpus -every 1`", "`go run ./cmd/litscope refs -Z a`",
+		"`go test ./nowhere`", "`go test ./corpus -run NoSuchTest`", "`go test ./corpus -every 1`", "`go run ./cmd/litscope refs -Z a`",
 		"`release/make VERSION`", "`curl http://127.0.0.1:7117/api/v9`",
 	} {
 		if !slices.ContainsFunc(page{text: text}.commands(), func(words []string) bool { return folder.try(t, words) != nil }) {
@@ -157,8 +157,8 @@ func (s sandbox) tryLitscope(args []string) error {
 	} else if err != nil || len(args) == 1 {
 		return err
 	}
-	needsMore := slices.Contains([]string{"run", "update", "explain", "serve", "lsp", "watch"}, args[0]) ||
-		slices.ContainsFunc([]string{"verify", "since", "ops", "at"}, command.Flags().Changed)
+	needsMore := slices.Contains([]string{"run", "update", "explain", "strength", "mcp", "serve", "lsp", "watch"}, args[0]) ||
+		slices.ContainsFunc([]string{"verify", "since", "ops", "at", "undo"}, command.Flags().Changed)
 	if fragment := command.Flags().NArg() == 0 && regexp.MustCompile(` [A-Z]`).MatchString(command.Use); needsMore || fragment {
 		return nil
 	}
