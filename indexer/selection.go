@@ -84,7 +84,7 @@ func Select(ctx context.Context, dir string, paths []string, options Options) (*
 			target.View = s.viewOf(c, options)
 			target.View.folders = append(target.View.folders, target.Path)
 		}
-		if options.Symbols && (s.views[c] != nil || store.Indexed(c.Root)) {
+		if options.Symbols && (s.views[c] != nil || store.Indexed(c.Root) || options.AllReaders && isMarked(c)) {
 			target.around = s.viewOf(c, options)
 		}
 		s.Targets = append(s.Targets, target)
@@ -104,6 +104,11 @@ func Select(ctx context.Context, dir string, paths []string, options Options) (*
 		}
 	}
 	return s, nil
+}
+
+func isMarked(c *corpus.Corpus) bool {
+	_, marked := corpus.FindRoot(c.Root)
+	return marked
 }
 
 // dropCovered removes the targets that the walk of another reaches, so that no line is shown twice.

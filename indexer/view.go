@@ -49,6 +49,8 @@ type Options struct {
 	// Symbols says that files will be read as tests. Tests anywhere in the corpus then
 	// matter, since one may name a selected file as its check file.
 	Symbols bool
+	// AllReaders, with Symbols, finds those tests even in a corpus that has no index yet, if something marks its root.
+	AllReaders bool
 	// Progress follows an update of the index.
 	Progress Progress
 	// Warn hears why the index could not be updated. The answer is exact all the same.
@@ -164,7 +166,7 @@ func (v *View) loadFirst(ctx context.Context) error {
 	}
 	err := v.sweep()
 	whole := slices.Contains(v.folders, "")
-	smallPart := err == nil && !whole && v.weight() < smallWeight && !isWithin(v.Corpus, smallCount, smallWeight)
+	smallPart := err == nil && !whole && !v.options.AllReaders && v.weight() < smallWeight && !isWithin(v.Corpus, smallCount, smallWeight)
 	if err == nil && !whole && !smallPart {
 		v.folders = []string{""}
 		err = v.sweep()

@@ -35,6 +35,8 @@ func (r *runner) admit(test *corpus.Test) (expectsFailure, runnable bool) {
 	switch {
 	case config.Unsupported:
 		unsupported("lit's configuration turns its folder off")
+	case config.OwnFormat != "":
+		r.stop(results.Unresolved, results.Failure{Cause: results.BadScript, Message: "the format " + config.OwnFormat + " judges this test in its own way, which only lit can run"})
 	case len(problems) > 0:
 		r.refuse(test, problems[0])
 	case !test.Role().Runs && len(config.Preamble) == 0:

@@ -28,6 +28,15 @@ const callRecorder = `function %[1]s {
 }
 `
 
+// onFailure notes the status of each stage of the pipeline that failed, and ends the script unless its verb, a command, succeeds.
+const onFailure = `litscope_status=$? litscope_stages="${PIPESTATUS[*]}"; echo "$litscope_stages" >%[2]s/statuses; %[4]s || exit $litscope_status`
+
+// onlyChecks succeeds if FileCheck refused its input, and nothing before it in the pipeline counts as failed. The verb is the folder of notes.
+const onlyChecks = `function litscope_only_checks {
+  [ -e %s/refused$litscope_command ] && { [[ ! -o pipefail ]] || [[ ! $litscope_stages =~ [1-9][0-9]*\  ]]; }
+}
+`
+
 // needsBash is false for a command that only pipes tools together, as most do.
 // Both shells read that alike, and ours has FileCheck in process.
 func (sh *shell) needsBash(command lit.Command) bool {
@@ -120,15 +129,44 @@ func (sh *shell) placeFailure(failure *results.Failure, commands []lit.Command, 
 		return failure
 	}
 	failure.Tool, failure.Message = "", strings.Replace(failure.Message, "bash exited", "the command exited", 1)
-	if n := len(sh.Calls) - 1; failure.Cause == results.CommandFailed {
-		if name := sh.missingFrom(failure.Output, filepath.Join(notes, "script"), &commands[last]); name != "" {
-			failure.Cause, failure.Name, failure.Message = results.MissingTool, name, name+": no such tool"
-		} else if n >= 0 && sh.Calls[n].Line == commands[last].Line && !sh.Calls[n].Passed && len(sh.Calls[n].Input) > 0 {
-			failure.Cause, failure.Message, failure.Call = results.CheckFailed, "a check failed", n
-		}
+	n := len(sh.Calls) - 1
+	missing := sh.missingFrom(failure.Output, filepath.Join(notes, "script"), &commands[last])
+	upstream := sh.failureUpstream(&commands[last], notes)
+	switch {
+	case failure.Cause != results.CommandFailed:
+	case missing != "":
+		failure.Cause, failure.Name, failure.Message = results.MissingTool, missing, missing+": no such tool"
+	case upstream != "":
+		failure.Message = upstream
+	case n >= 0 && sh.Calls[n].Line == commands[last].Line && !sh.Calls[n].Passed && len(sh.Calls[n].Input) > 0:
+		failure.Cause, failure.Message, failure.Call = results.CheckFailed, "a check failed", n
 	}
 	blame(failure, &commands[last])
 	return failure
+}
+
+// failureUpstream tells of a tool that failed before the end of bash's last pipeline, whose check only complains of the output that it cut off.
+func (sh *shell) failureUpstream(command *lit.Command, notes string) string {
+	noted, _ := os.ReadFile(filepath.Join(notes, "statuses"))
+	statuses := strings.Fields(string(noted))
+	at := slices.IndexFunc(statuses, func(status string) bool { return status != "0" })
+	if !sh.Config.Pipefail || at < 0 || at == len(statuses)-1 {
+		return ""
+	}
+	var names []string // in each pipeline that it may have been
+	for _, pipeline := range command.Pipelines {
+		if len(pipeline.Stages) == len(statuses) {
+			names = append(names, lit.ToolName(programOf(pipeline.Stages[at])))
+		}
+	}
+	name := "the command"
+	if len(names) == 1 && names[0] != "" && !strings.ContainsAny(names[0], "=$({") {
+		name = names[0]
+	}
+	if corpus.IsFileCheck(name) {
+		return ""
+	}
+	return name + " exited with status " + statuses[at]
 }
 
 // missingFrom finds a tool that is not there in bash's complaint, such as "SCRIPT: line 3: opt: command not found".
@@ -156,6 +194,7 @@ func (sh *shell) bashScript(commands []lit.Command, notes string) string {
 	if sh.Config.Pipefail {
 		script.WriteString("set -o pipefail\n")
 	}
+	fmt.Fprintf(&script, onlyChecks, notes)
 	for i, command := range commands {
 		// lit's parser understands enough of most bash to find the FileCheck calls.
 		for stage := range command.Stages {
@@ -163,11 +202,11 @@ func (sh *shell) bashScript(commands []lit.Command, notes string) string {
 				fmt.Fprintf(&script, callRecorder, name, notes)
 			}
 		}
-		onFailure := "exit"
+		goOn := "false"
 		if sh.KeepGoing && len(command.Pipelines) == 1 && !branchesOnChecks(command) {
-			onFailure = fmt.Sprintf("{ litscope_status=$?; [ -e %s/refused%d ] || exit $litscope_status; : >%[1]s/passed-over%[2]d; }", notes, i)
+			goOn = fmt.Sprintf("litscope_only_checks && : >%s/passed-over%d", notes, i)
 		}
-		fmt.Fprintf(&script, "litscope_command=%d; echo %[1]d >%s/reached\n{ %s; } || %s\n", i, notes, forBash(command.Quoted), onFailure)
+		fmt.Fprintf(&script, "litscope_command=%d; echo %[1]d >%s/reached\n{ %s; } || { "+onFailure+"; }\n", i, notes, forBash(command.Quoted), goOn)
 	}
 	return script.String()
 }

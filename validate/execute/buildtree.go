@@ -27,6 +27,7 @@ var suiteProbe []byte
 type Suites struct {
 	Tests  map[string]*Config // by the absolute path of the source
 	Notes  []string           // what was left out
+	Broken []string           // the site files that lit can't load, of the suites that may hold some of the tests
 	Roots  []string           // the folders of the suites' sources
 	Loaded []litconfig.Loaded
 }
@@ -43,10 +44,10 @@ func LoadSuites(ctx context.Context, s *results.Setup, targets []string) (*Suite
 		return nil, errors.New("--build needs lit, and found none in the build tree or on PATH; name it with --lit")
 	}
 	var answer struct {
-		Configs      []*Config
-		Tests        map[string][]int
-		Notes, Roots []string
-		Loaded       []litconfig.Loaded
+		Configs              []*Config
+		Tests                map[string][]int
+		Notes, Broken, Roots []string
+		Loaded               []litconfig.Loaded
 	}
 	if err := askLit(ctx, s, program, sites, targets, &answer); err != nil {
 		return nil, err
@@ -62,7 +63,7 @@ func LoadSuites(ctx context.Context, s *results.Setup, targets []string) (*Suite
 		config.Substitutions = append(lit.Literal(s.Substitutions), config.Substitutions...)
 		addSetup(s, config)
 	}
-	suites := &Suites{Tests: map[string]*Config{}, Notes: answer.Notes, Loaded: answer.Loaded, Roots: answer.Roots}
+	suites := &Suites{Tests: map[string]*Config{}, Notes: answer.Notes, Broken: answer.Broken, Loaded: answer.Loaded, Roots: answer.Roots}
 	for path, numbers := range answer.Tests {
 		config := answer.Configs[numbers[0]]
 		if len(numbers) > 1 {

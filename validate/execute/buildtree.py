@@ -53,7 +53,7 @@ def describe_suites(lit_config):
             "LimitTo": sorted(config.limit_to_features),
         }
 
-    answer = {"Configs": [], "Tests": {}, "Notes": [], "Loaded": [], "Roots": []}
+    answer = {"Configs": [], "Tests": {}, "Notes": [], "Broken": [], "Loaded": [], "Roots": []}
     numbers, suite_cache, local_cache = {}, {}, {}
 
     def number_of(key, config):
@@ -77,13 +77,18 @@ def describe_suites(lit_config):
 
         real, lit.TestRunner.executeShTest = lit.TestRunner.executeShTest, note_run
         try:
-            form.execute(test, lit_config)
+            result = form.execute(test, lit_config)
         finally:
             lit.TestRunner.executeShTest = real
-        if not runs:  # the format has left it out
-            config = dict(describe(test, site, False, [], []), Unsupported=True)
-            runs.append(number_of(json.dumps(config), lambda: config))
-        return runs
+        code = result[0] if isinstance(result, tuple) else result.code
+        if runs and not code.isFailure:
+            return runs
+        config = describe(test, site, False, [], [])
+        if code is lit.Test.UNSUPPORTED:
+            config["Unsupported"] = True
+        else:
+            config["OwnFormat"] = type(form).__name__
+        return [number_of(json.dumps(config), lambda: config)]
 
     def plain(value):
         if isinstance(value, (set, frozenset)):
@@ -133,6 +138,7 @@ def describe_suites(lit_config):
     def add_suite(site):
         suite, _ = lit.discovery.getTestSuite(os.path.dirname(site), lit_config, suite_cache)
         root = os.path.realpath(suite.source_root)
+        loaded.append((suite.config, os.path.join(root, "lit.cfg")))
         for target in request["Targets"]:
             if not within(target, root) and not within(root, target):
                 continue
@@ -148,14 +154,29 @@ def describe_suites(lit_config):
         answer["Roots"].append(root)
         add_loaded(suite, site)
 
-    found = set()
+    def may_hold_a_target():
+        """Judges a suite that did not load by the folders that it had named by then."""
+        folders = [os.path.dirname(path) for _, path in loaded] + [config.test_source_root for config, _ in loaded if config.test_source_root]
+        folders = [os.path.realpath(folder) for folder in folders]
+        return not folders or any(within(target, folder) or within(folder, target) for folder in folders for target in request["Targets"])
+
+    def note_load(config, path, load=lit_config.load_config):
+        loaded.append((config, path))
+        return load(config, path)
+
+    found, loaded = set(), []
+    lit_config.load_config = note_load
     for site in request["Sites"]:
+        loaded.clear()
         try:
             add_suite(site)
         except SystemExit:  # lit has printed why
             if len(request["Sites"]) == 1:
                 raise
-            answer["Notes"].append("lit can't load %s; give --build its folder to see why" % site)
+            if may_hold_a_target():
+                answer["Broken"].append(site)
+            else:
+                answer["Notes"].append("lit can't load %s; give --build its folder to see why" % site)
 
     with open(request["Answer"], "w", encoding="utf-8") as file:
         json.dump(answer, file)

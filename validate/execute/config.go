@@ -43,6 +43,7 @@ type Config struct {
 	LitVersion int       `json:",omitempty"` // the major version
 	Triple     string    `json:",omitempty"` // up to lit 15, any part of it counts as a feature
 	LimitTo    []string  `json:",omitempty"` // limit_to_features
+	OwnFormat  string    `json:",omitempty"` // the name of a format that judges the test by more than its RUN lines
 }
 
 func addSetup(s *results.Setup, config *Config) {

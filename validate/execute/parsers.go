@@ -69,7 +69,8 @@ func isBuiltOnLLVM(u *use) bool {
 }
 
 // sight is what one use sees of a text that it read. The parser may be nil.
-func (p *parser) sight(u *use, language corpus.Language, text []byte) results.Sight {
+func (p *parser) sight(u *use, read piece, text []byte) results.Sight {
+	language := read.language
 	textTools := []string{"cat", "grep", "egrep", "fgrep", "sed", "awk", "wc", "head", "tail", "sort", "tr", "cut", "cp", "diff", "cmp", "count"}
 	if u.tool == "" || slices.Contains(textTools, u.name) {
 		return results.SeesAll
@@ -89,8 +90,9 @@ func (p *parser) sight(u *use, language corpus.Language, text []byte) results.Si
 	inFlags := func(word string) bool { return strings.Contains(flags, word) }
 	rawStrings := slices.Contains(languagesOfClang(), language) && (bytes.Contains(text, []byte(`R"`)) || bytes.Contains(text, []byte("embed")))
 	expectsByLine := inFlags("-verify-diagnostics") && bytes.Contains(text, []byte("expected-"))
+	asFlagValue := inFlags(read.info.Name() + " ") // it may be read as a list or a profile, and not be parsed
 	switch {
-	case slices.ContainsFunc(p.commentWords, inFlags) || rawStrings || bytes.Contains(text, []byte(".incbin")):
+	case slices.ContainsFunc(p.commentWords, inFlags) || asFlagValue || rawStrings || bytes.Contains(text, []byte(".incbin")):
 		return results.SeesUnknown
 	case slices.ContainsFunc(p.lineWords, inFlags) || expectsByLine || language == corpus.MIR: // YAML minds how a comment is indented
 		return max(p.least, results.SeesLines)

@@ -83,19 +83,19 @@ func (r *runner) sightOf(file *corpus.Test, abs string) results.Sight {
 	for i := range r.uses {
 		u := &r.uses[i]
 		parser := parserOf(u)
-		if parser == nil && u.tool != "" {
-			filtered = true // it may drop the name from a place, and leave the line number
+		if parser == nil && (u.tool != "" || u.name == "diff") {
+			filtered = true // it may compare a place, or drop the name from one and leave the line number
 		}
 		if parser == nil && u.unobserved {
 			sight = max(sight, results.SeesUnknown)
 		}
 		for _, piece := range pieces {
 			if slices.ContainsFunc(u.read, func(read os.FileInfo) bool { return os.SameFile(read, piece.info) }) {
-				sight = max(sight, parser.sight(u, piece.language, file.Text))
+				sight = max(sight, parser.sight(u, piece, file.Text))
 			}
 		}
 	}
-	if r.branches || r.observer != nil && r.recorder.hasLost() {
+	if r.branches || r.observer != nil && r.recorder.hasLost() || r.checkedUnderAnotherName(file.Path, info) {
 		sight = max(sight, results.SeesUnknown)
 	}
 	if sight == results.SeesNothing {
@@ -110,6 +110,23 @@ func (r *runner) sightOf(file *corpus.Test, abs string) results.Sight {
 	return sight
 }
 
+// checkedUnderAnotherName reports whether a call's check file is a link to a file, which an edit then changes too.
+func (r *runner) checkedUnderAnotherName(path string, info os.FileInfo) bool {
+	tried := map[string]bool{"": true, path: true}
+	for i := range r.Calls {
+		name := r.Calls[i].File
+		if tried[name] {
+			continue
+		}
+		tried[name] = true
+		other, err := os.Stat(r.Corpus.Abs(name))
+		if err == nil && os.SameFile(other, info) {
+			return true
+		}
+	}
+	return false
+}
+
 // shownBy finds traces of comments and of places in the output that a call read.
 func shownBy(call *results.Call, pieces []piece) results.Sight {
 	options, err := syntax.ParseOptions(call.Options, call.Args)
@@ -118,6 +135,9 @@ func shownBy(call *results.Call, pieces []piece) results.Sight {
 	}
 	for range options.Finder().All(call.Input) {
 		return results.SeesAll
+	}
+	if bytes.Contains(call.Input, []byte("!srcloc")) { // Clang's offset in bytes
+		return results.SeesUnknown
 	}
 	for _, piece := range pieces {
 		traces := []string{piece.info.Name(), "<stdin>"}

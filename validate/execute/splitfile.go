@@ -40,6 +40,10 @@ func splitFile(s *stage, args []string) error {
 	if info, err := os.Stat(folder); err == nil && info.Mode().IsRegular() {
 		_ = os.Remove(folder) // making the folder reports a failure
 	}
+	file := ""
+	if names[0] != "-" {
+		file = s.corpusPath(s.abs(names[0]))
+	}
 	s.made = map[string]madePart{}
 	lines, counted := 0, 0
 	for _, part := range lit.Parts(text) {
@@ -63,7 +67,7 @@ func splitFile(s *stage, args []string) error {
 		if err := os.WriteFile(path, content, 0o666); err != nil {
 			return err
 		}
-		s.made[path] = madePart{s.corpusPath(s.abs(names[0])), part.Name, leadingLines, content}
+		s.made[path] = madePart{file, part.Name, leadingLines, content}
 	}
 	return nil
 }

@@ -109,3 +109,15 @@ func TestBashGoesOnPastFailingChecks(t *testing.T) {
 		t.Errorf("got %+v", result)
 	}
 }
+
+func TestUnderBashAFailedToolComesBeforeItsCheck(t *testing.T) {
+	for _, keepGoing := range []bool{false, true} {
+		c := corpusOf(t, "c", "-- a.test --\nRUN: sh -c 'echo $0; exit 3' $((1)) | FileCheck %s\nRUN: true\nCHECK: 2\n")
+		job := jobOf(c, "a.test")
+		job.Config.Env["PATH"] += string(filepath.ListSeparator) + testenv.LLVM(t, "22")
+		job.Config.ExternalShell, job.KeepGoing = true, keepGoing
+		if result := mustRun(t, job); result.Status != results.Fail || result.Complete || result.Failure.Message != "sh exited with status 3" {
+			t.Errorf("got %s: %+v", result.Status, result.Failure)
+		}
+	}
+}

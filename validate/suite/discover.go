@@ -3,6 +3,7 @@ package suite
 import (
 	"context"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -27,18 +28,20 @@ func (s *Selection) admits(path string) bool { return s.Admits == nil || s.Admit
 func (p *Plan) discover(ctx context.Context, found map[string]Planned) {
 	var roots []string
 	if build := execute.FindBuild(&p.Setup); build != "" {
-		var err error
-		roots, err = p.load(ctx, build, found)
-		if err != nil {
+		suites, err := p.load(ctx, build, found)
+		if err == nil {
+			roots = suites.Roots
+		} else {
 			p.Notes = append(p.Notes, "running without the tools' build tree: "+err.Error())
 		}
 	}
 	p.discoverByReading(ctx, found, func(path string) bool {
-		within := func(root string) bool {
-			return corpus.Within(filepath.ToSlash(p.Corpus.Abs(path)), filepath.ToSlash(root))
-		}
-		return slices.ContainsFunc(roots, within)
+		return slices.ContainsFunc(roots, func(root string) bool { return within(p.Corpus.Abs(path), root) })
 	})
+}
+
+func within(abs, folder string) bool {
+	return corpus.Within(filepath.ToSlash(abs), filepath.ToSlash(folder))
 }
 
 // discoverByReading takes every file that is named, and in a folder those with a RUN line that lit may collect.
@@ -50,17 +53,21 @@ func (p *Plan) discoverByReading(ctx context.Context, found map[string]Planned, 
 	reader := corpus.Reader{Corpus: p.Corpus}
 	defer reader.Close()
 	for _, target := range p.Targets {
-		if leftToLit(target) {
-			continue
-		}
 		if file, err := p.Corpus.Stat(target); err == nil {
-			if p.admits(target) {
+			if _, known := found[target]; !known && p.admits(target) {
 				add(file)
 			}
 			continue
 		}
+		if leftToLit(target) {
+			continue
+		}
 		for _, file := range p.filesIn(ctx, target, map[string]bool{}) {
 			if !p.admits(file.Path) || leftToLit(file.Path) || !collected(configurer, target, file.Path) {
+				continue
+			}
+			if surelyCollected(configurer, file.Path) { // without a RUN line it is then UNRESOLVED, as under lit
+				add(file)
 				continue
 			}
 			var text []byte
@@ -70,7 +77,7 @@ func (p *Plan) discoverByReading(ctx context.Context, found map[string]Planned, 
 			} else if corpus.Gone(err) && file.Size <= results.MaxInput { // a link, which the reader does not follow
 				text, err = os.ReadFile(p.Corpus.Abs(file.Path))
 			}
-			if err != nil {
+			if err != nil && !corpus.Gone(err) {
 				p.Problems = append(p.Problems, corpus.NewProblem(file.Path, err))
 			} else if corpus.RoleOf(file.Path, text, lit.Parse(text)).Runs {
 				add(file)
@@ -90,6 +97,12 @@ func collected(configurer *execute.Configurer, target, path string) bool {
 	return answer == litconfig.Yes || answer == litconfig.Unknown && !corpus.RoleByName(strings.TrimPrefix(path, target)).SetAside()
 }
 
+// surelyCollected reports whether lit's configuration is known to make a script of a file, whatever that holds.
+func surelyCollected(configurer *execute.Configurer, file string) bool {
+	read := configurer.Settings(file).Lit
+	return read.Collects(path.Base(file)).Truth == litconfig.Yes && read.ShTest.Truth == litconfig.Yes && read.Unsupported.Truth == litconfig.No
+}
+
 // filesIn lists a folder's files and, since lit runs those too, what its symbolic links lead to and the ignored files that git tracks.
 // followed has the real folders that links have led to, since each is walked once.
 func (p *Plan) filesIn(ctx context.Context, folder string, followed map[string]bool) []corpus.File {
@@ -107,6 +120,10 @@ func (p *Plan) filesIn(ctx context.Context, folder string, followed map[string]b
 	for _, link := range links {
 		if file, err := p.Corpus.Stat(link); err == nil {
 			listing.Files = append(listing.Files, file)
+			continue
+		}
+		if _, err := os.Stat(p.Corpus.Abs(link)); corpus.Gone(err) {
+			listing.Files = append(listing.Files, corpus.File{Path: link})
 			continue
 		}
 		real := p.folderBehind(link)
@@ -141,13 +158,27 @@ func (p *Plan) folderBehind(link string) string {
 	return real
 }
 
+// discoverWithLit takes each target that no suite holds for a problem, since nothing would judge it.
 func (p *Plan) discoverWithLit(ctx context.Context, found map[string]Planned) error {
-	_, err := p.load(ctx, p.Setup.Build, found)
-	return err
+	suites, err := p.load(ctx, p.Setup.Build, found)
+	if err != nil {
+		return err
+	}
+	for _, target := range p.Targets {
+		abs := p.Corpus.Abs(target)
+		held := slices.ContainsFunc(suites.Roots, func(root string) bool { return within(abs, root) || within(root, abs) })
+		if _, err := p.Corpus.Stat(target); err == nil {
+			held = suites.Tests[abs] != nil
+		}
+		if !held && len(suites.Broken) == 0 {
+			p.Problems = append(p.Problems, corpus.Problem{Path: target, Cause: "not run, as no suite of the build tree holds it"})
+		}
+	}
+	return nil
 }
 
-// load has lit find the tests, and the corpus remember what it loaded. It returns the folders of the build tree's suites.
-func (p *Plan) load(ctx context.Context, build string, found map[string]Planned) (roots []string, err error) {
+// load has lit find the tests, and the corpus remember what it loaded.
+func (p *Plan) load(ctx context.Context, build string, found map[string]Planned) (*execute.Suites, error) {
 	setup := p.Setup
 	setup.Build = build
 	var targets []string
@@ -159,6 +190,9 @@ func (p *Plan) load(ctx context.Context, build string, found map[string]Planned)
 		return nil, err
 	}
 	p.Notes = suites.Notes
+	for _, site := range suites.Broken {
+		p.Problems = append(p.Problems, corpus.Problem{Cause: "lit can't load " + site + ", which may hold some of these tests; give --build its folder to see why"})
+	}
 	if _, err := store.MakeFolder(p.Corpus.Root); err == nil { // else the run says that it can keep nothing
 		err = litconfig.Remember(p.Corpus.LitOptions(), setup.Build, suites.Loaded)
 		if err != nil {
@@ -172,5 +206,5 @@ func (p *Plan) load(ctx context.Context, build string, found map[string]Planned)
 			found[path] = Planned{path, config, guessCost(file.Size)}
 		}
 	}
-	return suites.Roots, nil
+	return suites, nil
 }

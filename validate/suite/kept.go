@@ -6,10 +6,12 @@ package suite
 import (
 	"encoding/json"
 	"slices"
+	"sync"
 
 	"github.com/cespare/xxhash/v2"
 
 	"litscope/corpus"
+	"litscope/internal/version"
 	"litscope/store/results"
 	"litscope/validate/execute"
 )
@@ -57,10 +59,12 @@ func stateOf(status results.Status, outdated bool) State {
 	return Pass
 }
 
-// settingsDigest leaves out the settings that no run reads.
+var release = sync.OnceValue(version.String)
+
+// settingsDigest leaves out the settings that no run reads. It has the release, whose shell and FileCheck are among each test's tools.
 func settingsDigest(c *corpus.Corpus, path string) uint64 {
 	s := c.Settings.For(path)
-	text, _ := json.Marshal([]any{s.FileCheckOptions, s.Features, s.Substitutions, s.Lit.Sum, s.Supported})
+	text, _ := json.Marshal([]any{s.FileCheckOptions, s.Features, s.Substitutions, s.Lit.Sum, s.Supported, release()})
 	return xxhash.Sum64(text)
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"litscope/corpus"
+	"litscope/corpus/lit"
 	"litscope/store/results"
 	"litscope/validate/execute"
 	"litscope/validate/explain"
@@ -60,7 +61,7 @@ func (t *Trial) whyFailed(ctx context.Context, run Run, texts files) Result {
 	} else {
 		call, _ = explain.Saved(ctx, t.corpus, ran)
 	}
-	if call != nil && (failure.Cause == results.CheckFailed || len(call.Rejections) > 0 || call.Negated) {
+	if call != nil && (failure.Cause == results.CheckFailed && !call.Holds || len(call.Rejections) > 0 || call.Negated) {
 		result.Call, result.Reason = call, whyNot(call)
 	}
 	return result
@@ -109,13 +110,9 @@ func (t *Trial) surelyRan(tried *attempt, call *corpus.Call) bool {
 		}
 		test = t.corpus.NewTest(call.Test, text, nil)
 	}
-	for _, step := range test.Script.Steps {
-		body := step.Body().Text
-		if step.Line == call.Line && (strings.Contains(body, "%if ") || strings.Contains(body, "||")) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(test.Commands, func(command lit.Command) bool {
+		return command.Line == call.Line && (len(command.Conditions) > 0 || strings.Contains(command.Text, "||") || strings.Contains(command.Text, "%if "))
+	})
 }
 
 // readsAll reports whether each of some lines is a directive of a call that ran and must pass.

@@ -107,12 +107,16 @@ func (f files) readers() (paths []string) {
 	return slices.Compact(paths)
 }
 
-// unsaved returns the texts that are not those on the disk.
+// unsaved returns the texts that are not those on the disk, as they would be saved.
 func (f files) unsaved(c *corpus.Corpus) map[string][]byte {
 	texts := map[string][]byte{}
 	for path, file := range f {
 		saved, err := c.Read(path)
-		if err != nil || !bytes.Equal(saved, file.Text) {
+		if err == nil && bytes.Equal(saved, file.Text) {
+			continue
+		}
+		_, texts[path], err = corpus.Change{Corpus: c, Path: path, Old: saved, New: file.Text}.Bytes()
+		if err != nil {
 			texts[path] = file.Text
 		}
 	}

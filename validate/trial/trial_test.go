@@ -177,6 +177,46 @@ func TestALineOfACallThatDidNotRunIsUnverified(t *testing.T) {
 	}
 }
 
+func TestABranchInASubstitutionIsABranch(t *testing.T) {
+	const script = "# DEFINE: %{or} = true || FileCheck %s\n# RUN: echo a b | FileCheck %s\n# RUN: %{or}\n# CHECK: a\n"
+	b := newBench(t, "a.test", script)
+	if result := b.try(b.start(), script+"# CHECK-SAME: b\n"); result.Verdict != trial.Unverified {
+		t.Errorf("got %+v", result)
+	}
+}
+
+func TestAnEditReachesACallThatReadsALink(t *testing.T) {
+	const script = "# RUN: echo a b | FileCheck %s\n# RUN: echo a | FileCheck %S/link\n# CHECK: a\n"
+	b := newBench(t, "a.test", script)
+	if err := os.Symlink("a.test", b.corpus.Abs("link")); err != nil {
+		t.Fatal(err)
+	}
+	if result := b.try(b.start(), script+"# CHECK-SAME: b\n"); result.Verdict != trial.Fails {
+		t.Errorf("got %+v", result)
+	}
+}
+
+func TestToolsReadTheByteOrderMarkThatASaveKeeps(t *testing.T) {
+	const script = "# RUN: cat -v %s | FileCheck %s\n# CHECK: RUN\n"
+	b := newBench(t, "a.test", "\uFEFF"+script)
+	if result := b.try(b.start(), strings.Replace(script, "CHECK: ", "CHECK: {{^}}# ", 1)); result.Verdict != trial.Fails {
+		t.Errorf("got %+v", result)
+	}
+}
+
+func TestAPlaceThatDiffComparesIsInSight(t *testing.T) {
+	const script = "// RUN: not mlir-opt < %s 2> %t\n// RUN: diff %t %S/expected\n"
+	b := newBench(t, "a.mlir", script+"}\n", testenv.LLVM(t, "19"))
+	b.save("expected", "")
+	b.save(b.path, strings.Replace(script, "2> %t", "2> %S/expected", 1)+"}\n")
+	b.reallyPasses()
+	b.save(b.path, script+"}\n")
+	started := b.start()
+	if result := b.try(started, script+"// why\n}\n"); started.Obstacle() != "" || result.Verdict == trial.Holds {
+		t.Errorf("got %+v, and the obstacle %q", result, started.Obstacle())
+	}
+}
+
 func TestToolsReadTheEditedCheckFile(t *testing.T) {
 	b := newBench(t, "a.test", "RUN: wc -l %S/checks | FileCheck %S/checks\n")
 	b.save("checks", "CHECK: {{^ *}}7\n")

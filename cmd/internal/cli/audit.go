@@ -108,7 +108,9 @@ func (a *auditRun) readFlags() (err error) {
 	case a.any() && !a.verify:
 		return lookup.Usage(a.command, "the flags that say how to run tests need --verify")
 	}
-	if a.request.Index, a.request.Repair = lookup.Options(a.command), a.fix || a.diff; a.verify {
+	a.request.Index, a.request.Repair = lookup.Options(a.command), a.fix || a.diff
+	if a.verify {
+		a.request.Index.AllReaders = true // a fix holds only if it does for each
 		a.request.Verify = &trial.Tools{Timeout: time.Duration(a.timeout)}
 		a.request.Verify.Setup, err = a.setup()
 	}
