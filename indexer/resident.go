@@ -21,7 +21,7 @@ var ErrUnwatched = errors.New("this process does not watch that corpus, or has n
 // open makes a view current. Give its index back with keep.
 func (r *Resident) open(v *View) error {
 	w := r.watcher
-	if v.Corpus.Root != w.root {
+	if v.Corpus.Root != w.root || v.repairs > 0 { // the caller can do without a damaged index
 		return ErrUnwatched
 	}
 	id, changes := w.changes(false)

@@ -62,6 +62,28 @@ func TestAWriteThroughANewLinkElsewhereIsSeenAtOnce(t *testing.T) {
 	}
 }
 
+func TestAWriteThroughALinkThatIsGoneIsSeenAtOnce(t *testing.T) {
+	w, changed := watchOne(t)
+	if !w.tracker.tree.HearsOfLinks() {
+		t.Skip("this system refuses fanotify")
+	}
+	link := filepath.Join(t.TempDir(), "link")
+	must(t, os.Link(filepath.Join(w.root, "a.ll"), link))
+	file, err := os.OpenFile(link, os.O_WRONLY, 0)
+	must(t, cmp.Or(err, os.Remove(link)))
+	defer file.Close()
+	time.Sleep(corpus.Tick)
+	must(t, w.update(t.Context()))
+	if changed() != 0 {
+		t.Fatal("the index is not current")
+	}
+	_, err = file.WriteString("after!\n")
+	must(t, err)
+	if changed() != 1 {
+		t.Error("the change went unseen")
+	}
+}
+
 func TestAPatrolFindsAWriteThroughAnOpenMap(t *testing.T) {
 	w, changed := watchOne(t)
 	file, err := os.OpenFile(filepath.Join(w.root, "a.ll"), os.O_RDWR, 0)

@@ -11,8 +11,11 @@ import (
 	"litscope/corpus"
 )
 
-// links hears when a file gains a name outside the tree, through which it could then change
-// unseen. Only a watch on the file itself is told of that. These are fanotify's, since
+// Writes count too, as a file stays open after the name by which it was opened is gone.
+const fileEvents = unix.FAN_ATTRIB | unix.FAN_MODIFY | unix.FAN_CLOSE_WRITE | unix.FAN_DELETE_SELF
+
+// links hears when a file gains a name outside the tree, or changes through one.
+// Only a watch on the file itself is told of that. These are fanotify's, since
 // one of inotify's for each file would leave too few for the user's editor.
 type links struct {
 	mutex    sync.Mutex
@@ -69,7 +72,7 @@ func (l *links) add(dir int, name, path string) {
 	if err == nil {
 		key := handleKey(handle.Type(), handle.Bytes())
 		if l.paths[key] == "" {
-			err = unix.FanotifyMark(l.fanotify, unix.FAN_MARK_ADD|unix.FAN_MARK_DONT_FOLLOW, unix.FAN_ATTRIB|unix.FAN_DELETE_SELF, dir, name)
+			err = unix.FanotifyMark(l.fanotify, unix.FAN_MARK_ADD|unix.FAN_MARK_DONT_FOLLOW, fileEvents, dir, name)
 		}
 		if err == nil {
 			l.paths[key] = path
@@ -80,7 +83,7 @@ func (l *links) add(dir int, name, path string) {
 	}
 }
 
-// drain returns the files whose count of names, or other attributes, changed.
+// drain returns the files whose text, count of names or other attributes changed.
 func (l *links) drain(buffer []byte) (paths []string, lost bool) {
 	// An event is a header, the file system's id, and the handle's length, type and bytes.
 	const maskAt, lengthAt, typeAt, bytesAt = 8, unix.FAN_EVENT_METADATA_LEN + 12, unix.FAN_EVENT_METADATA_LEN + 16, unix.FAN_EVENT_METADATA_LEN + 20

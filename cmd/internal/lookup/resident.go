@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -85,7 +86,13 @@ func isCobras(arg string) bool {
 	return strings.HasPrefix(arg, cobra.ShellCompRequestCmd) || slices.Contains([]string{"help", "completion"}, arg)
 }
 
-var errTooLarge = errors.New("this search is for the caller's own process")
+var errForCaller = errors.New("this search is for the caller's own process")
+
+// differsByProcess reports whether a PATH, such as /dev/fd/3, may name another file here than for the caller.
+func differsByProcess(path string) bool {
+	path = filepath.Clean(path)
+	return strings.HasPrefix(path, "/proc/") || strings.HasPrefix(path, "/dev/fd") || strings.HasPrefix(path, "/dev/std")
+}
 
 // suitsWatcher reports whether a search is over so soon that starting a program would be much of it.
 // A longer one runs under the caller's own limits, and prints as it goes.

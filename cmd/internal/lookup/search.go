@@ -76,7 +76,7 @@ func (s *Search) Run(node syntax.Node, text string, paths []string) (err error) 
 		return err
 	}
 	if relayed && !suitsWatcher(plan) {
-		return errTooLarge
+		return errForCaller
 	}
 	lines.OneFile = len(paths) == 1 && len(selection.Targets) == 1 && selection.Targets[0].IsFile
 	if plan.Len() > 100 {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -40,6 +41,9 @@ func WorkingFolder() (string, error) {
 // Select opens the PATHs of a command.
 func Select(command *cobra.Command, paths []string, options indexer.Options) (*indexer.Selection, error) {
 	caller := callerOf(command)
+	if caller != nil && slices.ContainsFunc(paths, differsByProcess) {
+		return nil, errForCaller
+	}
 	if caller != nil {
 		options.Resident = caller.resident
 		return indexer.Select(command.Context(), caller.dir, paths, options)

@@ -100,8 +100,8 @@ func (s *server) read(conn *net.UnixConn) *Call {
 	if err != nil || caller.rights != s.self.rights {
 		return nil
 	}
-	// A program from elsewhere, or one installed since, may give other answers.
-	if filepath.Dir(caller.program) != filepath.Dir(s.self.program) || caller.installed.After(s.started) {
+	// Another build, or one installed since, may give other answers.
+	if !shipTogether(caller.program, s.self.program) || caller.installed.After(s.started) {
 		return nil
 	}
 	request := make([]byte, relay.MaxMessage)
@@ -111,6 +111,12 @@ func (s *server) read(conn *net.UnixConn) *Call {
 		return nil
 	}
 	return &Call{Program: filepath.Base(caller.program), Args: relay.Split(request[1:length])[1:], Dir: caller.dir, Traits: relay.Trait(request[0])}
+}
+
+// shipTogether is false of a copy under another name, such as litscope.old.
+func shipTogether(caller, watcher string) bool {
+	folder, name := filepath.Split(watcher)
+	return filepath.Dir(caller) == filepath.Clean(folder) && (name == "litscope" || name == "refs")
 }
 
 // A boundedFile holds an answer in memory.
