@@ -112,6 +112,18 @@ func TestAnAgentGetsEveryResultOncePageByPage(t *testing.T) {
 	a.refused("cursor is unknown", "search", `{"cursor":"9:1"}`)
 }
 
+func TestAnAgentFindsAnExampleByItsOutput(t *testing.T) {
+	testenv.Program(t, "cat")
+	folder := newSandbox(t)
+	folder.write(t, "long.txt", strings.Repeat("filler\n", 100)+"needle\n")
+	folder.write(t, "a.test", "# RUN: cat %S/long.txt | FileCheck %s\n# CHECK: filler\n")
+	a := newAgent(t, folder, "--bin", "")
+	a.call(`"PASS":1`, "run", `{"paths":["a.test"]}`)
+	a.call(`"path":"a.test"`, "find_examples", `{"query":"needle in:output"}`)
+	a.refused("path of one test", "show_block", `{}`)
+	a.refused("path of one test", "update", `{"add":true,"line":3}`)
+}
+
 func TestAnAgentAddsAStrongTestInFewCalls(t *testing.T) {
 	bin, git := testenv.LLVM(t, "19"), testenv.Program(t, "git")
 	folder := sandbox(t.TempDir())

@@ -69,7 +69,9 @@ func (f *runFlags) spell() (flags []string, err error) {
 			}
 		}
 	}
-	add("bin", setup.Bin...)
+	for _, folder := range setup.Bin {
+		flags = append(flags, "--bin="+folder) // an empty one stands for PATH, and keeps out the tools of the last run
+	}
 	add("build", setup.Build)
 	add("lit", setup.Lit)
 	add("param", setup.Params...)

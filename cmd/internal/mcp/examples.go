@@ -82,11 +82,11 @@ func bestExample(file *query.File) (best example, found bool) {
 	var offsets []int
 	command := commandsOf(test)[0]
 	for _, line := range file.Lines {
-		if test.PlaceAt(line.Offset+line.Hits[0].Start) != corpus.InRun {
+		if line.InOutput == 0 && test.PlaceAt(line.Offset+line.Hits[0].Start) != corpus.InRun {
 			offsets = append(offsets, line.Offset+line.Hits[0].Start)
 		}
 	}
-	if len(offsets) == 0 { // the query is about RUN lines, so any case will do
+	if len(offsets) == 0 { // the query is about RUN lines or their output, so any case will do
 		for i := range test.Directives {
 			offsets = append(offsets, test.Directives[i].Prefix.Start)
 		}
@@ -149,6 +149,9 @@ func caseAt(test *corpus.Test, offset int) source.Span {
 }
 
 func (s *server) showBlock(_ context.Context, in Place) (*results, error) {
+	if in.Path == "" {
+		return nil, errNoPath
+	}
 	paths, err := s.confine(in.Path)
 	if err != nil {
 		return nil, err

@@ -56,7 +56,10 @@ type searchArguments struct {
 	Files bool   `json:"files,omitempty" jsonschema:"list only the paths"`
 }
 
-var errNoQuery = errors.New("give a query, such as op:tensor.pad pass:canonicalize")
+var (
+	errNoQuery = errors.New("give a query, such as op:tensor.pad pass:canonicalize")
+	errNoPath  = errors.New("give the path of one test")
+)
 
 func (s *server) search(ctx context.Context, in searchArguments) (*results, error) {
 	if in.Query == "" {
@@ -144,6 +147,9 @@ func (s *server) update(ctx context.Context, in updateArguments) (*results, erro
 	flags, paths, err := s.running("update", in.Tests)
 	if err != nil {
 		return nil, err
+	}
+	if in.Line != 0 && len(paths) != 1 {
+		return nil, errNoPath
 	}
 	flags = append(flags, "--diff", flag("add", in.Add), flag("force", in.Force))
 	return s.objects(ctx, flags, atLine(paths, in.Line), func(object row, found *results) bool {
