@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"litscope/corpus"
+	"litscope/corpus/ir"
 	"litscope/corpus/symbol"
 	"litscope/internal/source"
 )
@@ -43,6 +44,8 @@ func (j *judge) judgeSymbols() {
 		spelt := s.Span.In(j.test.Text)
 		switch {
 		case j.decided[s.Span.Start]:
+		case j.declaresIt(s) && bytes.HasPrefix(spelt, []byte(j.Old)):
+			j.replace(source.Span{Start: s.Span.Start, End: s.Span.Start + len(j.Old)}, j.New)
 		case s.Kind != j.Kind || string(s.Name) != j.Old:
 			if (string(spelt) == j.Old || string(spelt) == short) && !j.mayBeMisread(s) {
 				j.others[s.Span.Start] = true
@@ -61,8 +64,17 @@ func (j *judge) judgeSymbols() {
 	})
 }
 
-// mayBeMisread reports whether a symbol may be of the renamed kind after all. A pattern shows too little to tell an op from an attribute.
+// declaresIt reports whether a symbol is the function of an intrinsic, which must follow its calls.
+func (j *judge) declaresIt(s *symbol.Symbol) bool {
+	return j.Kind == symbol.Op && s.Kind == symbol.Func && strings.HasPrefix(j.Old, "llvm.") && string(ir.Intrinsic(s.Name)) == j.Old
+}
+
+// mayBeMisread reports whether a symbol may be of the renamed kind after all. A pattern
+// shows too little to tell an op from an attribute, and any tool may take a pass as a flag.
 func (j *judge) mayBeMisread(s *symbol.Symbol) bool {
+	if j.Kind == symbol.Pass && s.Kind == symbol.Flag && string(s.Name) == j.Old {
+		return true
+	}
 	bare := func(kind symbol.Kind) bool { return kind == symbol.Op || kind == symbol.Attr }
 	return s.Role == symbol.Named || s.Place != corpus.InInput && s.Kind != j.Kind && bare(s.Kind) && bare(j.Kind)
 }

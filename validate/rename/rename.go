@@ -56,7 +56,7 @@ func New(kind symbol.Kind, old, name string) (Renaming, error) {
 }
 
 func (r Renaming) isValid(name string) bool {
-	if name == "" || len(name) > ir.MaxLength || '0' <= name[0] && name[0] <= '9' || !isWordByte(name[0]) {
+	if name == "" || len(name) > ir.MaxLength || '0' <= name[0] && name[0] <= '9' || !isWordByte(name[0]) || strings.Trim(name, "._-") == "" {
 		return false
 	}
 	return r.nameAround([]byte(name), source.Span{End: 1}).Len() == len(name)
