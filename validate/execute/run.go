@@ -119,6 +119,9 @@ func (r *runner) run(ctx context.Context) error {
 			break
 		}
 	}
+	if r.observer != nil && r.Status == results.Fail {
+		r.observer.CatchUp()
+	}
 	r.branches = slices.ContainsFunc(commands, branchesOnChecks)
 	r.Views = r.views(test)
 	// With a build tree the tools and substitutions are lit's own, so a missing one is the test's failure.

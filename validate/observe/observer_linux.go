@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"runtime"
 	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -124,6 +125,15 @@ func (o *Observer) Start(command *exec.Cmd) error {
 	started := make(chan error)
 	o.work <- func() { started <- command.Start() }
 	return <-started
+}
+
+// CatchUp waits until the handler has heard of every interruption, since a process does not wait
+// for that as it does for a call. The caller has ended the processes.
+func (o *Observer) CatchUp() {
+	const patience = 2 * time.Second
+	for start := time.Now(); time.Since(start) < patience && o.listener.isBusy(); {
+		time.Sleep(100 * time.Microsecond)
+	}
 }
 
 // Release ends the reports. The caller has ended the processes.

@@ -16,5 +16,8 @@ func Attach(Handler) *Observer { return nil }
 // Start starts a command.
 func (*Observer) Start(command *exec.Cmd) error { return command.Start() }
 
+// CatchUp does nothing.
+func (*Observer) CatchUp() {}
+
 // Release does nothing.
 func (*Observer) Release() {}

@@ -3,7 +3,11 @@
 package observe
 
 import (
+	"bytes"
+	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"unsafe"
 
@@ -122,6 +126,20 @@ func (l listener) receive(n *notification) error {
 	*n = notification{}
 	_, err := l.control(unix.SECCOMP_IOCTL_NOTIF_RECV, unsafe.Pointer(n))
 	return err
+}
+
+// isBusy is false if a thread sleeps in receive, so that nothing is left to receive, or if the system can't tell.
+func (l listener) isBusy() (busy bool) {
+	receiving := fmt.Appendf(nil, "%d %#x %#x ", unix.SYS_IOCTL, int(l), uint32(unix.SECCOMP_IOCTL_NOTIF_RECV))
+	threads, _ := filepath.Glob("/proc/self/task/*/syscall") // the pattern is sound
+	for _, thread := range threads {
+		call, err := os.ReadFile(thread)
+		if bytes.HasPrefix(call, receiving) {
+			return false
+		}
+		busy = busy || err == nil
+	}
+	return busy
 }
 
 // proceed lets the kernel carry out the call.
