@@ -138,10 +138,12 @@ type Config struct {
 	ShTest            Fact // the tests are scripts of RUN lines; Unknown for a format of the project's own
 	ExternalShell     Fact
 	Pipefail          Fact
-	InSource          bool   // there is no test_exec_root, so a test runs in its own folder
-	Preamble          []Text `json:",omitempty"` // commands that run before each test's own
-	Recursion         int    `json:",omitempty"`
-	Retries           int    `json:",omitempty"`
+	InSource          bool     // there is no test_exec_root, so a test runs in its own folder
+	Preamble          []Text   `json:",omitempty"` // commands that run before each test's own
+	Recursion         int      `json:",omitempty"`
+	Retries           int      `json:",omitempty"`
+	LimitTo           []string `json:",omitempty"` // limit_to_features
+	Group             string   `json:",omitempty"` // parallelism_group
 
 	hasExtra bool // the test format has substitutions of its own
 	reading  *lazyReading

@@ -32,6 +32,9 @@ func (m *machine) describe(parent *folder) *Config {
 	c.Recursion, _ = m.config.attribute("recursiveExpansionLimit").value.(int)
 	c.InSource = m.config.attribute("test_exec_root").value == nil && m.site == noSite
 	c.Retries, _ = m.config.attribute("test_retry_attempts").value.(int)
+	c.Group, _ = plain(m.config.attribute("parallelism_group").value)
+	limits := describeSet(m.object("limit_to_features"))
+	c.LimitTo = limits.Names(Yes)
 	if len(c.Suffixes.Members) == 0 && m.config.attribute("suffixes").File == "" && c.Suffixes.Rest.Truth == No { // none is ever set
 		c.Suffixes.Rest = Fact{Truth: Unknown, Needs: "the site configuration"}
 	}

@@ -13,6 +13,7 @@ import (
 type Host struct {
 	Environment map[string]string // litscope's own
 	Inherited   map[string]string // the part of it that lit hands to tests
+	Params      map[string]string // lit's parameters
 	Bin         []string          // the folders of the tools
 	// Site holds what a site configuration would set, by attribute, where the tools tell: strings, bools and ints.
 	Site map[string]any

@@ -28,7 +28,7 @@ func (m *machine) library(name string) value {
 		if host == nil {
 			return m.openDict("lit's parameters")
 		}
-		return m.newObject(dict)
+		return m.dictOf(host.Params)
 	}
 	if v, known := host.constant(name); known {
 		return v

@@ -97,7 +97,7 @@ func (m *machine) findByEnding(f *frame, path Text) Text {
 
 // finish gives the attributes the types that lit does after each file.
 func (m *machine) finish() {
-	for _, name := range [...]string{"suffixes", "excludes", "available_features", "substitutions", "environment"} {
+	for _, name := range [...]string{"suffixes", "excludes", "available_features", "limit_to_features", "substitutions", "environment"} {
 		kind := set
 		switch name {
 		case "substitutions":

@@ -33,16 +33,16 @@ type Config struct {
 	Files         []string // the lit configuration that it came from
 	Preamble      []string `json:",omitempty"` // commands that run before the test's own
 	InSource      bool     `json:",omitempty"` // the working folder is the test's own, as without test_exec_root
+	Group         string   `json:",omitempty"` // at most GroupSize tests of one group run at once
+	GroupSize     int      `json:",omitempty"`
+	LimitTo       []string `json:",omitempty"` // limit_to_features
 	Doubts        *Doubts  `json:",omitempty"` // nil with a build tree
 
 	// These come only from a build tree.
 	Suite      string    `json:",omitempty"` // its name
 	Also       []*Config `json:",omitempty"` // of the other suites that run the same file
-	Group      string    `json:",omitempty"` // at most GroupSize tests of one group run at once
-	GroupSize  int       `json:",omitempty"`
 	LitVersion int       `json:",omitempty"` // the major version
 	Triple     string    `json:",omitempty"` // up to lit 15, any part of it counts as a feature
-	LimitTo    []string  `json:",omitempty"` // limit_to_features
 	OwnFormat  string    `json:",omitempty"` // the name of a format that judges the test by more than its RUN lines
 }
 

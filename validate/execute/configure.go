@@ -63,7 +63,10 @@ func (r *Configurer) configure(settings *corpus.TestSettings) *Config {
 		Features: read.Features.Names(litconfig.Yes), Recursion: read.Recursion, Retries: read.Retries, Files: read.Files,
 		Pipefail: read.Pipefail.Truth != litconfig.No || !read.Found(), ExternalShell: read.ExternalShell.Truth == litconfig.Yes,
 		Unsupported: read.Unsupported.Truth == litconfig.Yes && !settings.Supported, InSource: read.InSource,
-		Doubts: &Doubts{Features: read.Features, root: r.corpus.Root},
+		Doubts: &Doubts{Features: read.Features, root: r.corpus.Root}, LimitTo: read.LimitTo,
+	}
+	if read.Group != "" { // its size is not read, and one at a time is within any
+		config.Group, config.GroupSize = read.Group, 1
 	}
 	if read.Unsupported.Truth == litconfig.Unknown && !settings.Supported {
 		config.Doubts.doubtFolder("whether its folder is supported", read.Unsupported, "give --build, or set supported = true in "+corpus.SettingsFile)

@@ -26,6 +26,11 @@ func newHost(ctx context.Context, s *results.Setup) *litconfig.Host {
 		name, value, _ := strings.Cut(variable, "=")
 		host.Environment[name] = value
 	}
+	host.Params = map[string]string{}
+	for _, param := range paramsIn(os.Getenv("LIT_OPTS")) {
+		name, value, _ := strings.Cut(param, "=")
+		host.Params[name] = value
+	}
 	set := func(value any, attributes ...string) {
 		for _, name := range attributes {
 			if value != "" {
