@@ -38,6 +38,17 @@ func marker(text []byte) func(line int) string {
 	}
 }
 
+// faultOf gives one name to the rules that say why a line is not read. A line that was
+// accepted as unread stays accepted when another of them comes to name the reason.
+func faultOf(rule string) string {
+	switch rule {
+	case missingColon.Name, blankBeforeColon.Name, wrongCase.Name, unknownSuffix.Name, misspeltPrefix.Name,
+		unnamedPrefix.Name, noFileCheck.Name, unpipedFileCheck.Name, misspeltRun.Name:
+		return "unread"
+	}
+	return rule
+}
+
 // subtract drops the findings all of whose lines are marked. Each mark excuses one line.
 func (m marks) subtract(text []byte, findings []Finding) []Finding {
 	if len(m) == 0 {
@@ -46,13 +57,13 @@ func (m marks) subtract(text []byte, findings []Finding) []Finding {
 	left, markOf := map[[2]string]int{}, marker(text)
 	for rule, list := range m {
 		for _, mark := range list {
-			left[[2]string{rule, mark}]++
+			left[[2]string{faultOf(rule), mark}]++
 		}
 	}
 	return slices.DeleteFunc(findings, func(finding Finding) bool {
 		known := true
 		for _, line := range finding.Lines {
-			key := [2]string{finding.Rule, markOf(line)}
+			key := [2]string{faultOf(finding.Rule), markOf(line)}
 			left[key]--
 			known = known && left[key] >= 0
 		}
