@@ -114,13 +114,15 @@ func (t *Test) findLanguage(hasParts bool) *languageEntry {
 	return language
 }
 
-// findMarker returns what stands before the first RUN line, or else before the first directive.
+// findMarker returns what stands before the first RUN line, or else before the first directive, read or not.
 func (t *Test) findMarker() string {
 	at := 0
 	if i := slices.IndexFunc(t.Script.Lines, func(line lit.Line) bool { return line.Keyword == lit.Run }); i >= 0 {
 		at = t.Script.Lines[i].Span.Start
 	} else if len(t.Directives) > 0 && t.scopes == nil {
 		at = t.Directives[0].Prefix.Start
+	} else if !NamesLanguage(t.Path) {
+		at = max(bytes.Index(t.Text, []byte("CHECK")), 0)
 	}
 	const longest = len("<!--")
 	marker := bytes.TrimSpace(t.Text[bytes.LastIndexByte(t.Text[:at], '\n')+1 : at])

@@ -93,6 +93,7 @@ type pass struct {
 	flows               map[flow]bool   // see feedsInInput
 	flowsIn             source.Span
 	used                map[string]bool  // see hasDirective
+	openers             map[string]bool  // see readsAsOutput
 	missed              map[string]bool  // see missesDirectives
 	deadDefinitions     map[string][]int // see deadAbove
 	live                *screen

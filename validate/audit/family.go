@@ -63,7 +63,11 @@ func (p *pass) isUnnamedDirective(l *lookalike, akin bool) bool {
 	case !isLetter(l.prefix[0]) || !p.isRead() || p.PlaceOfLine(p.lineAt(l.head.Start)) == corpus.InInput:
 		return false
 	}
-	return p.isInUncheckedSection(l.head) || p.missesDirectives("") || quotesDiagnostic(rest) || !readsAsProse(rest, true) && (p.besideCheck(l.head) || looksLikeIR(rest))
+	if p.isInUncheckedSection(l.head) || p.missesDirectives("") || quotesDiagnostic(rest) {
+		return true
+	}
+	isLabel := len(l.prefix) <= len("S1") || l.prefix[0] == 'X' // of a statement in a remark, or crossed out
+	return !readsAsProse(rest, true) && (p.besideCheck(l.head) || looksLikeIR(rest) || !isLabel && p.readsAsOutput(rest))
 }
 
 // besideCheck is besideDirective as if the test's slips were fixed.
@@ -79,18 +83,6 @@ func (p *pass) besideCheck(span source.Span) bool {
 func isHeading(word string) bool {
 	const headings = " SEE REF CASE TEST EXAMPLE INPUT OUTPUT BEFORE AFTER ISSUE REASON STEP GOAL CAUTION ATTENTION INFO EDIT UPDATE LICENSE DEBUG SAFETY DR CWG CVE RFC ID "
 	return corpus.IsProseTag(clan(word)) || strings.Contains(headings, " "+clan(word)+" ")
-}
-
-// looksLikeIR reports whether text opens as an instruction or a function's header does.
-func looksLikeIR(text []byte) bool {
-	if _, isOp := leadingOp(text, source.Span{End: len(text)}); isOp && !bytes.HasSuffix(text, []byte(".")) {
-		return true
-	}
-	result, _, assigns := bytes.Cut(text, []byte(" = "))
-	if assigns && (text[0] == '%' || text[0] == '@') && !bytes.Contains(result, []byte(" ")) {
-		return true
-	}
-	return (opensFunction(text) || bytes.HasPrefix(text, []byte("call "))) && bytes.IndexByte(text, '@') >= 0 || bytes.HasPrefix(text, []byte("return %")) || bytes.HasPrefix(text, []byte("ret "))
 }
 
 // isInUncheckedSection reports whether a span lies in a case that is left with no directive and no expected diagnostic.

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"bytes"
+	"slices"
 	"unicode/utf8"
 
 	"litscope/internal/source"
@@ -65,8 +66,9 @@ func widened(text []byte, l *lookalike) (wide lookalike, found bool) {
 		from++
 	}
 	tail := text[from:min(from+farthest, len(text))]
-	if length := bytes.IndexByte(tail, ':'); length > 0 && len(bytes.Fields(tail[:length])) <= 2 && !bytes.ContainsAny(tail[min(1, length):length], "%@") {
-		end := from + len(bytes.TrimRight(tail[:length], " \t"))
+	more, _, hasColon := bytes.Cut(tail, []byte(":"))
+	if hasColon && mayExtendHead(more) {
+		end := from + len(bytes.TrimRight(more, " \t"))
 		return headEnding(text, source.Span{Start: l.head.Start, End: end})
 	}
 	if len(tail) < len("-DAG") {
@@ -81,6 +83,15 @@ func widened(text []byte, l *lookalike) (wide lookalike, found bool) {
 		return wide, false
 	}
 	return headEnding(text, source.Span{Start: l.head.Start, End: end})
+}
+
+// mayExtendHead reports whether what lies between a word and a later colon can belong to
+// the head. In "CHECK } : i32" and "CHECK %a: i32" it is the start of the pattern.
+func mayExtendHead(more []byte) bool {
+	if len(more) == 0 || len(bytes.Fields(more)) > 2 || bytes.ContainsAny(more[1:], "%@") {
+		return false
+	}
+	return skipBlanks(more, 0) == 0 || len(bytes.Trim(more, " \t-0123456789")) == 0 || slices.ContainsFunc(more, isLetter)
 }
 
 // wordEnd goes past the bytes of a prefix and its suffix, {LITERAL} included.

@@ -170,6 +170,9 @@ func (p *pass) meansDirective(l *lookalike, beside bool) bool {
 	case l.flaw == badPrefix && isSuffix("-"+strings.TrimPrefix(l.word, "-")):
 		return beside && !readsAsProse(rest, true) // NEXT: ret
 	case l.end == noColon && l.suffix == "" && (l.flaw == badCase || l.flaw == badPrefix):
+		if l.flaw == badPrefix && inCapitals(l.word) && !l.isVerb(p.Text) && p.readsAsOutput(rest) {
+			return true // CHEKC arith.addi
+		}
 		return beside && hasValue(rest) && !readsAsProse(rest, true) && (shouted || hasBlock(rest) || l.flaw == badPrefix || rest[0] == '%')
 	case l.end == noColon && !beside && isAside(rest):
 		return false // a heading: CHECK-DAG (in any order)
@@ -190,6 +193,10 @@ func (p *pass) meansDirective(l *lookalike, beside bool) bool {
 		return true // or else FileCheck would find nothing to check
 	case readsAsProse(rest, !beside):
 		return false
+	case l.end != noColon && (beside || l.prefix == "CHECK") && (p.readsAsOutput(rest) || isTerse(rest)):
+		return true
+	case l.flaw == wellSpelt && inCapitals(l.word) && (p.readsAsOutput(rest) || beside && isTerse(rest)):
+		return true
 	case l.flaw == badCase && !shouted:
 		return beside && (looksLikeCode(rest) || l.word == "check") && !p.opensParagraph(l.head) || l.prefix == "CHECK" && (hasValue(rest) || isIdentifier(rest))
 	}
@@ -277,7 +284,8 @@ func (p *pass) commentedOut(l *lookalike) bool {
 	if len(before) < 2 || string(before) == p.Marker || slices.ContainsFunc(before, func(c byte) bool { return !isCommentMark(c) }) {
 		return false
 	}
-	return before[0] != '/' || bytes.ContainsAny(before, " \t")
+	onlyRepeated := before[0] == '/' || len(bytes.Trim(before, p.Marker)) == 0 && l.sure && inCapitals(l.word)
+	return !onlyRepeated || bytes.ContainsAny(before, " \t")
 }
 
 // excused reports whether the few lines above a span, back to a blank one or a directive, say that something is off for now.

@@ -38,6 +38,9 @@ func (p *pass) revive(lines ...*lookalike) *Fix {
 	for _, l := range lines {
 		fix.Edits = append(fix.Edits, source.Edit{Span: l.head, Text: l.prefix + l.suffix + ":"})
 		fix.Certain = fix.Certain && l.sure && !p.mayBeProse(l) && p.acceptable(l)
+		if l.word == "Check" && isTerse(l.rest.In(p.Text)) { // it could be a heading
+			fix.Certain = false
+		}
 	}
 	fix.Title = "write " + fix.Edits[0].Text
 	return fix

@@ -22,9 +22,9 @@ type Rule struct {
 }
 
 var rules = []*Rule{
-	&missingColon, &blankBeforeColon, &wrongCase, &unknownSuffix, &misspeltPrefix, &unnamedPrefix, &noFileCheck, &unpipedFileCheck, &misspeltRun, &uncollectedTest, &unknownFeature, &strayPercent,
+	&missingColon, &blankBeforeColon, &wrongCase, &unknownSuffix, &misspeltPrefix, &unnamedPrefix, &noFileCheck, &unpipedFileCheck, &idleFileCheck, &misspeltRun, &uncollectedTest, &unknownFeature, &strayPercent,
 	&unverifiedDiagnostic, &invalidDirective, &nothingBefore, &unusedPrefix, &ambiguousPrefix, &shadowedDirective,
-	&undefinedCapture, &reboundCapture, &staleCapture, &regexEscape, &unknownOp,
+	&undefinedCapture, &reboundCapture, &staleCapture, &regexEscape, &garbledNot, &unknownOp,
 	&impossibleNot, &freshOperand, &uncheckedFunction, &matchesOwnPath, &pathSensitiveNot,
 	&blindBlock, &otherSection, &disabledCheckHolds,
 	&badSuppression, &unusedCapture, &onlyNot, &duplicateTest, &weakenedTest, &pastLimit,

@@ -318,6 +318,9 @@ func nearPrefix(stem, prefix string) (near, sure bool) {
 	if at := strings.Index(prefix, "CHECK"); at >= 0 && !strings.Contains(strings.ToUpper(stem), "CHECK") {
 		return true, stem[0] == prefix[0] && !strings.ContainsAny(stem[at:min(at+len("CHECK"), len(stem))-1], "-_") || slip == swapped
 	}
+	if stem[1:] == prefix && strings.HasPrefix(prefix, "CHECK") && (stem[0] >= 'a' || isDigit(stem[0])) {
+		return true, false // a stray key, as in iCHECK
+	}
 	separatorOnly := strings.ReplaceAll(fold(stem), "-", "") == strings.ReplaceAll(fold(prefix), "-", "")
 	near = slip == swapped || slip == doubled && digitsOf(prefix) == "" || separatorOnly // SSSE3 is no slip for SSE3
 	return near || differsInLongWord(stem, prefix), near && len(prefix) >= len("CHECK")
