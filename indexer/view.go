@@ -154,6 +154,9 @@ func (v *View) tryLoad(ctx context.Context) error {
 
 // loadFirst is for a corpus with no index.
 func (v *View) loadFirst(ctx context.Context) error {
+	if v.options.AllReaders {
+		v.folders = []string{""}
+	}
 	if v.options.NoUpdate {
 		return v.sweep()
 	}
@@ -166,7 +169,7 @@ func (v *View) loadFirst(ctx context.Context) error {
 	}
 	err := v.sweep()
 	whole := slices.Contains(v.folders, "")
-	smallPart := err == nil && !whole && !v.options.AllReaders && v.weight() < smallWeight && !isWithin(v.Corpus, smallCount, smallWeight)
+	smallPart := err == nil && !whole && v.weight() < smallWeight && !isWithin(v.Corpus, smallCount, smallWeight)
 	if err == nil && !whole && !smallPart {
 		v.folders = []string{""}
 		err = v.sweep()

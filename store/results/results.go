@@ -52,6 +52,7 @@ type Record struct {
 	Conditions `json:"-"`
 	Root       string // of the corpus when the test ran
 	Setup      Setup
+	Inherited  uint64 // a digest of the variables that the test took from the user, such as PATH
 	Result     *Result
 }
 

@@ -4,7 +4,7 @@
 
 
 def describe_suites(lit_config):
-    import inspect, json, os
+    import inspect, json, os, sys
     import lit, lit.discovery, lit.formats, lit.Test, lit.TestRunner
 
     with open(lit_config.params["litscope_request"], encoding="utf-8") as file:
@@ -21,6 +21,14 @@ def describe_suites(lit_config):
             folder = os.path.join(folder, step)
             paths += [os.path.join(folder, name) for name in lit_config.local_config_names]
         return [os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path)) for path in paths]
+
+    def loaded_files():
+        """Lists what a suite's configuration has loaded, and the modules in those folders."""
+        paths = {os.path.realpath(path) for _, path in loaded}
+        folders = {os.path.dirname(path) for path in paths}
+        modules = [getattr(module, "__file__", None) for module in list(sys.modules.values())]
+        modules = {os.path.realpath(path) for path in modules if isinstance(path, str)}
+        return sorted(paths | {path for path in modules if any(within(path, folder) for folder in folders)})
 
     # Newer versions of lit put a value in as it is, and older ones take it for a template of re.sub.
     values_are_literal = "\\1" in str(lit.TestRunner.applySubstitutions(["x"], [("(x)", "\\1")])[0])
@@ -43,7 +51,7 @@ def describe_suites(lit_config):
             "Pipefail": bool(config.pipefail),
             "ExternalShell": bool(external),
             "Unsupported": bool(config.unsupported),
-            "Files": files_of(test.suite, test.path_in_suite[:-1], site),
+            "Files": files_of(test.suite, test.path_in_suite[:-1], site) + shared,
             "Preamble": [str(command) for command in preamble],
             "InSource": os.path.realpath(test.suite.exec_root) == os.path.realpath(test.suite.source_root),
             "Group": group or "",
@@ -139,6 +147,7 @@ def describe_suites(lit_config):
         suite, _ = lit.discovery.getTestSuite(os.path.dirname(site), lit_config, suite_cache)
         root = os.path.realpath(suite.source_root)
         loaded.append((suite.config, os.path.join(root, "lit.cfg")))
+        shared[:] = loaded_files()
         for target in request["Targets"]:
             if not within(target, root) and not within(root, target):
                 continue
@@ -164,7 +173,7 @@ def describe_suites(lit_config):
         loaded.append((config, path))
         return load(config, path)
 
-    found, loaded = set(), []
+    found, loaded, shared = set(), [], []
     lit_config.load_config = note_load
     for site in request["Sites"]:
         loaded.clear()

@@ -167,6 +167,9 @@ func digestContent(path string, mode fs.FileMode, content io.Reader) uint64 {
 	return digest.Sum64()
 }
 
+// Inherited digests the user's variables that can decide a verdict.
+func Inherited() uint64 { return (&Config{Env: inheritedEnvironment()}).Fingerprint() }
+
 // AsSaved returns a result that came of some texts, by absolute path, as a result of the files
 // that now hold them. It returns nil if any holds another text.
 func AsSaved(result *results.Result, texts map[string][]byte) *results.Result {

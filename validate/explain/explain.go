@@ -60,7 +60,8 @@ func Test(ctx context.Context, c *corpus.Corpus, request Request) (*Report, erro
 	if kept != nil {
 		setup = kept.Setup
 	}
-	if kept != nil && kept.State != suite.Outdated && kept.HasOutput() && (request.Setup == nil || request.Setup.Equal(&setup)) {
+	sameTools := kept != nil && kept.Inherited == execute.Inherited() && (request.Setup == nil || request.Setup.Equal(&setup))
+	if sameTools && kept.State != suite.Outdated && kept.HasOutput() {
 		report.Result = kept.Result
 		// A plain run stops at the first failing check, and the line may belong to a later call.
 		if failure := kept.Result.Failure; report.Line == 0 || failure == nil || failure.Cause != results.CheckFailed || report.reached(ctx) {

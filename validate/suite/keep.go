@@ -2,6 +2,7 @@ package suite
 
 import (
 	"litscope/store/results"
+	"litscope/validate/execute"
 )
 
 // Last returns the last run of a planned test, or nil if it has had none under this plan's configuration.
@@ -20,5 +21,11 @@ func (p *Plan) Keep(test Planned, result *results.Result) error {
 		return err
 	}
 	defer db.Close()
-	return db.Put(results.Pack(&results.Record{Path: test.Path, Root: p.Corpus.Root, Conditions: p.conditions(test), Setup: p.Setup, Result: result}))
+	return db.Put(results.Pack(p.record(test, result)))
+}
+
+func (p *Plan) record(test Planned, result *results.Result) *results.Record {
+	return &results.Record{
+		Path: test.Path, Root: p.Corpus.Root, Conditions: p.conditions(test), Setup: p.Setup, Inherited: execute.Inherited(), Result: result,
+	}
 }

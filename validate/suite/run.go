@@ -69,7 +69,7 @@ func (p *Plan) runAll(ctx context.Context, jobs int, options Options, done chan<
 			job.Timeout, job.KeepGoing, job.KeepTemp, job.Stamper = options.Timeout, options.KeepGoing, options.KeepTemp, &stamper
 			result, err := repeat(ctx, job, options.Repeat)
 			if err == nil {
-				record := &results.Record{Path: test.Path, Root: p.Corpus.Root, Conditions: p.conditions(test), Setup: p.Setup, Result: result}
+				record := p.record(test, result)
 				done <- finished{record, results.Pack(record)}
 			}
 			return err

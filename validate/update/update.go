@@ -25,7 +25,7 @@ type Updater struct {
 	Add  bool
 	Line int
 
-	readers    corpus.NearReaders
+	readers    trial.Readers
 	neighbours neighbours
 }
 
@@ -150,7 +150,10 @@ func (d *draft) widen(ctx context.Context) error {
 			continue
 		}
 		known := d.saved[path]
-		calls := d.readers.CallsTo(d.Corpus, path, d.tests)
+		calls, err := d.readers.CallsTo(ctx, d.Corpus, path, d.tests)
+		if err != nil {
+			return err
+		}
 		switch {
 		case known == nil:
 			text, err := d.Corpus.Read(path)
