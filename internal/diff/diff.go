@@ -130,3 +130,16 @@ func Edits(old, now []byte) (edits []source.Edit) {
 	}
 	return edits
 }
+
+// LineBefore returns where a line of a new text was in the old.
+func LineBefore(old, now []byte, line int) int {
+	for _, h := range slices.Backward(Hunks(Lines(old), Lines(now))) {
+		if line > h.New.End {
+			return h.Old.End + line - h.New.End
+		}
+		if line > h.New.Start {
+			return min(h.Old.Start+line-h.New.Start, max(h.Old.End, 1))
+		}
+	}
+	return line
+}

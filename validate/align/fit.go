@@ -33,10 +33,11 @@ type fitter struct {
 	fold   bool
 	walker ere.Walker
 
-	line   []byte
-	depths []uint8 // of brackets, at each offset
-	inside []bool  // each offset that is inside a word
-	table  []cell  // a row for each number of items, a column for each offset
+	line    []byte
+	depths  []uint8 // of brackets, at each offset
+	inside  []bool  // each offset that is inside a word
+	inValue []bool  // each offset that only a name's bytes part from a "%"
+	table   []cell  // a row for each number of items, a column for each offset
 }
 
 // A cell is the best way to fit some items so that they end at an offset.
@@ -94,11 +95,12 @@ func (f *fitter) fit(items []item, text []byte, span source.Span) *fit {
 }
 
 func (f *fitter) measure() {
-	f.depths, f.inside = f.depths[:0], f.inside[:0]
+	f.depths, f.inside, f.inValue = f.depths[:0], f.inside[:0], append(f.inValue[:0], false)
 	depth := uint8(maxDepth / 4) // the span may start inside brackets
 	for at, c := range f.line {
 		f.depths = append(f.depths, depth%maxDepth)
 		f.inside = append(f.inside, at > 0 && IsWordByte(c) && IsWordByte(f.line[at-1]))
+		f.inValue = append(f.inValue, c == '%' || f.inValue[at] && isNameByte(c))
 		depth += uint8(Nesting(f.line, at))
 	}
 	f.depths, f.inside = append(f.depths, depth%maxDepth), append(f.inside, false)
@@ -153,6 +155,9 @@ func (f *fitter) takeToken(it *item, after []cell, at int, score int32, last boo
 		return
 	}
 	if f.inWord(at) && !it.openLeft || it.kind == word && it.isNoValue && at > 0 && f.line[at-1] == '%' {
+		return
+	}
+	if it.kind == word && it.startsName && f.inValue[at] {
 		return
 	}
 	end := at + len(it.text)

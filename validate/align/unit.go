@@ -42,6 +42,7 @@ type item struct {
 	// A word may start or end inside a word of the line, where a block or an end of the pattern touches it.
 	openLeft, openRight bool
 	isNoValue           bool // so it is not the "add" of %add
+	startsName          bool // so it is not the "ind" of %vec.ind either
 }
 
 type itemKind uint8
@@ -143,6 +144,7 @@ func (a *aligner) appendTokens(items []item, part *syntax.Part, owner int) []ite
 			token.weight = numberedValue
 		}
 		token.isNoValue = at > part.Span.Start && text[at-1] != '%'
+		token.startsName = token.isNoValue && !isNameByte(text[at-1])
 		token.owner, token.part, token.span = owner, part, source.Span{Start: at, End: end}
 		token.openLeft, token.openRight = at == part.Span.Start, end == len(text)
 		items, at = append(items, token), end

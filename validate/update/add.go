@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"litscope/corpus"
+	"litscope/internal/diff"
 	"litscope/internal/source"
 	"litscope/store/results"
 	"litscope/validate/compose"
@@ -62,7 +63,7 @@ func (d *draft) chosenFunction() (*add.Function, *Refusal) {
 	saved, now := d.saved[d.tests[0]], d.files[d.tests[0]]
 	var function *add.Function
 	if d.Line <= source.NewLines(saved.Text).Count() {
-		line := lineBefore(now.Text, saved.Text, d.Line)
+		line := diff.LineBefore(now.Text, saved.Text, d.Line)
 		function = add.FunctionAt(now, source.NewLines(now.Text).Span(line).Start)
 	}
 	if function == nil {

@@ -68,7 +68,8 @@ func (d *draft) mendChecks(ctx context.Context) (*Refusal, error) {
 		if err != nil {
 			return nil, err
 		}
-		if refusal := repaired.Refusal; refusal != nil {
+		refusal := repaired.Refusal
+		if refusal != nil {
 			return d.refuse(refusal.Reason, path, refusal.Line, refusal.Message), nil
 		}
 		d.set(path, source.Apply(file.Text, repaired.Edits))

@@ -29,7 +29,8 @@ func Preview(ctx context.Context, c *corpus.Corpus, test *corpus.Test, kept *res
 	if err != nil {
 		return nil, nil, err
 	}
-	if refusal := repaired.Refusal; refusal != nil {
+	refusal := repaired.Refusal
+	if refusal != nil {
 		return nil, &Refusal{refusal.Reason, test.Path, refusal.Line, refusal.Message}, nil
 	}
 	return source.Apply(test.Text, repaired.Edits), nil, nil

@@ -1,8 +1,6 @@
 package update
 
 import (
-	"slices"
-
 	"litscope/internal/diff"
 	"litscope/store/results"
 	"litscope/validate/explain"
@@ -39,22 +37,9 @@ func (r *Refusal) Forceable() bool {
 // refuse takes a line of the draft's text.
 func (d *draft) refuse(reason repair.Reason, path string, line int, message string) *Refusal {
 	if d.saved[path] != nil && line > 0 {
-		line = lineBefore(d.saved[path].Text, d.files[path].Text, line)
+		line = diff.LineBefore(d.saved[path].Text, d.files[path].Text, line)
 	}
 	return &Refusal{reason, path, line, message}
-}
-
-// lineBefore returns where a line of a new text was in the old.
-func lineBefore(old, now []byte, line int) int {
-	for _, h := range slices.Backward(diff.Hunks(diff.Lines(old), diff.Lines(now))) {
-		if line > h.New.End {
-			return h.Old.End + line - h.New.End
-		}
-		if line > h.New.Start {
-			return min(h.Old.Start+line-h.New.Start, max(h.Old.End, 1))
-		}
-	}
-	return line
 }
 
 // blocker returns what stopped a run, unless that was only its checks.

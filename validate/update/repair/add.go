@@ -130,14 +130,20 @@ func (p *plan) isWorthChecking(line int) bool {
 	return p.hasInstruction(line, line+1) && !isFrame && !bytes.HasSuffix(op, []byte("constant"))
 }
 
-// wantsReplacing reports whether an entry is the lost check of an op. An alias or a constant is checked only for its uses.
+// wantsReplacing reports whether an entry is the lost check of an op. An alias or a constant
+// is checked only for its uses, unless its function has no other check.
 func (p *plan) wantsReplacing(e *entry) bool {
 	if !e.removed || e.dropped || e.kind == syntax.Same || e.kind == syntax.Label || p.isAlias(e.check) && !isNext(e.kind) {
 		return false
 	}
 	text := p.longestText(e.check.Directive)
 	op := align.Op(text).In(text)
-	return isNext(e.kind) || (len(op) > 0 || p.values.isText()) && !bytes.HasSuffix(op, []byte("constant"))
+	if bytes.HasSuffix(op, []byte("constant")) && !isNext(e.kind) {
+		return e.block.Label != nil && !slices.ContainsFunc(e.block.entries, func(other *entry) bool {
+			return other.isPlaced() && other.kind != syntax.Label && other.kind != syntax.Same
+		})
+	}
+	return isNext(e.kind) || len(op) > 0 || p.values.isText()
 }
 
 // replace chooses, among some lines, those to check in the place of checks that are gone.

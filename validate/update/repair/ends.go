@@ -3,6 +3,7 @@ package repair
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"litscope/filecheck/syntax"
 	"litscope/internal/source"
@@ -27,8 +28,13 @@ func (p *plan) roundOff(e *entry) {
 		}
 		e.extendTo(source.Span{Start: start, End: e.match.End})
 	}
+	p.keepUses(e, room)
 	if p.endsInSwallower(e) && room.End == p.content(e.line).End {
 		e.extendTo(p.code(e.line))
+		return
+	}
+	if p.cutsTypeList(e) && room.End == p.content(e.line).End {
+		e.extendTo(source.Span{Start: e.match.Start, End: p.code(e.line).End})
 		return
 	}
 	if !p.endChanged(e) {
@@ -43,6 +49,30 @@ func (p *plan) roundOff(e *entry) {
 		end++
 	}
 	e.extendTo(source.Span{Start: e.match.Start, End: p.closeBrackets(e, end, room.End)})
+}
+
+// keepUses lengthens a check as far as each value that it used, and that now stands further along its line.
+func (p *plan) keepUses(e *entry, room source.Span) {
+	for _, piece := range e.check.Pieces {
+		if !piece.Differs || piece.Part == nil || piece.Part.Kind != syntax.Use || len(piece.Expected) == 0 {
+			continue
+		}
+		name := strings.TrimLeft(string(piece.Expected), " %")
+		mentions := p.values.within(source.Span{Start: e.match.Start, End: room.End})
+		i := slices.IndexFunc(mentions, func(m mention) bool { return !m.Result && !m.isWord() && strings.TrimLeft(m.Name, "%") == name })
+		if i >= 0 {
+			e.extendTo(source.Span{Start: e.match.Start, End: mentions[i].at.End})
+		}
+	}
+}
+
+// cutsTypeList reports whether a check has gained an operand, and stops before the type of that.
+func (p *plan) cutsTypeList(e *entry) bool {
+	gainsOperand := slices.ContainsFunc(e.segments, func(s segment) bool {
+		return s.kept == nil && bytes.Count(s.output.In(p.Output.Text), []byte(",")) > bytes.Count(p.replacedText(&s), []byte(","))
+	})
+	hasTypes := bytes.Contains(e.check.Pattern.In(p.File.Text), []byte(" : "))
+	return gainsOperand && hasTypes && p.openBrackets(e) == 0 && bytes.HasPrefix(p.Output.Text[e.match.End:], []byte(", "))
 }
 
 // endsInSwallower reports whether all that is wrong with a check is that its last capture now takes new text after its value.
@@ -66,21 +96,30 @@ func (p *plan) likelyEnd(e *entry) int {
 	switch {
 	case e.kind == syntax.Label || p.openBrackets(e) > 0 || !bytes.ContainsAny(afterResults, " \t("):
 		return e.match.End
+	case bytes.HasSuffix(pattern, []byte("{")) && bytes.HasSuffix(text, []byte("{")):
+		return code.End
 	case !e.block.habits.whole && !isClosed && !isCut:
 		return e.match.End
 	case bytes.Contains(text, []byte(" : ")) && !bytes.Contains(pattern, []byte(" :")) && !isCut:
 		return code.Start + lastOutsideBrackets(text, " : ")
 	case bytes.Contains(text, []byte(", !")) && !bytes.Contains(pattern, []byte("!")):
 		return code.Start + bytes.Index(text, []byte(", !"))
+	case bytes.Contains(text, []byte(") #")) && !bytes.Contains(pattern, []byte("#")) && pattern[len(pattern)-1] == ')':
+		return code.Start + bytes.LastIndex(text, []byte(") #")) + 1
 	}
 	return code.End
 }
 
-// openBrackets counts the brackets that a check's old pattern leaves open.
+// openBrackets counts the brackets that a check's old pattern leaves open, but for a last one that is gone.
 func (p *plan) openBrackets(e *entry) (open int) {
-	for _, piece := range e.check.Pieces {
-		if piece.Part != nil && piece.Part.Kind == syntax.Text {
-			open += align.Nesting(p.File.Text, piece.Pattern.Start)
+	for i, piece := range e.check.Pieces {
+		if piece.Part == nil || piece.Part.Kind != syntax.Text {
+			continue
+		}
+		nesting := align.Nesting(p.File.Text, piece.Pattern.Start)
+		isGone := nesting > 0 && piece.Differs && i == len(e.check.Pieces)-1
+		if !isGone {
+			open += nesting
 		}
 	}
 	return open

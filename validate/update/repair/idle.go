@@ -2,34 +2,113 @@ package repair
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
+	"strings"
+	"sync"
 
+	"litscope/corpus/ir"
 	"litscope/filecheck/syntax"
 	"litscope/internal/source"
 	"litscope/validate/align"
 )
 
-// idlePass finds a function whose checks ask for other ops than it has, and that the passes now leave as it came.
+// idlePass finds a function that the passes now leave as it came, though its checks ask for their work.
 func (p *plan) idlePass(force bool) *Refusal {
 	if force || p.call.Untransformed == nil {
 		return nil
 	}
-	var untransformed []byte
+	untransformed := sync.OnceValue(func() []byte {
+		return unnumbered(syntax.AppendCanonical(nil, p.call.Untransformed(), p.File.Options.StrictWhitespace))
+	})
+	input := sync.OnceValue(func() *ir.Structure { return ir.Parse(p.values.reader.Language, p.File.Text) })
 	for _, b := range p.failing() {
-		i := slices.IndexFunc(b.entries, p.asksForOtherOps)
-		if i < 0 {
-			continue
-		}
-		if untransformed == nil {
-			untransformed = syntax.AppendCanonical([]byte{}, p.call.Untransformed(), p.File.Options.StrictWhitespace)
-		}
-		function, found := p.functionAt(b, i)
-		if found && bytes.Contains(untransformed, function.In(p.Output.Text)) {
-			header := bytes.TrimSpace(p.Output.Line(p.Output.LineAt(function.Start)))
-			return p.refusal(PassIdle, b.entries[i].check, "the passes no longer change %.80q, and this line expects them to", header)
+		var function source.Span // the last that was judged
+		isIdle, reached := false, b.Region.Start
+		for i, e := range b.entries {
+			if e.isPlaced() && !e.floating {
+				reached = e.match.Start
+			}
+			asksForWork, lost := p.asksForOtherOps(e) || p.hasLostOperand(e), p.lostWords(e)
+			if !asksForWork && len(lost) == 0 {
+				continue
+			}
+			if reached >= function.End {
+				var found bool
+				function, found = p.functionAt(b, i)
+				isIdle = found && bytes.Contains(untransformed(), unnumbered(function.In(p.Output.Text)))
+			}
+			if isIdle && (asksForWork || p.cameFromPass(lost, function, input())) {
+				return p.refusal(PassIdle, e.check, "the passes no longer change %s, and this line expects them to", p.symbolOf(function))
+			}
 		}
 	}
 	return nil
+}
+
+var aliasNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([#!][A-Za-z_]*)[0-9]+`) })
+
+// unnumbered takes the numbers off aliases and metadata, since they depend on the other functions.
+func unnumbered(text []byte) []byte { return aliasNumber().ReplaceAll(text, []byte("$1")) }
+
+// hasLostOperand reports whether a check uses a value more often than its line now does.
+func (p *plan) hasLostOperand(e *entry) bool {
+	if !e.isPlaced() || e.check.Fate != align.Differs {
+		return false
+	}
+	surplus := map[string]int{}
+	for _, piece := range e.check.Pieces {
+		if piece.Part == nil || piece.Part.Kind != syntax.Use || len(piece.Expected) == 0 {
+			continue
+		}
+		if piece.Expected[0] == '%' || p.File.Text[piece.Pattern.Start-1] == '%' {
+			surplus[strings.TrimPrefix(string(piece.Expected), "%")]++
+		}
+	}
+	for _, m := range p.values.on(e.line) {
+		surplus[strings.TrimPrefix(m.Name, "%")]--
+	}
+	for name, count := range surplus {
+		if count > 0 && !strings.ContainsAny(name, " ,:#") {
+			return true
+		}
+	}
+	return false
+}
+
+// lostWords returns the words of a check that its line no longer has, but for the names of values.
+func (p *plan) lostWords(e *entry) (lost []string) {
+	if !e.isPlaced() || e.check.Fate != align.Differs {
+		return nil
+	}
+	there := wordsIn(p.Output.Line(e.line))
+	for _, piece := range e.check.Pieces {
+		if !piece.Differs || piece.Part == nil || piece.Part.Kind != syntax.Text {
+			continue
+		}
+		word, before := piece.Pattern.In(p.File.Text), p.File.Text[piece.Pattern.Start-1]
+		if align.IsWordByte(word[0]) && !isSigil(before) && before != '.' && !slices.Contains(there, string(word)) {
+			lost = append(lost, string(word))
+		}
+	}
+	return lost
+}
+
+// cameFromPass reports whether the test's own text of a function lacks one of some words.
+// One that it has, such as nocapture, is only printed in a new way.
+func (p *plan) cameFromPass(words []string, function source.Span, input *ir.Structure) bool {
+	var written []string
+	for _, op := range input.Functions() {
+		if !bytes.Equal(input.Ops[op].Symbol.In(input.Text), p.symbolOf(function)[1:]) {
+			continue
+		}
+		for line := range bytes.Lines(input.Ops[op].Span.In(input.Text)) {
+			code, _, _ := bytes.Cut(line, []byte(";"))
+			code, _, _ = bytes.Cut(code, []byte("//"))
+			written = append(written, wordsIn(code)...)
+		}
+	}
+	return written != nil && slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(written, word) })
 }
 
 // asksForOtherOps reports whether a check's op is gone, replaced or moved, or has others in its way. A new spelling is none of those.
@@ -73,14 +152,20 @@ func (p *plan) functionAt(b *block, i int) (function source.Span, found bool) {
 	lastNamed := -1
 	for _, line := range []int{above, below} {
 		around, isInside := p.functionAround(line)
-		_, symbol, _ := bytes.Cut(around.In(p.Output.Text), []byte("@"))
-		symbol, _, _ = bytes.Cut(symbol, []byte("("))
-		named := bytes.LastIndex(p.File.Text[:b.entries[i].check.Prefix.Start], append([]byte("@"), symbol...))
+		named := bytes.LastIndex(p.File.Text[:b.entries[i].check.Prefix.Start], p.symbolOf(around))
 		if isInside && (!found || named > lastNamed) {
 			function, found, lastNamed = around, true, named
 		}
 	}
 	return function, found
+}
+
+// symbolOf returns a function's name, with its "@".
+func (p *plan) symbolOf(function source.Span) []byte {
+	header, _, _ := bytes.Cut(function.In(p.Output.Text), []byte("\n"))
+	_, name, _ := bytes.Cut(header, []byte("@"))
+	name, _, _ = bytes.Cut(name, []byte("("))
+	return append([]byte("@"), name...)
 }
 
 func (p *plan) functionAround(line int) (function source.Span, found bool) {

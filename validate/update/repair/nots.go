@@ -22,6 +22,11 @@ func (w *writer) writeNot(e *entry, later []*entry) {
 	for _, fault := range w.try(e, pattern, source.Span{}).Faults {
 		e.pattern = strings.ReplaceAll(w.patternNow(e), "[["+pattern[fault.Span.Start:fault.Span.End]+"]]", "{{.*}}")
 	}
+	twin := w.twinOf(e)
+	if twin != nil && e.pattern == "" {
+		e.pattern = twin.pattern // if that matches, the next round refuses
+		return
+	}
 	respelt := w.respelt(e)
 	region := source.Span{Start: w.cursor, End: e.block.Region.End}
 	next := slices.IndexFunc(later, (*entry).isPlaced)
@@ -31,6 +36,21 @@ func (w *writer) writeNot(e *entry, later []*entry) {
 	if e.pattern == "" && respelt != pattern && w.try(e, respelt, region).Outcome == filecheck.Absent {
 		e.pattern = respelt
 	}
+}
+
+// twinOf returns the check just above a -NOT, if the two said that some text is there once, and it has been reworded.
+func (w *writer) twinOf(not *entry) *entry {
+	for _, e := range slices.Backward(w.written) {
+		if !e.isPlaced() {
+			continue
+		}
+		isReworded := e.check != nil && e.pattern != "" && !strings.Contains(e.pattern, "[[")
+		if isReworded && e.check.Literal == not.check.Literal && w.patternOf(e.check) == w.patternOf(not.check) {
+			return e
+		}
+		break
+	}
+	return nil
 }
 
 // respelt returns the pattern of a -NOT with each word that the output has lost in its new spelling.

@@ -134,7 +134,7 @@ func (p *plan) chooseKinds(b *block) {
 		case e.check != nil && b.Holds, e.kind == syntax.Label && !e.floating:
 		case e.line == above && (wasTied || e.kind == syntax.Same):
 			e.kind = syntax.Same
-		case isAdjacent && (wasTied || b.isTied(e.line)):
+		case isAdjacent && (wasTied || b.isTied(e.line) || p.wereTied(placed[i-1], e)):
 			e.kind = syntax.Next
 		case e.floating && p.joinsGroup(placed, i):
 			e.kind = syntax.DAG
@@ -148,6 +148,16 @@ func (p *plan) chooseKinds(b *block) {
 		}
 		above = max(above, p.Output.LineAt(max(e.match.End-1, e.match.Start)))
 	}
+}
+
+// wereTied reports whether the first check of a run of -NEXT now follows another of that run.
+func (p *plan) wereTied(above, e *entry) bool {
+	if above.check == nil || e.check == nil || e.kind != syntax.Plain || above.check.Index <= e.check.Index {
+		return false
+	}
+	return !slices.ContainsFunc(p.File.Directives[e.check.Index+1:above.check.Index+1], func(d syntax.Directive) bool {
+		return !isNext(d.Kind) && d.Kind != syntax.Same && d.Kind != syntax.Not
+	})
 }
 
 // joinsGroup reports whether a new or moved check is like the -DAG beside it.

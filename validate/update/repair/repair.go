@@ -17,6 +17,7 @@ import (
 	"litscope/corpus"
 	"litscope/filecheck"
 	"litscope/filecheck/syntax"
+	"litscope/internal/diff"
 	"litscope/internal/source"
 	"litscope/store/results"
 	"litscope/validate/compose"
@@ -94,7 +95,7 @@ func Repair(ctx context.Context, subject Subject) (Repaired, error) {
 			refusal = unsolved(calls[failing])
 		}
 		if refusal != nil {
-			refusal.Line = lineBefore(subject.File.Text, text, refusal.Line)
+			refusal.Line = diff.LineBefore(subject.File.Text, text, refusal.Line)
 			return Repaired{Refusal: refusal}, ctx.Err()
 		}
 		text = next
@@ -190,12 +191,4 @@ func editsBetween(before, after []byte) (edits []source.Edit) {
 		edits = append(edits, source.Edit{Span: source.Span{Start: edit.Start, End: edit.End}, Text: edit.New})
 	}
 	return edits
-}
-
-// lineBefore maps a line of an edited text back to the text that the user has.
-func lineBefore(before, after []byte, line int) int {
-	if line == 0 {
-		return 0
-	}
-	return lineOf(before, source.MapOffset(editsBetween(after, before), source.NewLines(after).Span(line).Start))
 }

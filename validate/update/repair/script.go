@@ -137,6 +137,8 @@ func (p *plan) belongsBelow(e, above, below *entry) bool {
 		return below.check.Fate == align.Gone
 	case !below.isPlaced() || !above.isPlaced():
 		return below.isPlaced()
+	case isNext(e.kind) && below.line > e.line+1 && above.kind != syntax.Label && !p.isFunctionHeader(above.line):
+		return false
 	case above.kind == syntax.Label || above.kind == syntax.Same:
 		return below.kind != syntax.Same
 	}
