@@ -19,9 +19,6 @@ type Known struct {
 
 // review fills a plan that runs nothing, not even lit's configuration, with the kept failures.
 func (p *Plan) review(last map[string]results.Summary) error {
-	if len(last) == 0 {
-		return errors.New("no result is kept for these tests; run them first")
-	}
 	states := map[string]State{}
 	for _, target := range p.Targets {
 		some, err := States(p.Corpus, target)

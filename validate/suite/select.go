@@ -3,6 +3,7 @@ package suite
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"os"
 	"slices"
@@ -70,9 +71,13 @@ func (p *Plan) Job(test Planned) execute.Job {
 func Select(ctx context.Context, c *corpus.Corpus, s Selection) (*Plan, error) {
 	plan := &Plan{Selection: s, Corpus: c, Sections: map[string][]byte{}}
 	last, err := lastRuns(c, s.Targets)
-	if err == nil {
-		err = plan.keepGroup(last)
+	if err != nil {
+		return nil, err
 	}
+	if len(last) == 0 && (s.KeptOnly || s.Failed && !s.Changed) {
+		return nil, errors.New("no result is kept for these tests; run them first")
+	}
+	err = plan.keepGroup(last)
 	if err != nil {
 		return nil, err
 	}
