@@ -91,7 +91,8 @@ func mayExtendHead(more []byte) bool {
 	if len(more) == 0 || len(bytes.Fields(more)) > 2 || bytes.ContainsAny(more[1:], "%@") {
 		return false
 	}
-	return skipBlanks(more, 0) == 0 || len(bytes.Trim(more, " \t-0123456789")) == 0 || slices.ContainsFunc(more, isLetter)
+	isAttached := !bytes.ContainsAny(bytes.TrimRight(more, " \t"), " \t")
+	return isAttached || len(bytes.Trim(more, " \t-0123456789")) == 0 || slices.ContainsFunc(more, isLetter)
 }
 
 // wordEnd goes past the bytes of a prefix and its suffix, {LITERAL} included.

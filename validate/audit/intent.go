@@ -195,7 +195,7 @@ func (p *pass) meansDirective(l *lookalike, beside bool) bool {
 		return false
 	case l.end != noColon && (beside || l.prefix == "CHECK") && (p.readsAsOutput(rest) || isTerse(rest)):
 		return true
-	case l.flaw == wellSpelt && inCapitals(l.word) && (p.readsAsOutput(rest) || beside && isTerse(rest)):
+	case l.flaw == wellSpelt && inCapitals(l.word) && !inCapitals(string(rest)) && (p.readsAsOutput(rest) || beside && isTerse(rest)):
 		return true
 	case l.flaw == badCase && !shouted:
 		return beside && (looksLikeCode(rest) || l.word == "check") && !p.opensParagraph(l.head) || l.prefix == "CHECK" && (hasValue(rest) || isIdentifier(rest))

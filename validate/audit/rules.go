@@ -22,7 +22,7 @@ type Rule struct {
 }
 
 var rules = []*Rule{
-	&missingColon, &blankBeforeColon, &wrongCase, &unknownSuffix, &misspeltPrefix, &unnamedPrefix, &noFileCheck, &unpipedFileCheck, &idleFileCheck, &misspeltRun, &uncollectedTest, &unknownFeature, &strayPercent,
+	&missingColon, &blankBeforeColon, &wrongCase, &unknownSuffix, &misspeltPrefix, &missingPrefix, &unnamedPrefix, &noFileCheck, &unpipedFileCheck, &idleFileCheck, &misspeltRun, &uncollectedTest, &unknownFeature, &strayPercent,
 	&unverifiedDiagnostic, &invalidDirective, &nothingBefore, &unusedPrefix, &ambiguousPrefix, &shadowedDirective,
 	&undefinedCapture, &reboundCapture, &staleCapture, &regexEscape, &garbledNot, &unknownOp,
 	&impossibleNot, &freshOperand, &uncheckedFunction, &matchesOwnPath, &pathSensitiveNot,
