@@ -16,7 +16,7 @@ import (
 
 // An index that an older release built must not answer for a newer one that would have built it otherwise.
 func TestTheFormatChangesWithWhatIsIndexed(t *testing.T) {
-	const want = "v12 243c22476476ede5"
+	const want = "v13 243c22476476ede5"
 	t.Setenv("LITSCOPE_CACHE", t.TempDir())
 	c := &corpus.Corpus{Root: t.TempDir()}
 	err := os.CopyFS(c.Root, os.DirFS("../examples"))

@@ -124,6 +124,12 @@ func (f *opFinder) uses(user, producer *opSet) opTest {
 	return f.remembered(func(g *graph) keySet { return sourcesOf(g.table[links], keysOf(g.others(producer)).has) })
 }
 
+// usesAny needs no row of all the ops, as every link of an operand leads to one.
+func (f *opFinder) usesAny(user *opSet) opTest {
+	links := f.want(user.names, indexer.Operands, optional)
+	return f.remembered(func(g *graph) keySet { return keysOf(g.table[links]) })
+}
+
 // sourcesOf returns where the links start that lead to a wanted key.
 func sourcesOf(links []store.Posting, wanted func(key) bool) keySet {
 	sources := keySet{}

@@ -20,6 +20,9 @@ type lookup struct {
 	patience int64 // what is left to spend
 	held     int   // the postings of the leaves before
 	sites    siteSet
+
+	confined   bool // to the files that can still match, which have few of a term's postings
+	hasOutputs bool // some test's output is kept
 }
 
 // Costs, in about nanoseconds of waiting.
@@ -37,8 +40,8 @@ func (l *lookup) begin(cost int64) { l.patience = trifle + cost*l.weight }
 
 // confine narrows the lookup to some files. If they are few, it then gives up sooner.
 func (l *lookup) confine(files store.Scope) error {
-	const few = 200
-	l.scope, l.trimmed = files, files.Trimmed()
+	const few = 1000
+	l.scope, l.trimmed, l.confined = files, files.Trimmed(), true
 	ids := files.IDs()
 	if len(ids) > few {
 		return nil
@@ -80,7 +83,9 @@ func (l *lookup) postings(kind store.Kind, pattern namePattern, keep func(term [
 		if !l.affords(term) {
 			return false
 		}
-		n.postings = slices.Grow(n.postings, min(term.Count, room-len(n.postings)))
+		if !l.confined {
+			n.postings = slices.Grow(n.postings, min(term.Count, room-len(n.postings)))
+		}
 		for posting := range term.Postings(l.trimmed) {
 			if n.postings = append(n.postings, posting); keep != nil && !keep(term.Name, &n.postings[len(n.postings)-1]) {
 				n.postings = n.postings[:len(n.postings)-1]

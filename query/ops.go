@@ -11,7 +11,7 @@ import (
 )
 
 func anyOp() *symbolFinder {
-	f := &symbolFinder{}
+	f := &symbolFinder{anyOp: true}
 	f.kinds[symbol.Op] = &symbolPattern{name: namePattern{match: func([]byte) bool { return true }}}
 	return f
 }
@@ -41,16 +41,16 @@ func (f *opFinder) newGraph() *graph {
 // narrow answers from the index if it can, and else names the files to parse.
 func (f *opFinder) narrow(whole *lookup) (narrowing, error) {
 	l := *whole
+	if slices.ContainsFunc(f.wants, func(w want) bool { return w.need == requiredByChecks }) {
+		l.sites &= sitesIn(corpus.InInput) // only an op of the input becomes another
+	}
 	g := f.newGraph()
 	n, err := f.fill(g, &l)
 	if err != nil {
 		return n, err
 	}
 	subjects := &g.table[f.ops.rows[0]]
-	*subjects = slices.DeleteFunc(*subjects, func(p store.Posting) bool {
-		facts := indexer.Unpack(p.Detail, symbol.Op, nil)
-		return !l.scope.Has(p.File) || !l.sites.has(facts.Place, facts.Negated, facts.Role) || n.ifChecks != nil && facts.Place != corpus.InInput
-	})
+	*subjects = slices.DeleteFunc(*subjects, func(p store.Posting) bool { return !l.scope.Has(p.File) })
 	if n.wholeFiles {
 		n.postings = *subjects
 		return n, nil
@@ -66,31 +66,47 @@ func (f *opFinder) narrow(whole *lookup) (narrowing, error) {
 // the lookup. It stops, and asks for whole files, once parsing those costs less than going on.
 func (f *opFinder) fill(g *graph, l *lookup) (n narrowing, err error) {
 	l.begin(parseCost)
-	rows, sizes, err := f.lookupOrder(l)
-	n.wholeFiles = f.parses
-	for _, row := range rows {
-		w := &f.wants[row]
-		if err != nil || f.parses && w.need == optional {
-			break
+	steps, err := f.lookupOrder(l)
+	left := 0
+	for _, step := range steps {
+		left += step.size
+	}
+	for _, step := range steps {
+		w, size := &f.wants[step.row], step.size
+		if step.need == optional { // these spare no file, so they pay only all together
+			size = left
 		}
+		left -= step.size
 		found := narrowing{everywhere: true}
-		if postingCost*int64(sizes[row]) <= l.patience {
+		if err == nil && postingCost*int64(size) <= l.patience {
 			found, err = w.lookUp(l)
 		}
 		if found.everywhere {
 			return f.giveUp(g, l, n), err
 		}
-		g.table[row], l.held = found.postings, l.held+len(found.postings)
+		if step.row == f.ops.rows[0] {
+			found.postings = slices.DeleteFunc(found.postings, l.isOutOfSight)
+		}
+		g.table[step.row], l.held = found.postings, l.held+len(found.postings)
 		switch {
-		case w.need == required:
-			err = cmp.Or(err, l.confine(l.filesOf(found)))
-		case w.need == requiredByChecks && n.ifChecks == nil:
+		case step.need == required:
+			err = l.confine(l.filesOf(found))
+		case step.need == requiredByChecks && n.ifChecks == nil:
 			n.ifChecks = l.filesOf(found)
-		case w.need == requiredByChecks:
+		case step.need == requiredByChecks:
 			n.ifChecks.Intersect(l.filesOf(found))
 		}
 	}
+	if f.parses {
+		n = f.giveUp(g, l, n)
+	}
 	return n, err
+}
+
+// isOutOfSight reports whether an op of a table lies where the term's in: and role: do not look.
+func (l *lookup) isOutOfSight(op store.Posting) bool {
+	facts := indexer.Unpack(op.Detail, symbol.Op, nil)
+	return !l.sites.has(facts.Place, facts.Negated, facts.Role)
 }
 
 // giveUp leaves all the files in scope to be parsed, with a posting to stand for each if the ops are not known yet.
@@ -100,33 +116,42 @@ func (f *opFinder) giveUp(g *graph, l *lookup, n narrowing) narrowing {
 		for _, file := range l.scope.IDs() {
 			*subjects = append(*subjects, store.Posting{File: file})
 		}
-		l.sites = allSites
 	}
 	n.wholeFiles = true
 	return n
 }
 
-// lookupOrder returns the rows by need, and the required ones by their sizes in the index.
-func (f *opFinder) lookupOrder(l *lookup) (rows, sizes []int, err error) {
-	sizes = make([]int, len(f.wants))
+// A lookupStep fills one row, which has so many postings in the whole index.
+type lookupStep struct {
+	row, size int
+	need      need
+}
+
+// lookupOrder returns the rows that are of use, by need and then by size.
+func (f *opFinder) lookupOrder(l *lookup) (steps []lookupStep, err error) {
 	for row := range f.wants {
-		rows = append(rows, row)
 		w := &f.wants[row]
+		step := lookupStep{row: row, need: w.need}
+		switch {
+		case w.anyOp:
+			step.need = optional
+		case w.need == requiredByChecks && !l.hasOutputs:
+			step.need = required
+		}
+		if f.parses && step.need == optional {
+			continue
+		}
 		for termKind, kind := range w.each {
-			if w.need != required {
-				break
-			}
 			err = cmp.Or(err, l.terms(termKind, w.kinds[kind].terms(kind), func(term *store.Term) bool {
-				sizes[row] += term.Count
+				step.size += term.Count
 				return true
 			}))
 		}
+		steps = append(steps, step)
 	}
 	urgency := [...]int{required: 0, requiredByChecks: 1, optional: 2}
-	slices.SortStableFunc(rows, func(a, b int) int {
-		return cmp.Or(urgency[f.wants[a].need]-urgency[f.wants[b].need], sizes[a]-sizes[b])
-	})
-	return rows, sizes, err
+	slices.SortStableFunc(steps, func(a, b lookupStep) int { return cmp.Or(urgency[a.need]-urgency[b.need], a.size-b.size) })
+	return steps, err
 }
 
 func (w *want) lookUp(l *lookup) (all narrowing, err error) {

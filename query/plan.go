@@ -152,6 +152,7 @@ func (q *Query) indexedCandidates(ctx context.Context, g viewGroup) (each [][]ca
 	if err != nil {
 		return nil, err
 	}
+	l.hasOutputs = q.usesOutputs && len(g.targets[0].kept.Paths) > 0
 	leaves := make([]narrowing, len(q.leaves))
 	for i, leaf := range q.leaves {
 		leaves[i].everywhere = leaf.finder == nil
@@ -182,7 +183,7 @@ func (q *Query) indexedCandidates(ctx context.Context, g viewGroup) (each [][]ca
 	}
 	reach := slices.Clone(leaves)
 	for i, leaf := range q.leaves {
-		if leaf.inOutput() && len(g.targets[0].kept.Paths) > 0 { // the index knows nothing of outputs
+		if leaf.inOutput() && l.hasOutputs { // the index knows nothing of outputs
 			reach[i].everywhere = true
 		}
 	}

@@ -111,6 +111,16 @@ func asOpTerm(node syntax.Node) *syntax.Term {
 	return nil
 }
 
+// isAnyOp reports whether a query is just op:*.
+func isAnyOp(node syntax.Node) bool {
+	conjuncts := syntax.Conjuncts(node)
+	if len(conjuncts) != 1 {
+		return false
+	}
+	term := asOpTerm(conjuncts[0])
+	return term != nil && term.Form == syntax.Wildcard && term.Text == "*"
+}
+
 func checkOneName(conjuncts syntax.And) error {
 	var first *syntax.Term
 	for _, node := range conjuncts {
@@ -134,9 +144,10 @@ func (f *opFinder) namesIn(conjuncts syntax.And) (*symbolFinder, *syntax.Term, e
 		if !isOr {
 			choices = syntax.Or{node}
 		}
-		if slices.ContainsFunc(choices, func(choice syntax.Node) bool { return asOpTerm(choice) == nil }) {
+		if slices.ContainsFunc(choices, func(choice syntax.Node) bool { return asOpTerm(choice) == nil || isAnyOp(choice) }) {
 			continue
 		}
+		names.anyOp = false
 		for i, choice := range choices {
 			pattern, err := newSymbolPattern(symbol.Op, asOpTerm(choice), f.fold)
 			if err != nil {
@@ -185,7 +196,7 @@ func (f *opFinder) compileOpTerm(term *syntax.Term, set *opSet, need need) (opTe
 	if kind != symbol.Op {
 		return f.carries(symbols, set, need), err
 	}
-	if term == set.namer {
+	if term == set.namer || isAnyOp(term) {
 		return func(opIn) bool { return true }, err
 	}
 	rows := []int{f.want(symbols, 0, optional), f.want(symbols, indexer.Functions, optional)}
@@ -216,6 +227,9 @@ func newCarriedFinder(term *syntax.Term, fold bool) (f *symbolFinder, err error)
 func (f *opFinder) compileRelation(relation *syntax.Relation, set *opSet, need need) (opTest, error) {
 	if relation.Field == syntax.With {
 		return f.compileTest(relation.Node, set, need)
+	}
+	if relation.Field == syntax.Uses && isAnyOp(relation.Node) {
+		return f.usesAny(set), nil
 	}
 	if relation.Field == syntax.Becomes {
 		f.parses = true

@@ -18,6 +18,7 @@ import (
 type symbolFinder struct {
 	kinds           [symbol.KindCount]*symbolPattern
 	definitionsOnly bool
+	anyOp           bool // it takes the ops of every name
 }
 
 type symbolPattern struct {

@@ -16,7 +16,7 @@ import (
 
 // Format names the layout of the index and the meaning of its terms. It is part
 // of each file's name, so releases that differ in it share a cache in peace.
-const Format = "v12"
+const Format = "v13"
 
 // rootFile, in each corpus's cache folder, holds the corpus's path.
 const rootFile = "root"

@@ -245,6 +245,9 @@ func (b *Builder) addRef(ref Ref) int {
 }
 
 func (b *Builder) define(ref int) {
+	if b.step == Denial { // what a -NOT names is not there for others to use
+		return
+	}
 	from := b.floor
 	if len(b.open) > 0 && !b.patterns {
 		from = b.open[len(b.open)-1].start

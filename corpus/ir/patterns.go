@@ -82,7 +82,7 @@ func (b *Builder) AddCapture(name source.Span, defines bool) {
 	case isResult:
 		ref.Role = Result
 		b.define(b.addRef(ref))
-		if known != Nothing && b.Refs[known].Role == Argument { // captured where it was first used, as by a phi
+		if known != Nothing && b.Refs[known].Role == Argument && b.step != Denial { // captured where it was first used, as by a phi
 			b.Refs[known].Role, b.Refs[known].Definition = Operand, len(b.Refs)-1
 		}
 	case defines:

@@ -37,7 +37,7 @@ func Feeds(t *corpus.Test) []Feed {
 					feeds[call].Passes = slices.Clone(made)
 				}
 				tool := s.readStage(stage)
-				passes(tool, s.flags, func(pass lit.Word) { made = appendNew(made, pass.Text) })
+				passes(tool, s.flags, func(pass lit.Word) { made, all = appendNew(made, pass.Text), appendNew(all, pass.Text) })
 				for _, file := range read {
 					if inFile[file] == nil { // some flag of the tool's may name its output
 						written = append(written, file)
@@ -46,7 +46,6 @@ func Feeds(t *corpus.Test) []Feed {
 				for _, file := range written {
 					inFile[file] = slices.Clone(made)
 				}
-				all = append(all, made...)
 			}
 		}
 		for ; call < len(t.Calls) && isOwn(t, &t.Calls[call]) && t.Calls[call].Command <= i; call++ {
@@ -75,7 +74,11 @@ func Feeds(t *corpus.Test) []Feed {
 	return feeds
 }
 
+// appendNew joins two lists that have no repeats into a third.
 func appendNew(list []string, more ...string) []string {
+	if len(list) == 0 {
+		return slices.Clone(more)
+	}
 	for _, item := range more {
 		if !slices.Contains(list, item) {
 			list = append(list, item)
