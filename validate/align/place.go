@@ -55,10 +55,11 @@ func (s *search) improve() (changed bool) {
 		changed = s.widen()
 	}
 	s.rounds++
-	for _, u := range s.units {
+	for i, u := range s.units {
 		u.vote(-1)
 		for _, c := range u.candidates {
 			s.weigh(u, c)
+			c.agreement -= s.costToStray(i, c)
 		}
 		u.vote(1)
 	}
@@ -72,6 +73,33 @@ func (s *search) improve() (changed bool) {
 		u.vote(1)
 	}
 	return changed
+}
+
+// isLoose reports whether neither order nor a variable says where a unit belongs.
+func (u *unit) isLoose() bool { return u.group != 0 && len(u.slots) == 0 }
+
+// costToStray keeps a loose unit that has changed near the lines of the checks beside it.
+func (s *search) costToStray(i int, c *candidate) float64 {
+	const near, perLine, most = 5, 0.01, 0.25
+	u := s.units[i]
+	if !u.isLoose() || c.exact {
+		return 0
+	}
+	var distances []int
+	for _, other := range s.units[max(i-1, 0):min(i+2, len(s.units))] {
+		if other != u && other.group == u.group && other.isSurelyPlaced() {
+			distances = append(distances, max(other.placed.line-c.line, c.line-other.placed.line))
+		}
+	}
+	if len(distances) == 0 {
+		return 0
+	}
+	return min(perLine*float64(max(slices.Min(distances)-near, 0)), most)
+}
+
+// isSurelyPlaced reports whether a unit has a place, and matches on no other line.
+func (u *unit) isSurelyPlaced() bool {
+	return u.placed != nil && !slices.ContainsFunc(u.candidates, func(c *candidate) bool { return c.exact && c.line != u.placed.line })
 }
 
 // gain makes a short pattern, which matches by chance, count for less than a long one.
@@ -130,6 +158,8 @@ func (s *search) assign(units []*unit, chained []*candidate) []*candidate {
 				if s.leavesFunction(c, floors[i], ceilings[i]) {
 					continue
 				}
+			case u.isLoose() && chained[i] != nil && strength > chained[i].score():
+				strength += chainBonus // among -DAG, one order is as good as another
 			default:
 				strength -= s.costToPart(u, floors[i], c, 0)
 			}
