@@ -14,6 +14,7 @@ import (
 	"litscope/store/results"
 	"litscope/validate/execute"
 	"litscope/validate/trial"
+	"litscope/validate/untouched"
 	"litscope/validate/update/expect"
 )
 
@@ -28,7 +29,8 @@ func (d *draft) mendDiagnostics(ctx context.Context, run trial.Run, failure *res
 	if len(complaints) == 0 {
 		return d.toolFailed(run, failure)
 	}
-	text, doubt := expect.Mend(test.Text, complaints, d.Force)
+	command := untouched.Describe(test.Commands)[failure.Line]
+	text, doubt := expect.Mend(test.Text, complaints, expect.Options{Force: d.Force, Transforms: !command.RoundTrip})
 	if doubt == nil {
 		d.set(test.Path, text)
 		return nil

@@ -9,7 +9,7 @@ import (
 
 func mend(text, printed string) (string, *expect.Doubt) {
 	complaints := expect.Read(printed, func(file string) (int, bool) { return 0, file == "t.mlir" })
-	mended, doubt := expect.Mend([]byte(text), complaints, false)
+	mended, doubt := expect.Mend([]byte(text), complaints, expect.Options{})
 	return string(mended), doubt
 }
 
@@ -72,6 +72,25 @@ func TestLikelyBugsAreDoubted(t *testing.T) {
 		_, doubt := mend(text, c.printed)
 		if doubt == nil || doubt.Kind != c.want {
 			t.Errorf("%s: got %v", name, doubt)
+		}
+	}
+}
+
+func TestAnInvalidInputDoesNotReplaceTheErrorOfAPass(t *testing.T) {
+	for _, c := range []struct {
+		old, message        string
+		transforms, doubted bool
+	}{
+		{"failed to legalize operation 'a.b'", "'a.b' op expected 3 operands, but found 1", true, true},
+		{"cannot print type '!a.ptr<!a.list<i8>>'", "'a.b' op result #0 must be a place, but got '!a.ptr<!a.list<i8>>'", true, true},
+		{"operand #0 must be a float", "'a.b' op operand #0 must be a real float", true, false},
+		{"cannot lower it", "'a.b' op has no lowering", true, false},
+		{"needs an index", "'a.b' op operand #0 must be integer-like", false, false},
+	} {
+		complaints := []expect.Complaint{{Line: 1, Severity: "error", Unmet: true}, {Line: 1, Severity: "error", Message: c.message}}
+		_, doubt := expect.Mend([]byte("a.b // expected-error {{"+c.old+"}}\n"), complaints, expect.Options{Transforms: c.transforms})
+		if (doubt != nil) != c.doubted {
+			t.Errorf("%s: got %v", c.old, doubt)
 		}
 	}
 }

@@ -34,9 +34,16 @@ type match struct {
 // alike is the least share of an expectation's words that must be in a message for it to be the same one, reworded.
 const alike = 0.5
 
+// Options say which changes Mend may accept.
+type Options struct {
+	Force bool
+	// Transforms says that the tool runs passes or translates, and so that the test is not about the verifier.
+	Transforms bool
+}
+
 // Mend returns a text whose expectations meet the diagnostics, unless there is a doubt.
-func Mend(text []byte, complaints []Complaint, force bool) ([]byte, *Doubt) {
-	f := parse(text)
+func Mend(text []byte, complaints []Complaint, options Options) ([]byte, *Doubt) {
+	f, force := parse(text), options.Force
 	unmet, given, doubt := f.sort(complaints, force)
 	if doubt != nil {
 		return nil, doubt
@@ -48,6 +55,9 @@ func Mend(text []byte, complaints []Complaint, force bool) ([]byte, *Doubt) {
 			continue
 		}
 		e := m.expecting.expects
+		if options.Transforms && !force && isNowInvalid(e, m.given.Message) {
+			return nil, &Doubt{Unlike, m.expecting.number, e.severity, e.text, m.given.Message}
+		}
 		if m.likeness < alike && e.severity == "error" && !force {
 			other := cmp.Or(replaced[m.given.Message], e.text)
 			// One error in place of several means that the inputs no longer get as far as they did.

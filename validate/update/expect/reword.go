@@ -126,3 +126,19 @@ func isSyntaxError(message string) bool {
 	starts := []string{"expected '", "custom op ", "Dialect `", "unregistered ", "unknown ", "failed to parse "}
 	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(message, start) })
 }
+
+var (
+	// constraintForm knows the errors that MLIR derives from an op's definition.
+	constraintForm = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`' op (?:(?:operand|result) #\d+ must be|expected \d+ (?:or more )?(?:operands|results)|` +
+			`requires (?:attribute|a single|one|zero) |attribute '\S+' failed to satisfy|failed to verify that)`)
+	})
+	quotedForm = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`'[^']*'`) })
+)
+
+// isNowInvalid reports whether the verifier rejects an op that used to get as far as another error.
+// Both may well quote the same op or type, which does not make them alike.
+func isNowInvalid(e *expectation, message string) bool {
+	unquoted := &expectation{text: quotedForm().ReplaceAllString(e.text, "")}
+	return constraintForm().MatchString(message) && likeness(unquoted, message) < alike
+}
