@@ -88,7 +88,7 @@ func mlirStem(line string, value Value, name string) string {
 	stem := strings.TrimRight(name, digits)
 	switch {
 	case stem == "" && value.Result:
-		return lastPart(opOf(line))
+		return shortName(opOf(line))
 	case stem == "":
 		return "val"
 	case stem == "arg" && value.Defines && (strings.Contains(before, "iter_args(") || strings.Contains(before, "_outs(")):
@@ -102,6 +102,15 @@ func mlirStem(line string, value Value, name string) string {
 		return "cm" + name[2:]
 	}
 	return name
+}
+
+// shortName is an op's name without its dialect, or the last of three words or more, as in unrealized_conversion_cast.
+func shortName(op string) string {
+	name := lastPart(op)
+	if strings.Count(name, "_") < 2 {
+		return name
+	}
+	return name[strings.LastIndexByte(name, '_')+1:]
 }
 
 func isLoop(op string) bool {

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"litscope/internal/diff"
+	"litscope/validate/align"
 )
 
 // A checkLine is a directive or an expectation, as far as a title needs it.
@@ -70,6 +71,28 @@ func resemblance(old, now string) float64 {
 	return 2 * float64(shared) / float64(max(len(before)+len(after), 1))
 }
 
+// nextChange spells the first hunk. If that opens a bracket, it goes on to the hunk that closes it, with "…" for the words between.
+func nextChange(before, after checkLine, hunks []diff.Hunk) (from, to string, rest []diff.Hunk) {
+	var olds, news []string
+	for i, h := range hunks {
+		olds = append(olds, strings.TrimSpace(strings.Join(before.spaced[h.Old.Start:h.Old.End], "")))
+		news = append(news, strings.TrimSpace(strings.Join(after.spaced[h.New.Start:h.New.End], "")))
+		from, to = strings.Join(olds, "…"), strings.Join(news, "…")
+		if openBrackets([]byte(from)) > 0 || openBrackets([]byte(to)) > 0 {
+			continue
+		}
+		return from, to, hunks[i+1:]
+	}
+	return olds[0], news[0], hunks[1:]
+}
+
+func openBrackets(text []byte) (open int) {
+	for at := range text {
+		open += align.Nesting(text, at)
+	}
+	return open
+}
+
 // titlesOf says what changed from one line to another, with no names of values in it.
 // A line that is gone, or has little left of what it was, is unusual however many share its title.
 func titlesOf(old, now string) (titles []string, unusual bool) {
@@ -81,9 +104,9 @@ func titlesOf(old, now string) (titles []string, unusual bool) {
 	case now == "":
 		return []string{"removed " + before.subject()}, true
 	}
-	for _, h := range diff.Hunks(before.words, after.words) {
-		from := strings.TrimSpace(strings.Join(before.spaced[h.Old.Start:h.Old.End], ""))
-		to := strings.TrimSpace(strings.Join(after.spaced[h.New.Start:h.New.End], ""))
+	for hunks := diff.Hunks(before.words, after.words); len(hunks) > 0; {
+		var from, to string
+		from, to, hunks = nextChange(before, after, hunks)
 		switch {
 		case from == "":
 			titles = append(titles, "added "+to)
