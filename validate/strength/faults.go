@@ -36,12 +36,13 @@ func (j *judge) makeFaults(b *block, random *rand.Rand, limit int) []Fault {
 		if l.Len() > maxLineBytes || !l.touched() {
 			continue
 		}
-		if m.language == ir.None {
+		switch {
+		case m.language != ir.None:
+			m.mutateOp(l)
+			m.restore(l)
+		case !j.isRoutine(l):
 			m.mutateText(l)
-			continue
 		}
-		m.mutateOp(l)
-		m.restore(l)
 	}
 	faults := m.faults[:min(len(m.faults), limit)]
 	slices.SortFunc(faults, func(a, b Fault) int { return cmp.Or(a.Line-b.Line, strings.Compare(a.After, b.After)) })

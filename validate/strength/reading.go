@@ -22,6 +22,7 @@ type reading struct {
 	aliases   map[string][]int // the lines that define each, such as "#map"
 	used      []bool           // for each ref; see isDead
 	types     map[int]string   // see typeOf
+	routine   map[string]bool  // see isRoutine
 }
 
 // A function is a run of lines that is compared as one with its twin in the other output.

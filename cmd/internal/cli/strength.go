@@ -99,6 +99,7 @@ func (r *strengthRun) run(paths []string) error {
 	if err != nil {
 		return err
 	}
+	_ = chosen.Remember() // a cache that can't be written is reported with the outputs
 	r.printer.Show = chosen.show
 	saver := newSaver(r.command, chosen.Corpus, chosen.show, r.printer.Style, r.diff)
 	err = r.judge(ctx, chosen, saver)
