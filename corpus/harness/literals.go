@@ -33,7 +33,9 @@ func (literals) Read(file *File) (reading Reading, taken bool) {
 	built := false
 	lexer := stringLexer{text: file.Text, python: python}
 	for s := range lexer.all {
-		if body := s.body.In(file.Text); !holdsCheck(body) && !holdsSlip(body) {
+		body := s.body.In(file.Text)
+		inLines := standsAsLines(body) || goesOnFrom(reading.Parts, file.Text[:s.body.Start])
+		if !holdsCheck(body) && !(inLines && holdsSlip(body)) {
 			continue
 		}
 		call.Part, call.Guessed = fmt.Sprint("string ", len(reading.Parts)+1), !s.exact
@@ -83,11 +85,22 @@ func holdsCheck(text []byte) bool {
 	return false
 }
 
-// holdsSlip reports whether a string of several lines has one that opens with CHECK or a slip for it, however that goes on.
-func holdsSlip(text []byte) bool {
-	if bytes.IndexByte(text, '\n') < 0 && !bytes.HasPrefix(text, []byte("; ")) && !bytes.HasPrefix(text, []byte("// ")) {
+// standsAsLines reports whether a string has several lines, or opens as a comment. Any other may well be a message.
+func standsAsLines(text []byte) bool {
+	return bytes.IndexByte(text, '\n') >= 0 || bytes.HasPrefix(text, []byte("; ")) || bytes.HasPrefix(text, []byte("// "))
+}
+
+// goesOnFrom reports whether the string that starts where some code ends is the next line of the last part, as in "a\n" "b".
+func goesOnFrom(parts []lit.Part, code []byte) bool {
+	if len(parts) == 0 {
 		return false
 	}
+	between, endsLine := bytes.CutPrefix(code[parts[len(parts)-1].Body.End:], []byte(`\n`))
+	return endsLine && len(bytes.TrimLeft(between, "\"' \t\r\n")) == 0
+}
+
+// holdsSlip reports whether a line of a string opens with CHECK or a slip for it, however that goes on.
+func holdsSlip(text []byte) bool {
 	for line := range bytes.Lines(text) {
 		line = bytes.TrimLeft(line, " \t/;#")
 		letters := 0

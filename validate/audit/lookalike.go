@@ -85,7 +85,7 @@ func (p *pass) findLookalikes(prefixes []string) {
 		}
 	}
 	everywhere := len(parts) == 0 || parts[""]
-	p.unreadLines(func(line source.Span) {
+	consider := func(line source.Span) {
 		l, found := p.readHead(line)
 		if !found || !speller.mayConcern(p.Text, &l) {
 			return
@@ -94,12 +94,14 @@ func (p *pass) findLookalikes(prefixes []string) {
 		if l.flaw != innocent && (everywhere || parts[p.partAt(line.Start)]) {
 			p.dead = append(p.dead, l)
 		}
-	})
+	}
+	p.unreadLines(consider)
+	before := len(p.dead)
+	p.unreadQuotedLines(consider)
 	if speller.compared > maxCompared {
 		p.stopAtLimit("its prefixes and the unknown words in its comments make over 2 million pairs")
 	}
 	// With a colon in the dash's place, "CHECK:NEXT: x" is read, but not as was meant.
-	before := len(p.dead)
 	for _, d := range p.screen().cramped {
 		l, _ := headEnding(p.Text[:d.Pattern.End], d.Prefix)
 		if speller.judgeWide(p.Text, &l) && l.suffix != "" && l.word == strings.ToUpper(l.word) {
@@ -108,6 +110,7 @@ func (p *pass) findLookalikes(prefixes []string) {
 	}
 	if len(p.dead) > before {
 		slices.SortFunc(p.dead, func(a, b lookalike) int { return a.head.Start - b.head.Start })
+		p.dead = slices.CompactFunc(p.dead, func(a, b lookalike) bool { return a.head == b.head })
 	}
 }
 
