@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // environment is what a dict of environment variables needs, where they are not known.
@@ -90,7 +91,7 @@ func (m *machine) callBuiltin(f *frame, name string, args arguments) (v value, k
 		return boolean(truth(first), first), true
 	case "int":
 		number, err := strconv.Atoi(string(str(first)))
-		if err != nil {
+		if err != nil || args.or(1, "base", nil) != nil {
 			return m.risky(unknownFrom("int()", first)), true
 		}
 		return number, true
@@ -98,9 +99,15 @@ func (m *machine) callBuiltin(f *frame, name string, args arguments) (v value, k
 		if items, certain := values(first); certain {
 			return len(items), true
 		}
+		text, known := plain(first)
+		if known {
+			return utf8.RuneCountInString(text), true
+		}
 		return unknownFrom("len()", first), true
-	case "list", "sorted":
+	case "list":
 		return m.convert(list, args), true
+	case "sorted":
+		return m.sorted(f, first, args), true
 	case "tuple":
 		return m.convert(tuple, args), true
 	case "set", "frozenset":

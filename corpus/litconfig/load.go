@@ -58,6 +58,7 @@ func (m *machine) load(file string) (scope *object, found bool) {
 
 // loadConfig is lit_config.load_config.
 func (m *machine) loadConfig(f *frame, path Text) {
+	f.loads = true
 	if !path.Known() {
 		path = m.findByEnding(f, path)
 	}

@@ -51,6 +51,7 @@ type frame struct {
 	file     string // empty for lit's helpers
 	template bool   // CMake fills in the file's @NAMES@
 	globals  []string
+	loads    bool // it has called load_config
 
 	result   value
 	returned bool

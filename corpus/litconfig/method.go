@@ -25,10 +25,8 @@ func (m *machine) callOnObject(o *object, name string, args arguments) value {
 	case "clear":
 		m.change(o)
 		o.contents = contents{}
-	case "copy", "union":
-		return m.combine("+", o.kind, o, args.or(0, "", m.newObject(list)))
-	case "difference":
-		return m.combine("-", o.kind, o, first)
+	case "copy", "union", "difference":
+		return m.combineAll(name, o, args.positional)
 	case "group": // of a match
 		return m.index(o, args.or(0, "", 0))
 	case "keys", "values", "items":
@@ -42,6 +40,18 @@ func (m *machine) callOnObject(o *object, name string, args arguments) value {
 		return method{o, name}.unknown()
 	}
 	return nil
+}
+
+func (m *machine) combineAll(method string, o *object, others []value) value {
+	operator := "+"
+	if method == "difference" {
+		operator = "-"
+	}
+	result := m.combine("+", o.kind, o, m.newObject(list))
+	for _, other := range others {
+		result = m.combine(operator, o.kind, result, other)
+	}
+	return result
 }
 
 func (m *machine) insert(o *object, position, item value) {
@@ -123,7 +133,9 @@ func (m *machine) callOnText(text Text, name string, args arguments) value {
 	case "joinpath":
 		return joinPath(append([]value{text}, args.positional...)...)
 	case "startswith", "endswith":
-		return affixed(text, name, args.at(0))
+		if len(args.positional) == 1 {
+			return affixed(text, name, args.at(0))
+		}
 	case "replace":
 		if firstKnown && secondKnown && len(args.positional) == 2 && len(text)*len(second) < 64*maxText {
 			return limited(text.change(func(part string) string { return strings.ReplaceAll(part, first, second) }))
@@ -136,11 +148,11 @@ func (m *machine) callOnText(text Text, name string, args arguments) value {
 			return stripped(text, name, first)
 		}
 	case "find":
-		if firstKnown && text.Known() {
+		if firstKnown && text.Known() && len(args.positional) == 1 {
 			return strings.Index(string(text), first)
 		}
 	case "split":
-		if text.Known() && (firstKnown || args.at(0) == nil) && len(args.positional) < 2 {
+		if text.Known() && (firstKnown || args.at(0) == nil) && len(args.positional) < 2 && len(args.named) == 0 {
 			return m.split(string(text), first)
 		}
 	}

@@ -43,6 +43,9 @@ func (m *machine) statement(f *frame, n *python.Node) flow {
 	m.locate(f, n)
 	body := func() flow { return m.block(f, n.Body) }
 	otherwise := func() flow { return m.block(f, n.Else) }
+	if endsFile(f, n) {
+		return returns
+	}
 	switch n.Kind {
 	case python.Assign:
 		v := m.eval(f, n.Parts[0])
@@ -86,6 +89,23 @@ func (m *machine) statement(f *frame, n *python.Node) flow {
 		m.escape(m.config, "a statement that can't be read")
 	}
 	return goesOn
+}
+
+// endsFile reports whether a statement is an exit with no argument, which lit takes for the end of the file. One after
+// load_config does not count: by that old custom, a site configuration has just read this same file to its end.
+func endsFile(f *frame, n *python.Node) bool {
+	if f.outer != nil || f.loads || n.Kind != python.Raise && n.Kind != python.Assign || n.Parts[0] == nil {
+		return false
+	}
+	name := n.Parts[0]
+	called := name.Kind == python.Call && len(name.Parts) == 1
+	if called {
+		name = name.Parts[0]
+	}
+	if n.Kind == python.Raise {
+		return name.Kind == python.Name && name.Text == "SystemExit"
+	}
+	return called && name.Kind == python.Attribute && name.Text == "exit" && name.Parts[0].Kind == python.Name && name.Parts[0].Text == "sys"
 }
 
 // stop ends the program. Outside any branch, lit would refuse the suite or the reading has gone wrong, so the

@@ -205,11 +205,11 @@ func boolean(answer Truth, about ...value) value {
 
 func equal(a, b value) Truth {
 	switch a.(type) {
-	case unknown, external:
+	case unknown, external, method: // the last may be a property, such as a path's name
 		return Unknown
 	}
 	switch b := b.(type) {
-	case unknown, external:
+	case unknown, external, method:
 		return Unknown
 	case Text:
 		a, isText := a.(Text)

@@ -255,8 +255,7 @@ func (p *parser) simple() []*Node {
 	case p.skip("return"):
 		n.Kind, n.Parts = Return, []*Node{p.optional()}
 	case p.skip("raise"):
-		n.Kind = Raise
-		p.optional()
+		n.Kind, n.Parts = Raise, []*Node{p.optional()}
 		if p.skip("from") {
 			p.expression()
 		}

@@ -44,7 +44,7 @@ const (
 	Try                                 // Body; Parts: the handlers, each a Block; Else
 	Block                               // Body
 	Return                              // Parts[0]
-	Raise                               //
+	Raise                               // Parts[0]
 	Break                               //
 	Continue                            //
 	Unreadable                          //
