@@ -56,7 +56,7 @@ func (a *agent) call(wanted, tool, arguments string, values ...any) mcp.Reply {
 
 func (a *agent) refused(wanted, tool, arguments string) {
 	a.Helper()
-	_, text, failed := a.try(tool, arguments)
+	_, text, failed := a.try(tool, "%s", arguments)
 	if !failed || !strings.Contains(text, wanted) {
 		a.Errorf("%s %s: want the error %q, got %s", tool, arguments, wanted, text)
 	}

@@ -33,7 +33,7 @@ func Parse(subject, name string) (Renaming, error) {
 	}
 	kind, err := symbol.ParseKind(field)
 	if err != nil || !slices.Contains([]symbol.Kind{symbol.Op, symbol.Attr, symbol.IRType, symbol.Pass, symbol.Flag}, kind) {
-		return Renaming{}, fmt.Errorf("%q does not say what to rename: start it with op:, attr:, type:, pass: or flag:", subject)
+		return Renaming{}, fmt.Errorf("%q does not say what to rename: start it with op:, attr:, type:, pass: or flag:, as in op:tensor.pad", subject)
 	}
 	return New(kind, old, strings.TrimPrefix(name, field+":"))
 }

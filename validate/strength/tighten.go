@@ -232,7 +232,7 @@ func (t *tightener) failures(text []byte, renumber bool) map[blockPlace]int {
 		}
 		result, err := filecheck.Match(t.ctx, file, output)
 		if err != nil {
-			failures[blockPlace{i, -1}] = failures[blockPlace{i, -1}]
+			failures[blockPlace{i, -1}] = 0
 			continue
 		}
 		noteFailures(failures, i, result)
