@@ -112,7 +112,7 @@ func (q *Query) compileTerm(term *syntax.Term, r *restriction) (l *leaf, err err
 	case "in", "role":
 		return nil, badValue(term)
 	case "text":
-		return nil, term.Errorf("text: ranks the results of 'litscope search', so it can stand once, outside any OR, NOT or brackets")
+		return nil, term.Errorf("text: ranks the results of a search, so it can stand once, outside any OR, NOT or brackets")
 	case "hist", "date", "project":
 		return nil, term.Errorf("OpenGrok's field %s: is not supported", term.Field)
 	default:

@@ -105,32 +105,6 @@ func unknownField(term *syntax.Term) error {
 	return &syntax.Error{Offset: max(0, term.Offset-len(term.Field)-1), Message: "there is no field " + term.Field + ":; " + advice}
 }
 
-// Hint says why a query may have matched nothing, and what to try, or returns "".
-func (q *Query) Hint(ctx context.Context, selection *indexer.Selection) string {
-	const mostTries = 4
-	ops := opsIn(q.Query)
-	for _, op := range ops[:min(len(ops), mostTries)] {
-		near := NearOps(ctx, selection, op, q.Globs)
-		if len(near) > 0 {
-			return fmt.Sprintf("no line has op:%s; did you mean %s?", op.Text, strings.Join(near, ", "))
-		}
-	}
-	if slices.ContainsFunc(q.leaves, (*leaf).inOutput) {
-		return "nothing matches; in:output sees only the tests whose last 'litscope run' is current"
-	}
-	term, isTerm := q.Query.(*syntax.Term)
-	if !isTerm || term.Field != "refs" && term.Field != syntax.DefaultField || q.Multiline || term.Form != syntax.Phrase || !strings.Contains(term.Text, " ") {
-		return ""
-	}
-	wrapped := *term
-	wrapped.Field = multiline
-	request := Request{Query: term, Multiline: true, IgnoreCase: q.IgnoreCase, Globs: q.Globs, PathsOnly: true}
-	if found, _ := exists(ctx, selection, request); found {
-		return "no single line matches; did you mean " + wrapped.String() + "?"
-	}
-	return ""
-}
-
 // NearOps returns a few ops that are spelt nearly like one that the selection lacks.
 func NearOps(ctx context.Context, selection *indexer.Selection, op *syntax.Term, globs corpus.Globs) []string {
 	found, err := exists(ctx, selection, Request{Query: op, Globs: globs, PathsOnly: true})
@@ -139,17 +113,4 @@ func NearOps(ctx context.Context, selection *indexer.Selection, op *syntax.Term,
 	}
 	near, _ := Suggest(ctx, selection, op.Field, op.Text, globs)
 	return near
-}
-
-// opsIn returns a query's terms of op:.
-func opsIn(node syntax.Node) (terms []*syntax.Term) {
-	syntax.All(node, func(leaf syntax.Node) bool {
-		if relation, ok := leaf.(*syntax.Relation); ok {
-			terms = append(terms, opsIn(relation.Node)...)
-		} else if asOpTerm(leaf) != nil {
-			terms = append(terms, asOpTerm(leaf))
-		}
-		return true
-	})
-	return terms
 }

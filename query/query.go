@@ -101,6 +101,9 @@ type Hit struct {
 	leaf uint16
 }
 
+// Term tells the hits of one of the query's terms from those of another.
+func (h *Hit) Term() int { return int(h.leaf) }
+
 // KindName is the symbol's kind, or "word".
 func (h *Hit) KindName() string {
 	if h.IsSymbol {
@@ -129,8 +132,14 @@ func (q *Query) Options(options indexer.Options) indexer.Options {
 	return options
 }
 
-// FindsNames reports whether the query is one term that looks for words or symbols.
-func (q *Query) FindsNames() bool {
+// Ranks reports whether the query has a text: term, and so gives only the best tests.
+func (q *Query) Ranks() bool { return q.ranked != nil }
+
+// UsesStatuses reports whether the query has a status: term.
+func (q *Query) UsesStatuses() bool { return q.usesStatuses }
+
+// findsNames reports whether the query is one term that looks for words or symbols.
+func (q *Query) findsNames() bool {
 	if len(q.leaves) != 1 {
 		return false
 	}

@@ -81,6 +81,9 @@ func Suggest(ctx context.Context, selection *indexer.Selection, field, name stri
 			return nil, err
 		}
 		for other, count := range counts {
+			if field == syntax.DefaultField && word == strings.ToLower(word) {
+				other = strings.ToLower(other) // case does not count there, so keep to that which was typed
+			}
 			if other != word {
 				// A word that exists is less likely to be the mistyped one.
 				guesses = append(guesses, guess{name[:start] + other + name[end:], 2*distance(word, other) + min(counts[word], 1), count})
@@ -91,6 +94,9 @@ func Suggest(ctx context.Context, selection *indexer.Selection, field, name stri
 		return cmp.Or(a.distance-b.distance, b.weight-a.weight, strings.Compare(a.name, b.name))
 	})
 	for _, g := range guesses[:min(len(guesses), mostTries)] {
+		if field == syntax.DefaultField && slices.ContainsFunc(names, func(known string) bool { return strings.EqualFold(known, g.name) }) {
+			continue // it would find the same
+		}
 		found, err := exists(ctx, selection, Request{Query: &syntax.Term{Field: field, Text: g.name}, Globs: globs, PathsOnly: true})
 		if found {
 			names = append(names, g.name)

@@ -23,7 +23,7 @@ func (p *parser) term(field string) Node {
 	case term.Text == "":
 		return p.fail(term.Offset, `this is empty; to find such text put it in quotes, like "//"`)
 	case strings.HasPrefix(after, "~"):
-		return p.fail(p.at, "proximity is not supported; use --scope=line for words on one line")
+		return p.fail(p.at, NoProximity)
 	case strings.HasPrefix(after, "^"):
 		return p.fail(p.at, noBoosts)
 	case after != "" && !strings.ContainsAny(after[:1], blanks+")"):
@@ -31,6 +31,9 @@ func (p *parser) term(field string) Node {
 	}
 	return term
 }
+
+// NoProximity is the message for a phrase with ~ after it. A page has its own way to say the scope.
+const NoProximity = "proximity is not supported; use --scope=line for words on one line"
 
 const needsValue = `%s: needs something right after it; put the text in quotes if it is no field`
 

@@ -131,8 +131,11 @@ func Quote(text string) string {
 	if Escape(text) == text {
 		return text
 	}
-	return `"` + escape(text, `"\`) + `"`
+	return InQuotes(text)
 }
+
+// InQuotes spells any text as a phrase, which needs no field before it.
+func InQuotes(text string) string { return `"` + escape(text, `"\`) + `"` }
 
 func escape(text, specials string) string {
 	var escaped strings.Builder

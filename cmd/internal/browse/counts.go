@@ -19,6 +19,7 @@ const quickToParse = 96 << 20
 type Count struct {
 	Name         string
 	Label        string // for a folder, what its name adds to that of the others
+	Direct       bool   // for a folder, it counts only the files that lie in the folder itself
 	Files, Lines int
 }
 
@@ -142,14 +143,17 @@ func groupFolders(folders map[string]Count) (groups []Count) {
 	byChild := map[string]Count{}
 	for folder, count := range folders {
 		if folder == top && len(folders) > 1 {
-			continue // no folder narrows to these alone
+			count.Name, count.Direct = top, true
+			groups = append(groups, count)
+			continue
 		}
 		child := childOf(top, folder)
 		count.Name = commonFolder(cmp.Or(byChild[child].Name, folder), folder)
 		addTo(byChild, child, count)
 	}
 	for _, group := range byChild {
-		if group.Label = cmp.Or(below(top, group.Name), group.Name); group.Name != "" {
+		group.Label = cmp.Or(below(top, group.Name), group.Name)
+		if group.Name != "" {
 			groups = append(groups, group)
 		}
 	}

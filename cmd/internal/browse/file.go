@@ -48,7 +48,7 @@ func (v *Visit) File(ctx context.Context, listing *Listing) (*File, error) {
 	if !listing.IsFile() {
 		return nil, ErrNotFound
 	} else if size := listing.Files[0].Size; size > MaxFileSize {
-		return nil, RawOnly(fmt.Sprintf("%d MB is over the limit of %d MB for a page", size>>20, MaxFileSize>>20))
+		return nil, RawOnly(fmt.Sprintf("%d MB is over the limit of %d MB for a page", (size+1<<20-1)>>20, MaxFileSize>>20))
 	}
 	target := v.narrowed(listing.Path).Targets[0]
 	target.IsFile = true
@@ -68,15 +68,15 @@ func (v *Visit) File(ctx context.Context, listing *Listing) (*File, error) {
 	return &File{Document: ide.NewDocument(test), Version: strconv.FormatUint(xxhash.Sum64(test.Text), 36), Readers: onOffer}, nil
 }
 
-// Annotate adds to a file its findings, and its last run as loadRun takes it.
-func (v *Visit) Annotate(ctx context.Context, f *File, runLine int) (err error) {
+// Annotate adds to a file its findings, and its last run.
+func (v *Visit) Annotate(ctx context.Context, f *File, choice RunChoice) (err error) {
 	facts := audit.NewFacts(ctx, v.Corpus, v.site.Options)
 	f.Found = audit.Test(v.Corpus, f.Test, audit.Options{Symbols: f.Symbols(), Facts: facts})
 	if err := facts.Close(); err != nil {
 		return err
 	}
-	f.Run, err = loadRun(ctx, v.Corpus, f.Document, runLine)
-	if f.Run != nil {
+	f.Run, err = v.loadRun(ctx, f, choice)
+	if f.Run != nil && f.Run.Path == f.Test.Path {
 		f.Gaps = ide.GapsOf(ctx, v.Corpus, f.Test, f.Run.Kept)
 	}
 	return err

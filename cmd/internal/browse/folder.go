@@ -3,6 +3,7 @@ package browse
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -19,6 +20,7 @@ type Summary struct {
 	Files, Tests         int
 	Errors, Warnings     int
 	Pass, Fail, Outdated int
+	Reason               *Reason // see AddReasons
 }
 
 // Findings is the number of errors and warnings.
@@ -37,6 +39,10 @@ type Folder struct {
 	Rules   []Summary // those with findings, most first
 	Found   []Finding
 	Unread  []corpus.Problem // the files that the audit could not read
+	// RuleOff says that the settings turn the rule that was asked for on for no file here.
+	RuleOff bool
+
+	notable []Summary // the files with findings or a verdict
 }
 
 // Folder sums up a listing, with the findings of one rule or, given "", of all.
@@ -73,16 +79,22 @@ func (v *Visit) Folder(ctx context.Context, listing *Listing, rule string, patie
 		if holds.problem != "" {
 			folder.Unread = append(folder.Unread, corpus.Problem{Path: file.Path, Cause: holds.problem})
 		}
-		entry.addFile(file, holds.isTest, states[file.Path])
-		folder.addFile(file, holds.isTest, states[file.Path])
+		own := summaryOf(file, holds.isTest, states[file.Path])
 		for _, finding := range holds.findings {
 			folder.rule(finding.Rule).addFinding(finding)
 			if rule == "" || finding.Rule == rule {
-				entry.addFinding(finding)
-				folder.addFinding(finding)
+				own.addFinding(finding)
 				folder.Found = append(folder.Found, finding)
 			}
 		}
+		entry.add(own)
+		folder.add(own)
+		if own.Findings()+own.Verdicts() > 0 {
+			folder.notable = append(folder.notable, own)
+		}
+	}
+	if rule != "" && len(folder.Found) == 0 {
+		folder.RuleOff = !slices.ContainsFunc(listing.Files, func(file corpus.File) bool { return audit.RuleNamed(rule).InForce(v.Corpus, file.Path) })
 	}
 	for i := range folder.Entries {
 		folder.Entries[i].Name = below(listing.Path, folder.Entries[i].Path)
@@ -95,6 +107,30 @@ func (v *Visit) Folder(ctx context.Context, listing *Listing, rule string, patie
 // Folders returns the entries that are folders.
 func (f *Folder) Folders() []Summary {
 	return slices.DeleteFunc(slices.Clone(f.Entries), func(s Summary) bool { return !s.IsFolder })
+}
+
+// A Chart has a bar for each of the parts of a folder.
+type Chart struct {
+	Layout
+	Bars []Summary
+}
+
+// Chart returns the largest parts by some measure, at the first level where there is more than one.
+func (f *Folder) Chart(measure func(Summary) int, limit int) Chart {
+	files := Most(f.notable, measure, len(f.notable))
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = file.Path
+	}
+	layout, parts := layoutOf(f.Path, paths), map[string]Summary{}
+	for _, file := range files {
+		path := layout.partOf(file.Path)
+		part := parts[path]
+		part.Path, part.Name, part.IsFolder = path, below(layout.top, path), path != file.Path
+		part.add(file)
+		parts[path] = part
+	}
+	return Chart{layout, Most(slices.Collect(maps.Values(parts)), measure, limit)}
 }
 
 // Most returns up to limit of the summaries that have some of a measure, largest first.
@@ -112,8 +148,14 @@ func (f *Folder) rule(name string) *Summary {
 	return &f.Rules[at]
 }
 
-func (s *Summary) addFile(file corpus.File, isTest bool, state suite.State) {
-	s.Files, s.Size = s.Files+1, s.Size+file.Size
+func (s *Summary) add(other Summary) {
+	s.Size, s.Files, s.Tests = s.Size+other.Size, s.Files+other.Files, s.Tests+other.Tests
+	s.Errors, s.Warnings = s.Errors+other.Errors, s.Warnings+other.Warnings
+	s.Pass, s.Fail, s.Outdated = s.Pass+other.Pass, s.Fail+other.Fail, s.Outdated+other.Outdated
+}
+
+func summaryOf(file corpus.File, isTest bool, state suite.State) Summary {
+	s := Summary{Path: file.Path, Files: 1, Size: file.Size}
 	if isTest {
 		s.Tests++
 	}
@@ -125,6 +167,7 @@ func (s *Summary) addFile(file corpus.File, isTest bool, state suite.State) {
 	case suite.Outdated:
 		s.Outdated++
 	}
+	return s
 }
 
 func (s *Summary) addFinding(finding Finding) {

@@ -1,6 +1,7 @@
 package browse
 
 import (
+	"slices"
 	"strings"
 
 	"litscope/corpus"
@@ -23,3 +24,25 @@ func childOf(folder, path string) string {
 	name, _, _ := strings.Cut(rest, "/")
 	return path[:len(path)-len(rest)+len(name)]
 }
+
+// A Layout divides some files of a folder at the first level where they part ways.
+type Layout struct {
+	Below      string // what that level adds to the folder
+	HasFolders bool   // else each part is one file
+	top        string
+}
+
+func layoutOf(folder string, paths []string) (l Layout) {
+	if len(paths) == 0 {
+		return Layout{top: folder}
+	}
+	l.top = corpus.Parent(paths[0])
+	for _, path := range paths {
+		l.top = commonFolder(l.top, corpus.Parent(path))
+	}
+	l.Below = below(folder, l.top)
+	l.HasFolders = slices.ContainsFunc(paths, func(path string) bool { return l.partOf(path) != path })
+	return l
+}
+
+func (l Layout) partOf(path string) string { return childOf(l.top, path) }

@@ -13,9 +13,13 @@ import (
 	"litscope/validate/trial"
 )
 
-// A Run is the last run of a test. Showing it starts no tool.
+// A Run is the last run of a test, as seen from the test or from one of its check files. Showing it starts no tool.
 type Run struct {
 	*suite.Kept
+	// CheckFiles are the other files whose directives the test's calls read.
+	CheckFiles []string
+	// Dropped says that some output that would stand beside the directives is not kept.
+	Dropped bool
 	// CallLines are the RUN lines whose output is kept and still stands.
 	CallLines []int
 	// Failed are the lines of the directives that this output does not meet.
@@ -49,20 +53,79 @@ type Check struct {
 	Why        *explain.Failure
 }
 
-// loadRun matches a test against the kept output of the calls on one RUN line or, given 0, on all.
-func loadRun(ctx context.Context, c *corpus.Corpus, document *ide.Document, runLine int) (*Run, error) {
-	test := document.Test
-	kept, err := suite.Load(c, test.Path)
+// A RunChoice picks the output to show in a file.
+type RunChoice struct {
+	Test string // one of those that read the file; "" for the file itself, or else for the one that has most to tell
+	Line int    // of one of its RUN lines; 0 for all
+}
+
+// chooseRun prefers a check file's failing test to one that passes, and that to one whose run is outdated.
+func (v *Visit) chooseRun(f *File, test string) (*suite.Kept, error) {
+	const mostReaders = 50
+	if slices.Contains(f.Readers, test) {
+		return suite.Load(v.Corpus, test)
+	}
+	best, err := suite.Load(v.Corpus, f.Test.Path)
+	if best != nil || err != nil {
+		return best, err
+	}
+	interest := map[suite.State]int{suite.Outdated: 1, suite.Pass: 2, suite.Fail: 3}
+	for _, reader := range f.Readers[:min(len(f.Readers), mostReaders)] {
+		kept, err := suite.Load(v.Corpus, reader)
+		if err != nil {
+			return nil, err
+		}
+		if kept != nil && (best == nil || interest[kept.State] > interest[best.State]) {
+			best = kept
+		}
+	}
+	return best, nil
+}
+
+// renumber makes a run name its RUN lines as they are numbered now.
+func renumber(result *results.Result, document *ide.Document) {
+	then := *result
+	then.Calls = slices.Clone(result.Calls)
+	for i := range result.Calls {
+		result.Calls[i].Line = document.RunLineNow(&then, then.Calls[i].Line).Number
+	}
+	for _, stop := range []*results.Failure{result.Failure, result.Blocker} {
+		if stop != nil && stop.Line > 0 {
+			stop.Line = document.RunLineNow(&then, stop.Line).Number
+		}
+	}
+}
+
+// loadRun matches a file against kept output.
+func (v *Visit) loadRun(ctx context.Context, f *File, choice RunChoice) (*Run, error) {
+	c, test := v.Corpus, f.Test
+	kept, err := v.chooseRun(f, choice.Test)
 	if kept == nil {
 		return nil, err
 	}
 	r := &Run{Kept: kept}
+	for _, call := range kept.Result.Calls {
+		if call.File != "" && call.File != test.Path && kept.Path == test.Path && !slices.Contains(r.CheckFiles, call.File) {
+			r.CheckFiles = append(r.CheckFiles, call.File)
+		}
+		r.Dropped = r.Dropped || call.File == test.Path && call.Dropped
+	}
+	r.CheckFiles = slices.DeleteFunc(r.CheckFiles, func(path string) bool {
+		_, err := v.List(ctx, path)
+		return err != nil // it is not on offer
+	})
 	stands := kept.OnlyChecksChanged(test)
+	if stands && !kept.Current() && kept.Path == test.Path {
+		renumber(kept.Result, f.Document)
+	}
 	if stands || kept.Current() {
-		r.Stopped = explain.ToolAccount(test.Path, kept.Result)
+		r.Stopped = explain.ToolAccount(kept.Path, kept.Result)
 	}
 	if failure := kept.Result.Failure; r.Stopped == nil && kept.Current() && failure != nil && (!stands || !isShown(kept.Result.Calls[failure.Call], test)) {
-		r.Stopped = explain.NewAccount(test.Path, kept.Result).WithChecks(ctx, c, nil)
+		r.Stopped = explain.NewAccount(kept.Path, kept.Result).WithChecks(ctx, c, nil)
+	}
+	if r.Stopped != nil && !kept.Current() {
+		r.Stopped.Cause.Line = 0 // the line that the tool named may have moved
 	}
 	if !stands {
 		return r, nil
@@ -73,7 +136,7 @@ func loadRun(ctx context.Context, c *corpus.Corpus, document *ide.Document, runL
 			continue
 		}
 		r.CallLines = append(r.CallLines, ran.Line)
-		if runLine == 0 || ran.Line == runLine {
+		if choice.Line == 0 || ran.Line == choice.Line {
 			chosen = append(chosen, ran)
 		} else if !kept.Current() {
 			others = append(others, ran)
@@ -97,8 +160,15 @@ func loadRun(ctx context.Context, c *corpus.Corpus, document *ide.Document, runL
 		r.addFailures(call)
 	}
 	r.CallLines, r.Failed = slices.Compact(r.CallLines), slices.Compact(slices.Sorted(slices.Values(r.Failed)))
-	r.Update, err = previewUpdate(ctx, c, test, r)
+	if kept.Path == test.Path && !r.Expected() {
+		r.Update, err = previewUpdate(ctx, c, test, r)
+	}
 	return r, err
+}
+
+// Expected reports whether what stopped the test is no fault: it was meant to fail, or not to run.
+func (r *Run) Expected() bool {
+	return r.Result.Status == results.XFail || r.Result.Status == results.Unsupported
 }
 
 // isShown reports whether a call's output can stand beside the test's directives.

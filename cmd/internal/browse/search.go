@@ -17,7 +17,11 @@ type Search struct {
 	Query  string
 	Scope  query.Scope
 	Folder string
-	File   string // if set, the only one to search
+	// Direct leaves out the folders in Folder.
+	Direct bool
+	// Among, if set, is a folder above Folder in which text: chooses its best tests, so that a count opens what it counted.
+	Among *string
+	File  string // if set, the only one to search
 	// Place and Kind, if set, keep the hits that have them, so a search shows the very lines that its Counts promised.
 	Place, Kind string
 }
@@ -26,18 +30,21 @@ type Search struct {
 type Page struct {
 	Start, Files     int
 	FirstLine, Lines int
+	EachTerm         bool // share the lines among the terms, and do not just take the first
+	Reasons          bool // set Match.Reason
 }
 
 // A Match is one file of a page.
 type Match struct {
 	Path    string
 	Lines   []query.Line
-	Total   int    // lines that match, on the page or not
-	Problem string // why the file could not be read
+	Total   int     // lines that match, on the page or not
+	Problem string  // why the file could not be read
+	Reason  *Reason // why the test fails, if the query asks for a status
 }
 
-// plan looks a search up. Adjust sets what the caller wants to know of each file.
-func (v *Visit) plan(ctx context.Context, search Search, adjust func(*query.Request)) (*query.Plan, error) {
+// compile checks a search. Adjust sets what the caller wants to know of each file.
+func (v *Visit) compile(search Search, adjust func(*query.Request)) (*query.Query, error) {
 	node, err := syntax.Parse(search.Query)
 	if err != nil {
 		return nil, err
@@ -49,17 +56,27 @@ func (v *Visit) plan(ctx context.Context, search Search, adjust func(*query.Requ
 	if fault, ok := errors.AsType[*syntax.Error](err); ok {
 		fault.Query = search.Query
 	}
+	return compiled, err
+}
+
+// plan looks a search up. The caller must still sift what it finds.
+func (v *Visit) plan(ctx context.Context, search Search, adjust func(*query.Request)) (*query.Plan, error) {
+	compiled, err := v.compile(search, adjust)
 	if err != nil {
 		return nil, err
 	}
-	if search.File != "" {
-		search.Folder = corpus.Parent(search.File)
+	folder := search.Folder
+	switch {
+	case compiled.Ranks() && search.Among != nil:
+		folder = *search.Among
+	case !compiled.Ranks() && search.File != "":
+		folder = corpus.Parent(search.File)
 	}
-	folder, err := v.confine(search.Folder)
+	folder, err = v.confine(folder)
 	if err != nil {
 		return nil, err
 	}
-	if isWide(node) {
+	if isWide(compiled.Query) {
 		if err := v.reserve(ctx); err != nil {
 			return nil, err
 		}
@@ -67,19 +84,43 @@ func (v *Visit) plan(ctx context.Context, search Search, adjust func(*query.Requ
 	plan, err := compiled.Plan(ctx, v.narrowed(folder))
 	if err != nil {
 		return nil, err
-	} else if v.reserved > 0 {
+	}
+	if v.reserved > 0 {
 		v.keepOnly(plan.Memory())
 	}
-	if search.File != "" {
-		plan.Keep(func(_ *indexer.Target, file corpus.File) bool { return file.Path == search.File })
+	// To leave files out of a ranking would bring in others.
+	if search.File != "" || !compiled.Ranks() {
+		plan.Keep(func(_ *indexer.Target, file corpus.File) bool { return search.covers(file.Path) })
 	}
 	return plan, nil
+}
+
+// RankLimit is the most tests that a search can give, or 0 if it gives all that match.
+func (v *Visit) RankLimit(search Search) int {
+	compiled, err := v.compile(search, func(*query.Request) {})
+	if err != nil || !compiled.Ranks() {
+		return 0
+	}
+	return compiled.RankLimit
+}
+
+func (s *Search) covers(path string) bool {
+	switch {
+	case s.File != "":
+		return path == s.File
+	case s.Direct:
+		return corpus.Parent(path) == s.Folder
+	}
+	return corpus.Within(path, s.Folder)
 }
 
 func (s *Search) sifts() bool { return s.Place != "" || s.Kind != "" }
 
 // sift drops a file's hits of other places and kinds, and reports whether it still matches.
 func (s *Search) sift(file *query.File) bool {
+	if !s.covers(file.Path) {
+		return false
+	}
 	if !s.sifts() || file.Err != nil {
 		return true
 	}
@@ -108,6 +149,9 @@ func (v *Visit) Matches(ctx context.Context, search Search, page Page, yield fun
 		if err == nil && seen-page.Start > page.Files {
 			return true, nil
 		}
+		if err == nil && seen > page.Start && page.Reasons && plan.UsesStatuses() {
+			match.Reason, err = v.Reason(ctx, match.Path)
+		}
 		if err == nil && seen > page.Start {
 			err = yield(match)
 		}
@@ -125,8 +169,43 @@ func (p *Page) keep(file *query.File) *Match {
 		match.Problem = corpus.NewProblem(file.Path, file.Err).Cause
 	}
 	lines := file.Lines[min(p.FirstLine, len(file.Lines)):]
+	if p.EachTerm && len(lines) > p.Lines {
+		lines = shareAmongTerms(lines, p.Lines)
+	}
 	match.Lines = query.CloneLines(lines[:min(p.Lines, len(lines))])
 	return match
+}
+
+// shareAmongTerms picks up to limit lines, in order: the first of each term, then the second of each, and so on.
+func shareAmongTerms(lines []query.Line, limit int) []query.Line {
+	type turn struct{ round, line int }
+	var turns []turn
+	seen := map[int]int{} // the lines so far of each term
+	for i, line := range lines {
+		round := limit
+		for _, hit := range line.Hits {
+			round = min(round, seen[hit.Term()])
+		}
+		if round == limit && i >= limit {
+			continue
+		}
+		turns = append(turns, turn{round, i})
+		counted := map[int]bool{}
+		for _, hit := range line.Hits {
+			if !counted[hit.Term()] {
+				seen[hit.Term()]++
+			}
+			counted[hit.Term()] = true
+		}
+	}
+	slices.SortStableFunc(turns, func(a, b turn) int { return a.round - b.round })
+	turns = turns[:min(limit, len(turns))]
+	slices.SortFunc(turns, func(a, b turn) int { return a.line - b.line })
+	picked := make([]query.Line, len(turns))
+	for i, turn := range turns {
+		picked[i] = lines[turn.line]
+	}
+	return picked
 }
 
 // CountFiles returns the number of files that Matches would yield over all pages.
@@ -147,40 +226,11 @@ func (v *Visit) CountFiles(ctx context.Context, search Search) (total int, err e
 // Complete returns up to limit queries that go on from one that is being typed.
 func (v *Visit) Complete(ctx context.Context, folder, typed string, limit int) ([]string, error) {
 	folder, err := v.confine(folder)
-	if err == nil && strings.Contains(typed, ":") { // all the names of a kind are many
+	if err == nil && strings.ContainsAny(typed, ":.-%@#![") { // all the names of a kind are many, and so are the words that start alike
 		err = v.reserve(ctx)
 	}
 	if err != nil {
 		return nil, err
 	}
 	return query.CompleteQuery(ctx, v.narrowed(folder), typed, limit)
-}
-
-// Near returns queries for names near the one term of a search, if it has just that.
-func (v *Visit) Near(ctx context.Context, search Search) (queries []string, err error) {
-	node, _ := syntax.Parse(search.Query)
-	term, single := node.(*syntax.Term)
-	folder, err := v.confine(search.Folder)
-	if err != nil || !single || term.Form != syntax.Literal || search.sifts() {
-		return nil, err
-	} else if compiled, err := query.Compile(query.Request{Query: term}); err != nil || !compiled.FindsNames() {
-		return nil, nil // only a name can be misspelt
-	}
-	names, err := query.Suggest(ctx, v.narrowed(folder), term.Field, term.Text, corpus.Globs{})
-	for _, name := range names {
-		queries = append(queries, term.Field+":"+syntax.Quote(name))
-	}
-	return queries, err
-}
-
-// Hint says why a search may have matched nothing, or returns "".
-func (v *Visit) Hint(ctx context.Context, search Search) string {
-	request := v.site.Request
-	request.Query, _ = syntax.Parse(search.Query)
-	compiled, fault := query.Compile(request)
-	folder, err := v.confine(search.Folder)
-	if request.Query == nil || fault != nil || err != nil {
-		return ""
-	}
-	return compiled.Hint(ctx, v.narrowed(folder))
 }

@@ -7,14 +7,30 @@ import (
 	"litscope/corpus"
 	"litscope/corpus/lit"
 	"litscope/internal/source"
+	"litscope/store/results"
 	"litscope/validate/explain"
 )
 
-// runLineOf returns the RUN line that had a number in the last run. Checks may have come
-// or gone above it since, so it takes the nearest after moving as far as the first call has.
-func (d *Document) runLineOf(then int) (nearest lit.Line) {
-	if ran := d.around.Kept.Result.Calls; len(ran) > 0 && len(d.Test.Calls) > 0 && d.isOwn(&d.Test.Calls[0]) {
-		then += d.Test.Calls[0].Line - ran[0].Line
+func (d *Document) runLineOf(then int) lit.Line { return d.RunLineNow(d.around.Kept.Result, then) }
+
+// RunLineNow returns the RUN line that had a number in a run, though comments and checks have come or gone since.
+// The calls of FileCheck keep their order, so it takes the nearest after moving as far as the call before it has.
+func (d *Document) RunLineNow(ran *results.Result, then int) (nearest lit.Line) {
+	var old, now []int
+	for _, call := range ran.Calls {
+		old = append(old, call.Line)
+	}
+	for i := range d.Test.Calls {
+		if d.isOwn(&d.Test.Calls[i]) {
+			now = append(now, d.Test.Calls[i].Line)
+		}
+	}
+	old, now = slices.Compact(old), slices.Compact(now)
+	unmoved := !slices.ContainsFunc(old, func(line int) bool { return !slices.Contains(now, line) })
+	if pairs := min(len(old), len(now)); pairs > 0 && !unmoved {
+		after, _ := slices.BinarySearch(old[:pairs], then+1)
+		before := max(after-1, 0)
+		then += now[before] - old[before]
 	}
 	distance := func(line lit.Line) int { return max(line.Number-then, then-line.Number) }
 	for _, line := range d.Test.Script.Lines {

@@ -132,7 +132,7 @@ func (d *Document) sameBindings(edited *Document, renamed symbol.Symbol, name st
 // shareFunction reports whether no function starts between two offsets of one section. MLIR
 // forbids a region to hide a value from around it, even one that it does not use.
 func (d *Document) shareFunction(a, b int) bool {
-	return d.Test.SectionAt(a) == d.Test.SectionAt(b) && d.firstFunction(source.Span{Start: min(a, b), End: max(a, b)}) == ""
+	return d.Test.SectionAt(a) == d.Test.SectionAt(b) && len(d.definitionsIn(source.Span{Start: min(a, b), End: max(a, b)})) == 0
 }
 
 // inputNameIsFree refuses a value or an alias whose name a check may depend on.

@@ -20,20 +20,7 @@ import (
 
 // hint says what may have been meant by a query that matches nothing. A failure only costs the hint.
 func (s *Search) hint(selection *indexer.Selection, q *query.Query, text string) {
-	ctx := s.command.Context()
-	message := ""
-	if term, ok := s.Query.(*syntax.Term); ok && term.Form == syntax.Literal && q.FindsNames() {
-		near, _ := query.Suggest(ctx, selection, term.Field, term.Text, s.Globs)
-		missing := term.Text
-		if term.Field != "refs" && term.Field != syntax.DefaultField {
-			missing = term.Field + ":" + missing
-		}
-		if len(near) > 0 {
-			message = fmt.Sprintf("no line has %s; did you mean %s?", missing, strings.Join(near, ", "))
-		}
-	} else {
-		message = q.Hint(ctx, selection)
-	}
+	message := q.Advise(s.command.Context(), selection, text).String()
 	if message == "" {
 		message = linkHint(selection)
 	}

@@ -16,8 +16,8 @@ import (
 // A tab is a real browser on a site.
 type tab struct {
 	*testing.T
-	ctx context.Context
-	url string
+	ctx  context.Context
+	site *site
 }
 
 func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
@@ -25,7 +25,7 @@ func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	check(b, chromedp.Do(b.ctx, steps...))
 }
 
-func (b *tab) open(address string) { b.Helper(); b.do(chromedp.Navigate(b.url + address)) }
+func (b *tab) open(address string) { b.Helper(); b.do(chromedp.Navigate(b.site.url + address)) }
 
 func (b *tab) press(keys string) { b.Helper(); b.do(chromedp.KeyEvent(keys)) }
 
@@ -74,7 +74,9 @@ func TestInChromium(t *testing.T) {
 	}()
 	step := func(name string, steps func(*tab)) {
 		t.Run(name, func(t *testing.T) {
-			steps(&tab{t, ctx, s.url})
+			b := &tab{t, ctx, s}
+			b.resize(1200, 800)
+			steps(b)
 			for len(complaints) > 0 {
 				t.Error(<-complaints)
 			}
@@ -141,13 +143,20 @@ func TestInChromium(t *testing.T) {
 		b.press("n")
 		b.await(onScreen(".here .lit.def"), "true")
 	})
+	step("filters and their controls agree", filtersAndControlsAgree)
+	step("keys start from the view", keysStartFromTheView)
+	step("the address says what is lit", theAddressSaysWhatIsLit)
+	step("colouring moves nothing", colouringMovesNothing)
+	step("an expected failure is not red", anExpectedFailureIsNotRed)
+	step("ops load in place", opsLoadInPlace)
+	step("a narrow search is usable and still", aNarrowSearchIsUsableAndStill)
 	step("a slow audit arrives later", func(b *tab) {
 		s.write("loops/large.txt", strings.Repeat(strings.Repeat(" ", 1023)+"\n", 13<<10))
 		b.open("/findings/loops")
 		b.await(each(".hit .n", "textContent"), "14")
 	})
 	step("a narrow window", func(b *tab) {
-		b.do(chromedp.EmulateViewport(380, 700))
+		b.resize(380, 700)
 		for _, address := range []string{"/", "/search?q=IV1", "/xref/loops/tile.mlir", "/xref/", "/findings/", "/overview/"} {
 			b.open(address)
 			b.await("!document.querySelector('.working') && document.documentElement.scrollWidth <= innerWidth", "true")

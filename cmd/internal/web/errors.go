@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"litscope/cmd/internal/browse"
@@ -18,6 +19,16 @@ type refusal struct {
 }
 
 func (r refusal) Error() string { return r.message }
+
+var errRevision = refusal{http.StatusNotFound, "this server has only the files as they are now, and no revisions; take r= out of the address"}
+
+// A pastedText is a fault in a query that is itself a text which some line has.
+type pastedText struct {
+	error
+	query string // the one that finds it
+}
+
+func (p pastedText) Unwrap() error { return p.error }
 
 func statusOf(err error) int {
 	_, isSyntax := errors.AsType[*syntax.Error](err)
@@ -46,7 +57,7 @@ func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	switch route := strings.TrimPrefix(r.URL.EscapedPath(), s.base); {
 	case strings.HasPrefix(route, "/api/"):
 		sendJSON(status, map[string]string{"message": message})(w, r)
-	case strings.HasPrefix(route, "/part/"), strings.HasPrefix(route, "/raw/"), r.URL.Query().Has(patience):
+	case strings.HasPrefix(route, "/part/"), strings.HasPrefix(route, "/raw/"), strings.HasPrefix(route, "/download/"), r.URL.Query().Has(patience):
 		http.Error(w, message, status)
 	default:
 		s.errorPage(r, status, message, err)(w, r)
@@ -63,11 +74,24 @@ func (s *server) errorPage(r *http.Request, status int, message string, cause er
 		Before, After string // the query, cut at its fault
 		File          string // one that can still be opened raw
 		Missing       string // a path that was not found
+		Present       string // one that was asked for at a revision
+		AsText        string // the query for the text that was typed
+		OnOneLine     string // the query with the words of its phrase apart, if that asked for proximity
 	}{Message: message}
 	title := map[int]string{http.StatusNotFound: "Not found", http.StatusInternalServerError: "A failure"}[status]
 	if fault, ok := errors.AsType[*syntax.Error](cause); ok {
 		at := min(fault.Offset, len(fault.Query))
 		title, data.Message, data.Before, data.After = "A fault in the query", fault.Message, fault.Query[:at], fault.Query[at:]
+		if fault.Message == syntax.NoProximity {
+			data.Message = "proximity is not supported; for words on one line, choose “per line” beside the search box"
+			data.OnOneLine = regexp.MustCompile(`"([^"]*)"~[0-9.]*`).ReplaceAllString(fault.Query, "($1)")
+		}
+	}
+	if pasted, ok := errors.AsType[pastedText](cause); ok {
+		data.AsText = pasted.query
+	}
+	if errors.Is(cause, errRevision) {
+		data.Present = r.PathValue("path")
 	}
 	if _, ok := errors.AsType[browse.RawOnly](cause); ok {
 		data.File = r.PathValue("path")

@@ -15,8 +15,9 @@ import (
 // A page holds all of a file's text, so that the browser's own search finds it. Only its
 // first chunks have their symbols and notes; the script asks for others as they come near.
 const (
-	linesPerChunk = 400 // style.css guesses a chunk's height from this
+	linesPerChunk = 400 // code.css reckons a chunk's height from this
 	richBytes     = 48 << 10
+	longFile      = 25  // chunks; the script colours all of a shorter one at once
 	maxListed     = 200 // of findings and of a binding's lines
 )
 
@@ -51,6 +52,7 @@ func (s *server) file(r *request, listing *browse.Listing) (http.HandlerFunc, er
 		Chunks   []chunk
 		Headings []heading
 		Limit    int
+		Long     bool
 	}{File: file, Size: listing.Files[0].Size, Headings: headings(file, file.Outline(), false), Limit: maxListed}
 	for first, budget := 1, richBytes; first <= file.LineCount(); first += linesPerChunk {
 		c := chunk{First: first, Last: lastOfChunk(file, first)}
@@ -61,8 +63,10 @@ func (s *server) file(r *request, listing *browse.Listing) (http.HandlerFunc, er
 		}
 		data.Chunks, budget = append(data.Chunks, c), budget-len(c.Plain)-linesPerChunk
 	}
+	data.Long = len(data.Chunks) > longFile
 	p := r.page("xref", listing.Path, data)
-	p.Folder, p.Within, p.Params = corpus.Parent(listing.Path), view.search.Folder, view.params
+	p.Folder, p.Within, p.Params = corpus.Parent(listing.Path), view.params.Get("folder"), view.params
+	p.Aside = "the outline"
 	return s.render(http.StatusOK, "file", p)
 }
 
@@ -75,9 +79,9 @@ func headings(file *browse.File, outline []ide.Heading, nested bool) (flat []hea
 	for _, h := range outline {
 		isPart := file.Test.Sections[file.Test.SectionAt(h.Span.Start)].Part != ""
 		if !h.IsSection || isPart {
-			flat = append(flat, heading{shortName(h.Name), file.LineOf(h.Selection.Start), nested})
+			flat = append(flat, heading{shortName(h.Name), file.LineOf(h.Span.Start), nested})
 		} else if len(h.Blocks) == 0 {
-			flat = append(flat, heading{cmp.Or(h.Detail, h.Name), file.LineOf(h.Selection.Start), nested})
+			flat = append(flat, heading{h.Name, file.LineOf(h.Span.Start), nested})
 		}
 		flat = append(flat, headings(file, h.Blocks, isPart)...)
 	}

@@ -16,6 +16,8 @@ const patience = "wait"
 const (
 	findingsPerPage = 200
 	chartRows       = 20
+	rarePerPage     = 40
+	mostReasons     = 100 // in a folder's list
 )
 
 // folderPage sums up a folder. The template's data gets that summary, or what more makes of it.
@@ -30,8 +32,17 @@ func (s *server) folderPage(r *request, name string, listing *browse.Listing, mo
 	if err != nil {
 		return nil, err
 	}
+	if name == "xref" {
+		err = r.AddReasons(r.ctx, folder, mostReasons)
+	}
+	if err != nil {
+		return nil, err
+	}
 	p := r.page(name, listing.Path, more(folder, params))
 	p.Params = params
+	if name == "findings" {
+		p.Aside = "the counts"
+	}
 	return s.render(http.StatusOK, name, p)
 }
 
@@ -65,9 +76,9 @@ func (s *server) findings(r *request) (http.HandlerFunc, error) {
 		return struct {
 			*browse.Folder
 			ByFile [][]browse.Finding
-			Worst  []browse.Summary
+			Worst  browse.Chart
 			Pager  pager
-		}{folder, byFile, browse.Most(folder.Folders(), browse.Summary.Findings, chartRows),
+		}{folder, byFile, folder.Chart(browse.Summary.Findings, chartRows),
 			newPager(start, len(shown), findingsPerPage, len(rest) > len(shown),
 				func(start int) string { return s.link("findings", folder.Path, params, "start", start) })}
 	})
@@ -79,26 +90,39 @@ func (s *server) overview(r *request) (http.HandlerFunc, error) {
 		return nil, err
 	}
 	return s.folderPage(r, "overview", listing, func(folder *browse.Folder, _ url.Values) any {
+		ran := folder.Chart(browse.Summary.Verdicts, chartRows)
+		if !ran.HasFolders {
+			ran = browse.Chart{} // a file has one verdict, and the folder's page lists those
+		}
 		all := folder.Summary
 		all.Name = "All"
-		ran := browse.Most([]browse.Summary{all}, browse.Summary.Verdicts, 1)
+		ran.Bars = append(browse.Most([]browse.Summary{all}, browse.Summary.Verdicts, 1), ran.Bars...)
 		strength, _ := r.Strength(folder, chartRows) // the verdicts have just been read from the same cache
 		return struct {
 			*browse.Folder
 			Strength   browse.Strength
-			Worst, Ran []browse.Summary
-		}{folder, strength, browse.Most(folder.Entries, browse.Summary.Findings, chartRows), append(ran, browse.Most(folder.Folders(), browse.Summary.Verdicts, chartRows)...)}
+			Worst, Ran browse.Chart
+		}{folder, strength, folder.Chart(browse.Summary.Findings, chartRows), ran}
 	})
 }
 
 func (s *server) ops(r *request) (http.HandlerFunc, error) {
-	coverage, err := r.Coverage(r.ctx, r.path, r.params.Get("ops"), chartRows)
+	start, err := r.whole("start", 0)
 	if err != nil {
 		return nil, err
+	}
+	prefix := r.params.Get("ops")
+	coverage, err := r.Coverage(r.ctx, browse.CoverageRequest{Folder: r.path, Prefix: prefix, Rows: chartRows, FirstRare: start, Rare: rarePerPage})
+	if err != nil {
+		return nil, err
+	}
+	linkTo := func(start int) string {
+		return s.link("overview", r.path, "ops", prefix, "start", start) + "#ops-filter"
 	}
 	return s.render(http.StatusOK, "ops", struct {
 		*browse.Coverage
 		Folder  string
 		Largest int
-	}{coverage, r.path, slices.Max(append(slices.Concat(coverage.Tests...), 0))})
+		Pager   pager
+	}{coverage, r.path, slices.Max(append(slices.Concat(coverage.Tests...), 0)), newPager(start, len(coverage.Rarest), rarePerPage, coverage.MoreRare, linkTo)})
 }

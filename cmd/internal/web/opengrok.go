@@ -8,6 +8,7 @@ import (
 	"math"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -30,17 +31,28 @@ func openGrokQuery(params url.Values) string {
 		} else if field == "type" {
 			value = cmp.Or(types[value], value)
 		}
-		node, _ := syntax.Parse(field + ":" + value)
-		if _, isTerm := node.(*syntax.Term); !isTerm {
-			value = "(" + value + ")"
-		}
-		terms = append(terms, field+":"+value)
+		terms = append(terms, inField(field, value))
 	}
 	own := strings.TrimSpace(params.Get("q"))
 	if own == "" || len(terms) == 0 {
 		return own + strings.Join(terms, " ")
 	}
 	return "(" + own + ") " + strings.Join(terms, " ")
+}
+
+// inField puts a query under a field. It needs no brackets if it is one term with no sign and no field of its own.
+func inField(field, value string) string {
+	short, grouped := field+":"+value, field+":("+value+")"
+	asShort, _ := syntax.Parse(short)
+	if _, isTerm := asShort.(*syntax.Term); !isTerm {
+		return grouped
+	}
+	asGrouped, err := syntax.Parse(grouped)
+	term, isTerm := asGrouped.(*syntax.Term)
+	if err != nil || asGrouped.String() == asShort.String() || isTerm && !slices.Contains(query.Fields(), term.Field) {
+		return short
+	}
+	return grouped
 }
 
 // apiHit is a line in OpenGrok's API. Line is HTML there, with <b> around each match.

@@ -19,6 +19,7 @@ type page struct {
 	Section string // the tab that it belongs to
 	// Folder is where the tabs lead. The search box offers to stay in Within, if that is set.
 	Folder, Within string
+	Aside          string // what the side column holds, if there is one
 	Crumbs         []crumb
 	Params         url.Values // those that make up the view
 	Data           any
@@ -98,10 +99,14 @@ func sendJSON(status int, value any) http.HandlerFunc {
 type pager struct {
 	First, Last    int // counted from 1
 	Previous, Next string
+	Restart        string // leads to the first page, from one that lies past the end
 }
 
 func newPager(start, shown, perPage int, more bool, linkTo func(start int) string) pager {
 	p := pager{First: start + 1, Last: start + shown}
+	if start > 0 && shown == 0 {
+		return pager{Restart: linkTo(0)}
+	}
 	if start > 0 {
 		p.Previous = linkTo(max(0, start-perPage))
 	}

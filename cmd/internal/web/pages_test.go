@@ -30,8 +30,6 @@ func TestSearch(t *testing.T) {
 	s.expect("/search?q=nowhere", 200, "Nothing matches")
 	s.expect("/part/counts?q=IV1", 200, "7 lines in 3 files", "loops 2 6", "text 1 1", "check 1 4", "dead 1 1", "comment 1 1", "capture 1 5", "word 2 2")
 	s.expect("/part/counts?q=IV1&in=check", 200, "4 lines in 1 file")
-	s.expect("/part/counts?q=refs:canonicalise", 200, "0 files", "refs:canonicalize")
-	s.expect("/part/counts?q=op:scf.fro", 200, "0 files", "op:scf.for")
 	s.expect("/search?q=op:scf.for&folder=text", 200, "Search without the filters")
 	s.expect("/part/complete?q=op:tensor.e", 200, `["op:tensor.extract"]`)
 	s.expect("/part/complete?q=passw", 200, `[]`)
@@ -124,7 +122,7 @@ func TestEveryLinkLeadsSomewhere(t *testing.T) {
 	links := regexp.MustCompile(`(?:href|src|action)="(/[^"]*)`)
 	for ; len(queue) > 0; queue = queue[1:] {
 		response, page := s.get(queue[0])
-		if response.StatusCode != 200 && !strings.Contains(queue[0], "status:") {
+		if response.StatusCode != 200 {
 			t.Errorf("%s gives status %d", queue[0], response.StatusCode)
 		}
 		if strings.Contains(queue[0], "/raw/") || strings.Contains(queue[0], "/search") {
@@ -203,7 +201,7 @@ func TestFindingsFollowFilesOutsideTheServedFolder(t *testing.T) {
 	for range 2 { // the first visit may build the index
 		s.expect("/findings/", 200, "unused-prefix")
 	}
-	s.write("lit.local.cfg", "flags = '--allow-unused-prefixes'\n")
+	s.write("lit.cfg", "config.substitutions.append(('FileCheck', 'FileCheck --allow-unused-prefixes'))\n")
 	s.expect("/findings/", 200, "!unused-prefix")
 }
 

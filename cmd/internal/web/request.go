@@ -54,6 +54,9 @@ func (s *server) work(w http.ResponseWriter, r *http.Request, in *lane, do actio
 	if err != nil {
 		return nil, browse.Refusal("the address is malformed: " + err.Error())
 	}
+	if params.Get("r") != "" { // OpenGrok's revision
+		return nil, errRevision
+	}
 	if params.Has(patience) {
 		in = &s.tables
 	} else if in == &s.pages && browse.IsWide(openGrokQuery(params)) {

@@ -21,5 +21,5 @@ func.func @f(%n: index) {
 	s.expect("/part/rewrites/", 200, "1 op of scf to cf, by convert-scf-to-cf")
 	s.expect("/part/rewrites/?ops=arith.", 200, "!scf")
 	s.expect("/search?q=op:scf.*+becomes:cf.*+type:mlir", 200, "lower.mlir", "4 scf.for")
-	s.expect("/part/counts?q=op:scf.for+inside:func.fnuc", 200, "did you mean func.func?")
+	s.expect("/search?q=op:scf.for+inside:func.fnuc", 200, "Did you mean func.func?")
 }

@@ -2,8 +2,11 @@ package web
 
 import (
 	"cmp"
+	"errors"
+	"maps"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -21,6 +24,13 @@ const (
 	completions     = 12
 )
 
+const (
+	// ownFiles, at the end of the parameter folder, leaves out the folders in it.
+	ownFiles = "*"
+	// among is the parameter for browse.Search.Among. It starts with a slash, so that the root has a name.
+	among = "among"
+)
+
 // searchParams keeps the parameters that say what is searched, with OpenGrok's folded into q.
 func searchParams(all url.Values) url.Values {
 	params := url.Values{}
@@ -31,12 +41,21 @@ func searchParams(all url.Values) url.Values {
 			params.Set(name, value)
 		}
 	}
+	if params.Has("folder") && all.Get(among) != "" {
+		params.Set(among, all.Get(among))
+	}
 	return params
 }
 
 func (r *request) search() (search browse.Search, params url.Values, err error) {
 	params = searchParams(r.params)
 	search = browse.Search{Query: params.Get("q"), Folder: params.Get("folder"), Place: params.Get("in"), Kind: params.Get("kind")}
+	if path.Base(search.Folder) == ownFiles {
+		search.Folder, search.Direct = corpus.Parent(search.Folder), true
+	}
+	if params.Has(among) {
+		search.Among = new(strings.Trim(params.Get(among), "/"))
+	}
 	if search.Scope, err = query.ParseScope(cmp.Or(params.Get("scope"), query.ScopeNames()[0])); err != nil {
 		return search, nil, browse.Refusal(err.Error())
 	}
@@ -70,15 +89,31 @@ func (s *server) search(r *request) (http.HandlerFunc, error) {
 		return s.home(r)
 	}
 	perPage := min(cmp.Or(files, filesPerPage), maxFilesPerPage)
-	matches, more, err := r.matches(search, browse.Page{Start: start, Files: perPage, Lines: linesPerFile})
+	matches, more, err := r.matches(search, browse.Page{Start: start, Files: perPage, Lines: linesPerFile, EachTerm: true, Reasons: true})
+	if _, isFault := errors.AsType[*syntax.Error](err); isFault {
+		return nil, pastedText{err, r.AsText(r.ctx, search)}
+	}
 	if err != nil {
 		return nil, err
 	}
-	p := r.page("search", cmp.Or(search.Folder, r.Top), struct {
-		Matches []*browse.Match
-		Pager   pager
-	}{matches, newPager(start, len(matches), perPage, more, func(start int) string { return s.link("search", "", params, "n", files, "start", start) })})
-	p.Title, p.Params = search.Query, params
+	data := struct {
+		Matches   []*browse.Match
+		Pager     pager
+		RankLimit int
+		Advice    query.Advice
+		Other     string // another reading of the query
+	}{Matches: matches, RankLimit: r.RankLimit(search)}
+	data.Pager = newPager(start, len(matches), perPage, more, func(start int) string { return s.link("search", "", params, "n", files, "start", start) })
+	if start == 0 && len(matches) == 0 {
+		data.Advice = r.Advise(r.ctx, search)
+	} else if start == 0 {
+		data.Other = r.OtherReading(r.ctx, search)
+	}
+	p := r.page("search", cmp.Or(search.Folder, r.Top), data)
+	p.Title, p.Params, p.Aside = search.Query, params, "the counts"
+	if search.Direct {
+		p.Within = params.Get("folder")
+	}
 	return s.render(http.StatusOK, "search", p)
 }
 
@@ -88,22 +123,23 @@ func (s *server) facets(r *request) (http.HandlerFunc, error) {
 	if err != nil {
 		return nil, err
 	}
-	data := struct {
-		*browse.Counts
-		Params url.Values
-		Near   []string
-		Hint   string
-	}{Params: params}
-	if data.Counts, err = r.Counts(r.ctx, search, r.params.Has(patience)); err == nil && data.Files == 0 {
-		data.Near, err = r.Near(r.ctx, search)
-		if len(data.Near) == 0 {
-			data.Hint = r.Hint(r.ctx, search)
-		}
-	}
+	counts, err := r.Counts(r.ctx, search, r.params.Has(patience))
 	if err != nil {
 		return nil, err
 	}
-	return s.render(http.StatusOK, "counts", data)
+	for i := range counts.Folders {
+		if folder := &counts.Folders[i]; folder.Direct {
+			folder.Name, folder.Label = path.Join(folder.Name, ownFiles), "in "+path.Base("/"+r.Name()+"/"+folder.Name)+" itself"
+		}
+	}
+	inFolder := maps.Clone(params)
+	if r.RankLimit(search) > 0 && search.Among == nil {
+		inFolder.Set(among, "/"+search.Folder)
+	}
+	return s.render(http.StatusOK, "counts", struct {
+		*browse.Counts
+		Params, InFolder url.Values // InFolder is what a link to a folder starts from
+	}{counts, params, inFolder})
 }
 
 // more is OpenGrok's page "Lines Matching": all the hits in one file.
@@ -129,7 +165,7 @@ func (s *server) more(r *request) (http.HandlerFunc, error) {
 		Pager pager
 	}{match, newPager(start, len(match.Lines), linesPerPage, start+linesPerPage < match.Total,
 		func(start int) string { return s.link("more", listing.Path, params, "start", start) })})
-	p.Folder, p.Within, p.Params = corpus.Parent(listing.Path), search.Folder, params
+	p.Folder, p.Within, p.Params = corpus.Parent(listing.Path), params.Get("folder"), params
 	return s.render(http.StatusOK, "more", p)
 }
 
@@ -137,6 +173,7 @@ func (s *server) complete(r *request) (http.HandlerFunc, error) {
 	if len(r.params.Get("q")) > syntax.MaxLength {
 		return nil, browse.Refusal("the query is over the limit of " + count(syntax.MaxLength, "byte"))
 	}
-	queries, err := r.Complete(r.ctx, r.params.Get("folder"), r.params.Get("q"), completions)
+	folder := strings.TrimSuffix(r.params.Get("folder"), ownFiles)
+	queries, err := r.Complete(r.ctx, folder, r.params.Get("q"), completions)
 	return sendJSON(http.StatusOK, append([]string{}, queries...)), err
 }

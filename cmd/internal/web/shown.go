@@ -12,16 +12,19 @@ import (
 
 // A fileView is what a request asks to see in a file.
 type fileView struct {
-	search  browse.Search
-	runLine int
-	params  url.Values // those that say so
+	search browse.Search
+	run    browse.RunChoice
+	params url.Values // those that say so
 }
 
 func (r *request) fileView() (view fileView, err error) {
-	var badRun error
 	view.search, view.params, err = r.search()
-	if view.runLine, badRun = r.whole("run", 0); err == nil && view.runLine != 0 {
-		view.params.Set("run", r.params.Get("run"))
+	line, badRun := r.whole("run", 0)
+	view.run = browse.RunChoice{Test: r.params.Get("test"), Line: line}
+	for _, name := range []string{"run", "test"} {
+		if err == nil && r.params.Get(name) != "" {
+			view.params.Set(name, r.params.Get(name))
+		}
 	}
 	return view, cmp.Or(err, badRun)
 }
@@ -32,7 +35,7 @@ func (r *request) annotate(file *browse.File, view fileView) error {
 			return err
 		}
 	}
-	return r.Annotate(r.ctx, file, view.runLine)
+	return r.Annotate(r.ctx, file, view.run)
 }
 
 // A shown is the file of the last page. The script asks for each further chunk of it, and to read, audit and match all

@@ -37,7 +37,7 @@ func newSite(t *testing.T, changes ...func(*web.Config)) *site {
 	check(t, err)
 	check(t, txtar.Write(archive, root))
 	config := web.Config{
-		Site:    &browse.Site{Dir: root, Request: query.Request{Rank: rank.Tests, RankLimit: 10}},
+		Site:    &browse.Site{Dir: root, Request: query.Request{Rank: rank.Tests, RankLimit: 10, Statuses: statuses, Outputs: suite.Outputs}},
 		Timeout: time.Minute,
 		Warn:    func(err error) { t.Error("the server failed:", err) },
 	}
@@ -47,6 +47,15 @@ func newSite(t *testing.T, changes ...func(*web.Config)) *site {
 	server := httptest.NewServer(web.New(config))
 	t.Cleanup(server.Close)
 	return &site{t, root, server.URL}
+}
+
+func statuses(c *corpus.Corpus) (map[string]string, error) {
+	states, err := suite.States(c, "")
+	names := map[string]string{}
+	for path, state := range states {
+		names[path] = string(state)
+	}
+	return names, err
 }
 
 func check(t testing.TB, err error) {
@@ -63,12 +72,14 @@ func (s *site) write(path, text string) {
 	check(s, os.WriteFile(file, []byte(text), 0o666))
 }
 
-func (s *site) runTests(paths ...string) {
+func (s *site) runTests(paths ...string) { s.runWith(suite.Options{}, paths...) }
+
+func (s *site) runWith(options suite.Options, paths ...string) {
 	c, err := corpus.Open(s.root)
 	check(s, err)
 	plan, err := suite.Select(s.Context(), c, suite.Selection{Targets: paths})
 	check(s, err)
-	check(s, plan.Run(s.Context(), suite.Options{}, func(*results.Record) {}))
+	check(s, plan.Run(s.Context(), options, func(*results.Record) {}))
 }
 
 func fetch(request *http.Request) (*http.Response, string, error) {

@@ -6,10 +6,14 @@
   let asking = new AbortController();
   let timer;
   let chosen = -1;
+  let offered = [];
 
+  /** The list shows only the last term of each query, since the rest is the same in all. */
   function offer(queries) {
+    offered = queries;
+    const start = box.value.lastIndexOf(" ") + 1;
     list.replaceChildren(...queries.map((query, i) =>
-      Object.assign(document.createElement("li"), { id: "completion" + i, role: "option", textContent: query })));
+      Object.assign(document.createElement("li"), { id: "completion" + i, role: "option", textContent: query.slice(start) })));
     list.hidden = queries.length === 0;
     box.ariaExpanded = !list.hidden;
     choose(-1);
@@ -35,8 +39,8 @@
     if (text) offer(JSON.parse(text).filter((query) => query !== box.value));
   }
 
-  function accept(item) {
-    box.value = item.textContent;
+  function accept(index) {
+    box.value = offered[index];
     withdraw();
     if (box.value.endsWith(":")) ask();
   }
@@ -44,9 +48,9 @@
   box.addEventListener("input", () => {
     clearTimeout(timer);
     asking.abort();
-    choose(-1);
-    if (box.value.trim() && box.selectionStart === box.value.length) timer = setTimeout(ask, 80);
-    else offer([]);
+    const atEnd = box.value.trim() && box.selectionStart === box.value.length;
+    offer(offered.filter((query) => atEnd && query.startsWith(box.value) && query !== box.value));
+    if (atEnd) timer = setTimeout(ask, 80);
   });
   box.addEventListener("blur", withdraw);
   box.addEventListener("keydown", (event) => {
@@ -55,9 +59,12 @@
     if (step && count > 0) {
       event.preventDefault();
       choose((chosen + 1 + step + count + 1) % (count + 1) - 1);
-    } else if ((event.key === "Enter" || event.key === "Tab") && chosen >= 0) {
-      accept(list.children[chosen]);
-      if (event.key === "Tab" || box.value.endsWith(":")) event.preventDefault();
+    } else if (event.key === "Tab" && !event.shiftKey && (chosen >= 0 || count === 1)) {
+      event.preventDefault();
+      accept(Math.max(chosen, 0));
+    } else if (event.key === "Enter" && chosen >= 0) {
+      accept(chosen);
+      if (box.value.endsWith(":")) event.preventDefault();
     } else if (event.key === "Escape") {
       if (count > 0) withdraw();
       else box.blur();
@@ -65,6 +72,6 @@
   });
   list.addEventListener("mousedown", (event) => {
     event.preventDefault(); // the box keeps the focus
-    if (event.target.parentElement === list) accept(event.target);
+    if (event.target.parentElement === list) accept([...list.children].indexOf(event.target));
   });
 }

@@ -44,10 +44,41 @@ addEventListener("click", (event) => {
   loadPart(link, link.dataset.fetch);
 });
 
+/** The height in the window from which nothing that sticks to its top hides the page. */
+function topOfView() {
+  const stuck = [...document.querySelectorAll("header, .title")].filter((bar) => getComputedStyle(bar).position === "sticky");
+  return Math.max(0, ...stuck.map((bar) => bar.getBoundingClientRect().bottom));
+}
+
+function isInView(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom > topOfView() && top < innerHeight;
+}
+
+/** Goes on from the link that has the focus or, if the reader has scrolled away from that, from what is in view. */
 function stepThroughLinks(direction) {
   const links = [...document.querySelectorAll(".hit, .step")];
-  links[Math.max(0, links.indexOf(document.activeElement) + direction)]?.focus();
+  const at = links.indexOf(document.activeElement);
+  if (at >= 0 && isInView(links[at])) return links[at + direction]?.focus();
+  const top = topOfView();
+  const next = direction > 0
+    ? links.find((link) => link.getBoundingClientRect().top >= top)
+    : links.findLast((link) => link.getBoundingClientRect().bottom <= innerHeight);
+  next?.focus({ preventScroll: isInView(next) });
 }
+
+// A skip link moves only the focus, since the address of a file says what is lit.
+for (const link of document.querySelectorAll(".skip")) {
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    const target = document.querySelector(link.hash);
+    target.tabIndex = -1;
+    target.focus();
+  });
+}
+
+// After Back, the controls are to say what the page shows, and not what was last asked from it.
+addEventListener("pageshow", (event) => event.persisted && document.querySelector("header form").reset());
 
 /** What each key does. The page of a file changes some. */
 const keys = {

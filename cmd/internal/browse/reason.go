@@ -1,0 +1,44 @@
+package browse
+
+import (
+	"context"
+
+	"litscope/store/results"
+	"litscope/validate/explain"
+	"litscope/validate/suite"
+)
+
+// A Reason says in one line why a test failed.
+type Reason struct {
+	Status    results.Status
+	Directive string // the first that fails, if one does
+	Text      string
+}
+
+// Reason returns nil unless a test's last run failed and is current.
+func (v *Visit) Reason(ctx context.Context, path string) (*Reason, error) {
+	kept, err := suite.Load(v.Corpus, path)
+	if kept == nil || kept.State != suite.Fail {
+		return nil, err
+	}
+	reason := &Reason{Status: kept.Result.Status}
+	account := explain.NewAccount(path, kept.Result).WithChecks(ctx, v.Corpus, nil)
+	if account != nil {
+		reason.Text = account.Headline()
+	}
+	if account != nil && account.Check() != nil {
+		reason.Directive = account.Check().Directive.Text
+	}
+	return reason, nil
+}
+
+// AddReasons says why the first few of the failing tests in a folder itself fail.
+func (v *Visit) AddReasons(ctx context.Context, folder *Folder, limit int) (err error) {
+	for i := 0; i < len(folder.Entries) && limit > 0 && err == nil; i++ {
+		if entry := &folder.Entries[i]; !entry.IsFolder && entry.Fail > 0 {
+			entry.Reason, err = v.Reason(ctx, entry.Path)
+			limit--
+		}
+	}
+	return err
+}
