@@ -66,7 +66,9 @@ func (j *judge) cutIntoBlocks() {
 	for _, b := range j.blocks {
 		b.Checks = b.to - b.from
 		j.findOwnLines(b)
-		b.function = j.output.functionAt(b.first).name
+		f := j.output.functionAt(b.first)
+		b.function, b.partial = f.name, f != j.output.rest && b.first > f.first
+		b.purpose = j.readPurpose(b)
 		b.onlyForbids = !slices.ContainsFunc(directives[b.from:b.to], func(d syntax.Directive) bool { return d.Kind != syntax.Not })
 	}
 }

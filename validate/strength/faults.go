@@ -213,15 +213,3 @@ func (r *reading) commutes(l *line) bool {
 	// The operands of these are sums, products or sets as a rule.
 	return mayCommute(name) || strings.HasPrefix(name, "affine.") && stemOf(name) != "load" && stemOf(name) != "store"
 }
-
-// sortByInterest puts first the faults that show a gap best: those on a line that a check does look at.
-func sortByInterest(faults []Fault) {
-	order := []Kind{Restore, Operand, Swap, Sibling, Predicate, Drop, Constant, Flag, Map, Attribute, Repeat, Type}
-	rank := func(f Fault) int {
-		if f.Looked || f.Kind == Restore {
-			return slices.Index(order, f.Kind)
-		}
-		return len(order) + slices.Index(order, f.Kind)
-	}
-	slices.SortStableFunc(faults, func(a, b Fault) int { return rank(a) - rank(b) })
-}

@@ -29,7 +29,7 @@ func (m *mutator) changeWords(l *line) {
 			return // a memory operand or a location only describes
 		}
 		text, kind := m.spelt(w.Span), Constant
-		if m.language == ir.MLIR && len(open) > 0 && m.is(l, open[0], "{", "<") && !isConstant(l) {
+		if m.language == ir.MLIR && len(open) > 0 && m.is(l, open[0], "{", "<") && !isConstant(l) || m.annotates(l, i) {
 			kind = Attribute
 		}
 		switch {
@@ -49,7 +49,7 @@ func (m *mutator) changeWords(l *line) {
 			m.dropWords(Flag, l, i, m.partEnd(l, i+2)+1)
 		case isLLVMAttribute(text) && m.language == ir.LLVM:
 			m.dropWords(Attribute, l, i, i+1)
-		case kind == Attribute && l.twin != nil && m.is(l, open[len(open)-1], "{") && m.is(l, i-1, "{", ",") && m.is(l, i+1, "=", ",", "}"):
+		case kind == Attribute && m.language == ir.MLIR && l.twin != nil && m.is(l, open[len(open)-1], "{") && m.is(l, i-1, "{", ",") && m.is(l, i+1, "=", ",", "}"):
 			m.dropEntry(l, i)
 		}
 	}

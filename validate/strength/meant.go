@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"litscope/corpus/ir"
 	"litscope/filecheck"
@@ -45,11 +43,12 @@ func (j *judge) judgeIntent(b *block) {
 		onlyTidied = onlyTidied && (isConstant(l) || !l.differs())
 	}
 	c := j.readClaim(b, lost)
-	refuses := namesARefusal(b.Label) || b.label < 0 && namesARefusal(path.Base(j.Path))
 	switch {
 	case c.mistaken != "":
 		b.Hint = c.mistaken
-	case refuses || onlyTidied:
+	case b.purpose.survival:
+		b.Meant = true
+	case b.purpose.refusal || onlyTidied:
 		b.Meant = c.keeps || c.forbids
 	case c.forbids:
 		b.Meant = !c.made || j.output.language != ir.MLIR // in MLIR, a script for the pass may name the op too
@@ -77,22 +76,27 @@ func (j *judge) readClaim(b *block, lost map[opKind]bool) (c claim) {
 		}
 		if j.isSubject(l) {
 			c.keeps, c.lost, c.made = true, c.lost || lost[opKind{l.name, l.callee}], c.made || l.twin == nil && !j.output.endsBlock(l)
-			c.respelt = c.respelt || l.twin != nil && l.twin.shape != l.shape
+			c.respelt = c.respelt || j.isRespelt(l)
 		}
 	}
 	return c
 }
 
+// isRespelt reports whether the passes changed the words of an op, other than its annotations.
+func (j *judge) isRespelt(l *line) bool {
+	return l.twin != nil && j.output.essence(l) != j.before.essence(l.twin)
+}
+
 // mistakeIn says why a -NOT fails to forbid what the passes remove, where it was plainly meant to.
 func (j *judge) mistakeIn(b *block, directive int, lost map[opKind]bool) string {
 	f := j.output.functionAt(b.first)
-	if f.twin == nil || f == j.output.rest || j.matches[directive].Step != nil && len(j.matches[directive].Uses) > 0 {
+	if f.twin == nil || f == j.output.rest || b.partial || j.matches[directive].Step != nil && len(j.matches[directive].Uses) > 0 {
 		return ""
 	}
 	pattern := strings.Trim(string(j.File.Directives[directive].Pattern.In(j.File.Text)), `"`)
 	if j.matchesIn(directive, j.before.body(f.twin)) {
 		fewer := j.output.language == ir.MLIR && lost[opKind{name: pattern}]
-		if !fewer && j.matchesIn(directive, j.output.body(f)) { // it forbids one more, in a certain place
+		if (!fewer || b.purpose.refusal) && j.matchesIn(directive, j.output.body(f)) { // it forbids one more, in a certain place
 			return ""
 		}
 		return fmt.Sprintf("the -NOT on line %d does not cover the place where the input has what it forbids", j.fileLine(directive))
@@ -138,27 +142,6 @@ func (j *judge) isSubject(l *line) bool {
 
 func (r *reading) body(f *function) []byte {
 	return r.Text[r.lines.Span(f.first).End:r.lines.Span(f.last).End]
-}
-
-// namesARefusal knows names such as @do_not_fold, @transpose_nofold and @negativeTest.
-func namesARefusal(name string) bool {
-	var spaced strings.Builder
-	previous := ' '
-	for _, c := range name {
-		if unicode.IsUpper(c) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(c))
-		previous = c
-	}
-	const refusals = " no not non dont donot doesnt cant cannot never neg negative unsupported invalid illegal unsafe fail fails failure " +
-		"keep keeps preserve preserves preserved retain skip bail unchanged mismatch mismatched nofold nofuse noopt "
-	for word := range strings.FieldsFuncSeq(spaced.String(), func(c rune) bool { return !unicode.IsLetter(c) }) {
-		if among(word, refusals) || strings.HasPrefix(word, "un") && strings.HasSuffix(word, "able") && word != "unreachable" {
-			return true
-		}
-	}
-	return false
 }
 
 // markVariants compares the blocks of a test's calls. One that only forbids what another RUN line goes on to check is meant to be blind.

@@ -45,6 +45,8 @@ type Block struct {
 	doubtful    bool   // it is blind, but checks an op that is still there, so it may well be meant
 	bare        bool   // it is blind, and checks no op and no value
 	onlyForbids bool
+	partial     bool // its label stands inside a function, so other blocks tell the rest
+	purpose     purpose
 }
 
 // A Fault is one plausible miscompile: a line of the output, and what takes its place.
@@ -60,6 +62,8 @@ type Fault struct {
 	CheckLine int  `json:"-"`
 	Looked    bool `json:"-"` // that directive does match on the line
 
+	// aimed says that it changes what a line computes, and that a check is there for what the passes did to that line.
+	aimed  bool
 	brings string // the op that it adds, as a -NOT would spell it
 }
 
@@ -181,6 +185,7 @@ func (j *judge) tryFaults(b *block) (err error) {
 		b.Faults++
 		if missed {
 			fault.CheckLine, fault.Looked = j.nearestCheck(b, fault.Line)
+			fault.aimed = j.isAimedAt(b, fault)
 			b.Missed = append(b.Missed, fault)
 			continue
 		}
@@ -189,7 +194,7 @@ func (j *judge) tryFaults(b *block) (err error) {
 			b.Stopped = append(b.Stopped, fault)
 		}
 	}
-	sortByInterest(b.Missed)
+	b.sortByInterest()
 	return nil
 }
 

@@ -108,44 +108,6 @@ func leastShare(p float64, all int) float64 {
 	return (p + z*z/(2*n) - z*math.Sqrt(p*(1-p)/n+z*z/(4*n*n))) / (1 + z*z/n)
 }
 
-// Rank puts the weakest blocks first. The order does not depend on the one that they came in.
-func Rank(blocks []Block) {
-	slices.SortFunc(blocks, func(a, b Block) int {
-		return cmp.Or(cmp.Compare(b.weakness(), a.weakness()), strings.Compare(a.Path, b.Path), a.Line-b.Line, a.RunLine-b.RunLine, a.Caught-b.Caught)
-	})
-}
-
-// Weak reports whether a block has a gap that its author did not mean.
-func (b *Block) Weak() bool { return !b.Meant && (b.Blind || len(b.Missed) > 0) }
-
-// weakness ranks by how sure it is that the author would want the gap closed.
-func (b *Block) weakness() float64 {
-	if !b.Weak() {
-		return -1
-	}
-	// More faults than a few say only that the change is large, and then the checks are likely a choice from it.
-	const enough = 8
-	tried := min(b.Faults, enough)
-	weakness := leastShare(float64(len(b.Missed))/float64(max(b.Faults, 1)), tried)
-	weakness *= math.Sqrt(float64(tried) / float64(max(b.Faults, 1)))
-	overlooked := 0 // in what the program computes, on a line that a check does match
-	for _, fault := range b.Missed {
-		if fault.Looked && slices.Contains([]Kind{Operand, Swap, Sibling, Predicate}, fault.Kind) {
-			overlooked++
-		}
-	}
-	weakness *= (1 + float64(overlooked)/float64(max(len(b.Missed), 1))) / 2
-	switch {
-	case b.Checks == 0 || b.bare || b.Variant: // a bare label often only shows that a tool does not crash
-		return weakness / 2
-	case b.Blind && b.Hint != "":
-		return weakness + 2
-	case b.Blind && len(b.Missed) > 0 && !b.doubtful:
-		return weakness + 1
-	}
-	return weakness
-}
-
 // PassNames names a block's passes for a sentence.
 func (b *Block) PassNames() string {
 	const most = 3

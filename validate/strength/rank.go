@@ -1,0 +1,96 @@
+package strength
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"litscope/corpus/ir"
+)
+
+// Rank puts the weakest blocks first. The order does not depend on the one that they came in.
+func Rank(blocks []Block) {
+	slices.SortFunc(blocks, func(a, b Block) int {
+		return cmp.Or(cmp.Compare(b.weakness(), a.weakness()), strings.Compare(a.Path, b.Path), a.Line-b.Line, a.RunLine-b.RunLine, a.Caught-b.Caught)
+	})
+}
+
+// Weak reports whether a block has a gap that its author did not mean.
+func (b *Block) Weak() bool { return !b.Meant && (b.Blind || len(b.Missed) > 0) }
+
+// weakness ranks by how sure it is that the author would want the gap closed.
+func (b *Block) weakness() float64 {
+	if !b.Weak() {
+		return -1
+	}
+	weakness := b.missedShare()
+	switch {
+	case b.Checks == 0 || b.bare || b.Variant || b.purpose.survival: // a bare label often only shows that a tool does not crash
+		return weakness / 4
+	case b.Blind && b.Hint != "":
+		return weakness + 2
+	case b.partial || b.purpose.refusal:
+		return weakness / 2
+	case b.Blind && len(b.Missed) > 0 && !b.doubtful:
+		return weakness + 1
+	}
+	return weakness
+}
+
+// missedShare is the least share of its faults that a block is likely to miss. One that no check is aimed at counts for little.
+func (b *Block) missedShare() float64 {
+	const aside = 0.15
+	missed := 0.0
+	for _, fault := range b.Missed {
+		if fault.aimed {
+			missed++
+		} else {
+			missed += aside
+		}
+	}
+	// More faults than a few say only that the change is large, and then the checks are likely a choice from it.
+	const enough = 8
+	all, tried := float64(max(b.Faults, 1)), min(b.Faults, enough)
+	return leastShare(missed/all, tried) * math.Sqrt(float64(tried)/all)
+}
+
+// isAimedAt reports whether a fault changes what an op computes, where a check spells some of what the passes did to that op.
+// A check that goes on to the op's metadata is there for that.
+func (j *judge) isAimedAt(b *block, fault Fault) (aimed bool) {
+	r, l := j.output, j.output.line(fault.Line)
+	if !slices.Contains([]Kind{Operand, Swap, Sibling, Predicate, Constant}, fault.Kind) || l.indent == 0 && r.language != ir.MLIR {
+		return false
+	}
+	for _, m := range j.matches[b.from:b.to] {
+		if m.first > l.number || m.last < l.number {
+			continue
+		}
+		for i, w := range l.words {
+			if w.kind == markWord || w.End <= m.Start || m.End <= w.Start {
+				continue
+			}
+			if r.language == ir.LLVM && r.Text[w.Start] == '!' {
+				return false
+			}
+			aimed = aimed || w.changed && !r.annotates(l, i)
+		}
+	}
+	return aimed
+}
+
+// sortByInterest puts first the faults that show a block's gap best. A removed op that is back does so only in a blind block.
+func (b *Block) sortByInterest() {
+	order := []Kind{Restore, Operand, Swap, Sibling, Predicate, Drop, Constant, Flag, Map, Attribute, Repeat, Type}
+	rank := func(f Fault) int {
+		place := slices.Index(order, f.Kind)
+		switch {
+		case f.aimed || f.Kind == Restore && b.Blind:
+			return place
+		case f.Looked || f.Kind == Restore:
+			return len(order) + place
+		}
+		return 2*len(order) + place
+	}
+	slices.SortStableFunc(b.Missed, func(a, b Fault) int { return rank(a) - rank(b) })
+}
