@@ -1,6 +1,9 @@
 package update
 
 import (
+	"path"
+	"strings"
+
 	"litscope/internal/diff"
 	"litscope/store/results"
 	"litscope/validate/explain"
@@ -55,6 +58,7 @@ func blocker(result *results.Result) *results.Failure {
 
 func (d *draft) toolFailed(run trial.Run, failure *results.Failure) *Refusal {
 	message := explain.ToolAccount(run.Job.Path, run.Result).Headline()
+	message = strings.ReplaceAll(message, d.Corpus.Abs(run.Job.Path), path.Base(run.Job.Path))
 	switch failure.Cause {
 	case results.MissingTool:
 		message += "; name its folder with --bin DIR"

@@ -8,6 +8,7 @@ import (
 
 	"litscope/corpus"
 	"litscope/internal/diff"
+	"litscope/internal/source"
 )
 
 // An Edit is what became of one line.
@@ -41,7 +42,7 @@ func NewReview(proposals []*Proposal) *Review {
 	byTitle := map[string][]*Edit{}
 	for _, p := range proposals {
 		for _, change := range p.Changes {
-			r.Edits[p] = append(r.Edits[p], editsOf(change, p.wholesale())...)
+			r.Edits[p] = append(r.Edits[p], p.editsOf(change)...)
 		}
 		for _, edit := range r.Edits[p] {
 			for _, title := range edit.Titles {
@@ -65,18 +66,7 @@ func NewReview(proposals []*Proposal) *Review {
 	return r
 }
 
-// wholesale returns the one title for all the edits of a script, or of --add.
-func (p *Proposal) wholesale() string {
-	if p.Added {
-		return "new checks"
-	}
-	if p.Script == "" {
-		return ""
-	}
-	return "written by " + p.Script[strings.LastIndexAny(p.Script, `/\`)+1:]
-}
-
-func editsOf(change corpus.Change, title string) (edits []*Edit) {
+func (p *Proposal) editsOf(change corpus.Change) (edits []*Edit) {
 	old, now := diff.Lines(change.Old), diff.Lines(change.New)
 	blocks := make([]int, len(now)+1) // by line
 	for i, line := range now {
@@ -85,7 +75,7 @@ func editsOf(change corpus.Change, title string) (edits []*Edit) {
 			blocks[i+1]++
 		}
 	}
-	for _, h := range diff.Hunks(old, now) {
+	for _, h := range hunksOfComments(old, now) {
 		line := h.New.Start + 1
 		for _, edit := range pairLines(old[h.Old.Start:h.Old.End], now[h.New.Start:h.New.End]) {
 			edit.Path, edit.Line, edit.Block = change.Path, line, blocks[min(line, len(now))]
@@ -98,18 +88,53 @@ func editsOf(change corpus.Change, title string) (edits []*Edit) {
 			}
 		}
 	}
-	if title == "" {
+	if p.Script == "" {
 		edits = joinMoves(edits)
 	}
 	for _, edit := range edits {
 		switch {
-		case title != "":
-			edit.Titles = []string{title}
+		case p.Script != "":
+			edit.Titles = []string{"written by " + p.Script[strings.LastIndexAny(p.Script, `/\`)+1:]}
+		case p.Added && edit.Old == "":
+			edit.Titles = []string{"new checks"}
 		case edit.Titles == nil:
 			edit.Titles, edit.Unusual = titlesOf(edit.Old, edit.New)
 		}
 	}
 	return edits
+}
+
+// hunksOfComments compares the other lines first, so that a check which passes a line of input is what has moved.
+func hunksOfComments(old, now []string) (hunks []diff.Hunk) {
+	oldInput, oldPlaces := inputOf(old)
+	newInput, newPlaces := inputOf(now)
+	var from diff.Hunk // the starts of the lines that are still to compare
+	compareUpTo := func(oldEnd, newEnd int) {
+		for _, h := range diff.Hunks(old[from.Old.Start:oldEnd], now[from.New.Start:newEnd]) {
+			h.Old = source.Span{Start: from.Old.Start + h.Old.Start, End: from.Old.Start + h.Old.End}
+			h.New = source.Span{Start: from.New.Start + h.New.Start, End: from.New.Start + h.New.End}
+			hunks = append(hunks, h)
+		}
+		from.Old.Start, from.New.Start = oldEnd+1, newEnd+1
+	}
+	if slices.Equal(oldInput, newInput) {
+		for i := range oldPlaces {
+			compareUpTo(oldPlaces[i], newPlaces[i])
+		}
+	}
+	compareUpTo(len(old), len(now))
+	return hunks
+}
+
+// inputOf returns the lines that are neither blank nor comments, and their places.
+func inputOf(lines []string) (input []string, places []int) {
+	for i, line := range lines {
+		text := strings.TrimSpace(line)
+		if text != "" && !strings.ContainsAny(text[:1], "/;#") {
+			input, places = append(input, line), append(places, i)
+		}
+	}
+	return input, places
 }
 
 // pairLines finds which new line each old one became, in order.

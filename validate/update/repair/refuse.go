@@ -124,8 +124,12 @@ func (p *plan) forbiddenText(force bool) *Refusal {
 			if len(lines) > 0 && !force {
 				return p.refusal(NotMatches, e.check, "output line %d has %q, which this forbids", lines[0]+1, p.patternOf(e.check))
 			}
-			if len(lines) > 0 {
-				p.drop(e)
+			if len(lines) == 0 {
+				continue
+			}
+			p.drop(e)
+			if len(p.onLine[lines[0]]) == 0 { // a check of the line pins the change
+				p.add(lines[0], 0)
 			}
 		}
 		for i := 0; !b.Holds && i < len(p.File.ImplicitNots); i++ {
