@@ -40,7 +40,8 @@ type Reader struct {
 
 	root   *os.File // kept open, so that the system need not walk down to it for each file
 	folder string   // of the last file
-	inner  *os.File // that folder, once a second file has been read in it
+	inner  *os.File // that folder, once a few files have been read in it
+	streak int      // how many
 	fd     descriptor
 	isOpen bool
 	cut    bool // the last Text stopped at a NUL
@@ -70,10 +71,12 @@ func (r *Reader) nearest(path string) (*os.File, string) {
 	folder := Parent(path)
 	if folder != r.folder {
 		r.closeFolder()
-		r.folder = folder
+		r.folder, r.streak = folder, 1
 		return r.root, path
 	}
-	if r.inner == nil && folder != "" {
+	const worthOpening = 4
+	r.streak++
+	if r.streak == worthOpening && folder != "" {
 		r.inner, _ = openFolder(r.Corpus.Abs(folder)) // opening the file will meet the same error
 	}
 	if r.inner == nil {

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"litscope/corpus"
 	"litscope/corpus/litconfig"
@@ -34,25 +33,7 @@ type tracker struct {
 	// touched has, while the watcher writes a layer, every path in which that layer can differ from the corpus.
 	touched map[string]bool
 
-	mutex     sync.Mutex
-	consulted map[string]fingerprint // files that shape the walk or the reading of tests, which may lie outside the tree
-}
-
-// fingerprint tells when a path that shapes the walk has changed. Of a folder only its presence counts.
-type fingerprint struct {
-	present bool
-	stamp   corpus.Stamp
-}
-
-func fingerprintOf(abs string) fingerprint {
-	if _, err := os.Lstat(abs); err != nil {
-		return fingerprint{stamp: 1}
-	}
-	file, err := (&corpus.Corpus{Root: abs}).Stat("")
-	if err != nil {
-		file.Stamp = 1
-	}
-	return fingerprint{true, file.Stamp}
+	consulted consulted
 }
 
 func newTracker(root, cache string) *tracker {
@@ -127,14 +108,7 @@ func (t *tracker) current(forQuery bool) (*Changes, error) {
 }
 
 func (t *tracker) walkReshaped(suspects []string) bool {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	for abs, before := range t.consulted {
-		if now := fingerprintOf(abs); now.present != before.present || !now.stamp.Same(before.stamp) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(suspects, func(suspect string) bool {
+	return t.consulted.changed() || slices.ContainsFunc(suspects, func(suspect string) bool {
 		return corpus.ShapesWalk(path.Base(suspect)) || litconfig.IsFile(path.Base(suspect))
 	})
 }
@@ -144,23 +118,14 @@ func (t *tracker) consultConfiguration(abs string) {
 	_, inside := (&corpus.Corpus{Root: t.root}).Rel(abs)
 	info, err := os.Lstat(abs)
 	if !inside || !litconfig.IsFile(filepath.Base(abs)) || err == nil && !info.Mode().IsRegular() {
-		t.consult(abs)
-	}
-}
-
-func (t *tracker) consult(abs string) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	if _, known := t.consulted[abs]; !known {
-		t.consulted[abs] = fingerprintOf(abs)
+		t.consulted.add(abs)
 	}
 }
 
 func (t *tracker) sweepAll() (err error) {
-	t.mutex.Lock()
-	t.consulted, t.touched = map[string]fingerprint{}, nil
-	t.mutex.Unlock()
-	t.consult((&corpus.Corpus{Root: t.root}).Abs(corpus.SettingsFile))
+	t.consulted.reset()
+	t.touched = nil
+	t.consulted.add((&corpus.Corpus{Root: t.root}).Abs(corpus.SettingsFile))
 	if t.corpus, err = corpus.Open(t.root); err != nil {
 		return err
 	}
@@ -192,7 +157,7 @@ func (t *tracker) sweepSuspects(suspects []string) error {
 
 func (t *tracker) sweep(paths, skippedElsewhere []string) (err error) {
 	walker := newWalker(t.corpus)
-	walker.OnFolder, walker.OnConsult, walker.Configured = t.tree.Add, t.consult, true
+	walker.OnFolder, walker.OnConsult, walker.Configured = t.tree.Add, t.consulted.add, true
 	if t.changes, err = sweep(walker, t.index, paths); err != nil {
 		return err
 	}
