@@ -2,13 +2,9 @@ package audit
 
 import (
 	"bytes"
-	"fmt"
-	"sort"
 
-	"litscope/filecheck"
-	"litscope/filecheck/syntax"
-	"litscope/internal/source"
 	"litscope/validate/execute"
+	"litscope/validate/explain"
 )
 
 var otherSection = Rule{
@@ -34,67 +30,19 @@ func findOtherSections(p *ranPass) error {
 	checks, reported := execute.NewCheckFile(p.Text), map[int]bool{}
 	for i := range p.own.Result.Calls {
 		call := &p.own.Result.Calls[i]
-		if call.File != p.Path || call.Part != "" || call.Negated || call.Dropped {
+		if call.File != p.Path || call.Dropped {
 			continue
 		}
-		file, err := checks.Parse(call)
+		explained, err := explain.Match(p.ctx, call, checks)
 		if err != nil {
 			return err
 		}
-		result, err := filecheck.Match(p.ctx, file, call.Input)
-		if err != nil {
-			return err
+		for _, stray := range explained.Strays() {
+			if !reported[stray.Line] {
+				p.report(stray.Span, stray.Message(), nil)
+			}
+			reported[stray.Line] = true
 		}
-		p.findStrays(result, reported)
 	}
 	return nil
-}
-
-// findStrays reports the first check of each section to leave its output, after an earlier one has matched there.
-func (p *ranPass) findStrays(result *filecheck.Result, reported map[int]bool) {
-	output := result.Input.Text
-	cuts := sectionCuts(output)
-	if len(cuts) != len(p.Sections)-1 {
-		return
-	}
-	atHome := -1 // the section that the checks are describing
-	for i, step := range result.Last() {
-		d := &result.File.Directives[i]
-		if step == nil || step.Outcome != filecheck.Matched {
-			continue
-		}
-		written, matched := p.SectionAt(d.Prefix.Start), sort.SearchInts(cuts, step.Match.Start)
-		line := bytes.TrimSpace(source.LineAround(output, step.Match.Start).In(output))
-		switch {
-		case written == matched:
-			atHome = written
-		case written != atHome:
-		case d.Kind == syntax.Label || opensSection(line):
-			atHome = -1 // the author has gone on to the next section's output on purpose
-		case !reported[d.Line]:
-			reported[d.Line], atHome = true, -1
-			start := p.lineOf(p.Sections[matched].Start)
-			p.report(d.Span(), fmt.Sprintf("this check matches the output of the section at line %d, not that of its own", start), nil)
-		}
-	}
-}
-
-func sectionCuts(output []byte) (offsets []int) {
-	at := 0
-	for line := range bytes.Lines(output) {
-		if bytes.HasPrefix(line, []byte("// -----")) {
-			offsets = append(offsets, at)
-		}
-		at += len(line)
-	}
-	return offsets
-}
-
-// opensSection knows the marker, an alias, a module and a function's header.
-func opensSection(line []byte) bool {
-	if len(line) == 0 || line[0] == '#' || line[0] == '!' || line[0] == '/' {
-		return true
-	}
-	op, rest, _ := bytes.Cut(line, []byte(" "))
-	return bytes.HasSuffix(op, []byte("module")) || bytes.HasSuffix(op, []byte("func")) || bytes.HasPrefix(rest, []byte("@")) && bytes.HasSuffix(rest, []byte("{"))
 }

@@ -69,6 +69,16 @@ func (p *Printer) test(ctx context.Context, report *explain.Report, failuresOnly
 	}
 	for call := range p.calls(ctx, report, false) {
 		p.annotated(report.Path, call)
+		p.strays(call, 0)
+	}
+}
+
+// strays warns of the checks that match in another section: the one on a line, or all for 0.
+func (p *Printer) strays(call *explain.Call, line int) {
+	for _, stray := range call.Strays() {
+		if line == 0 || stray.Line == line {
+			p.line("%s %s %s", p.place(call.File, stray.Line), p.paint(render.Yellow, "warning:"), stray.Message())
+		}
 	}
 }
 
@@ -100,6 +110,7 @@ func (p *Printer) testLine(ctx context.Context, report *explain.Report, failures
 		case !failuresOnly:
 			p.heading(report.Path, call)
 			p.directive(call, d)
+			p.strays(call, line)
 		}
 	}
 	if !reached && !failuresOnly && ctx.Err() == nil {
