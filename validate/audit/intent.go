@@ -168,7 +168,7 @@ func (p *pass) meansDirective(l *lookalike, beside bool) bool {
 	case l.strayMark && l.suffix == "" && !hasBlock(rest) && (readsAsProse(rest, !beside) || !shouted && !beside):
 		return false // CHECKS the order; ARM, Thumb
 	case l.flaw == badPrefix && isSuffix("-"+strings.TrimPrefix(l.word, "-")):
-		return beside && !readsAsProse(rest, true) // NEXT: ret
+		return beside && !readsAsProse(rest, true) || l.end == colon && p.readsAsOutput(rest) // NEXT: ret
 	case l.end == noColon && l.suffix == "" && (l.flaw == badCase || l.flaw == badPrefix):
 		if l.flaw == badPrefix && inCapitals(l.word) && !l.isVerb(p.Text) && p.readsAsOutput(rest) {
 			return true // CHEKC arith.addi
@@ -195,6 +195,8 @@ func (p *pass) meansDirective(l *lookalike, beside bool) bool {
 		return false
 	case l.end != noColon && (beside || l.prefix == "CHECK") && (p.readsAsOutput(rest) || isTerse(rest)):
 		return true
+	case l.end != noColon && p.PlaceAt(l.head.Start) != corpus.InInput && p.readsAsOutput(rest):
+		return !p.commandsHave(l.word + ":") // sed may turn such a line into input
 	case l.flaw == wellSpelt && inCapitals(l.word) && !inCapitals(string(rest)) && (p.readsAsOutput(rest) || beside && isTerse(rest)):
 		return true
 	case l.flaw == badCase && !shouted:

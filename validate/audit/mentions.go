@@ -38,6 +38,10 @@ func (p *pass) mentions() map[string]bool {
 	return words
 }
 
+func (p *pass) commandsHave(text string) bool {
+	return slices.ContainsFunc(p.Commands, func(command lit.Command) bool { return strings.Contains(command.Text, text) })
+}
+
 // turnedOffPrefixes returns those that comments pass to --check-prefix, as a disabled RUN line does.
 func (p *pass) turnedOffPrefixes() map[string]bool {
 	prefixes := map[string]bool{}

@@ -310,6 +310,9 @@ func nearPrefix(stem, prefix string) (near, sure bool) {
 	if len(prefix) < len("CHECK")-1 || len(stem) > len(prefix)+1 || len(prefix) > len(stem)+1 {
 		return false, false
 	}
+	if stem[1:] == prefix && strings.HasPrefix(prefix, "CHECK") && (stem[0] >= 'a' || isDigit(stem[0])) {
+		return true, false // a stray key, as in iCHECK
+	}
 	slip := slipBetween(strings.ToUpper(stem), strings.ToUpper(prefix))
 	if slip == noSlip || digitsOf(stem) != digitsOf(prefix) {
 		return false, false
@@ -317,9 +320,6 @@ func nearPrefix(stem, prefix string) (near, sure bool) {
 	// Only the word CHECK is known to have no sibling that is one letter away.
 	if at := strings.Index(prefix, "CHECK"); at >= 0 && !strings.Contains(strings.ToUpper(stem), "CHECK") {
 		return true, stem[0] == prefix[0] && !strings.ContainsAny(stem[at:min(at+len("CHECK"), len(stem))-1], "-_") || slip == swapped
-	}
-	if stem[1:] == prefix && strings.HasPrefix(prefix, "CHECK") && (stem[0] >= 'a' || isDigit(stem[0])) {
-		return true, false // a stray key, as in iCHECK
 	}
 	separatorOnly := strings.ReplaceAll(fold(stem), "-", "") == strings.ReplaceAll(fold(prefix), "-", "")
 	near = slip == swapped || slip == doubled && digitsOf(prefix) == "" || separatorOnly // SSSE3 is no slip for SSE3
