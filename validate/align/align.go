@@ -52,6 +52,7 @@ type Check struct {
 	Captures []Capture
 	Pieces   []Piece // the whole pattern, unless it is Gone or in a block that holds
 
+	swapped []int // the two pieces whose patterns have changed places, if any
 }
 
 // Fate is what became of the output that a directive describes.

@@ -67,6 +67,10 @@ func (a *aligner) settleUnit(u *unit) {
 			a.fillIn(check)
 		}
 	}
+	if a.swapTargets(u) {
+		a.settleAsDiffering(u.checks[0], within)
+		return
+	}
 	if steps != nil {
 		return
 	}
@@ -165,6 +169,10 @@ func (a *aligner) settleCheck(u *unit, i int, within source.Span) {
 		a.forget(slices.DeleteFunc(slices.Clone(u.items), func(it item) bool { return it.owner != i }))
 		return
 	}
+	a.settleAsDiffering(check, within)
+}
+
+func (a *aligner) settleAsDiffering(check *Check, within source.Span) {
 	a.coverLine(check, within)
 	check.Fate, check.Captures = Differs, nil
 	check.Match = source.Span{Start: check.Pieces[0].Output.Start, End: check.Pieces[len(check.Pieces)-1].Output.End}

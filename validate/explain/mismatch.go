@@ -74,5 +74,5 @@ func (c *Call) mismatch(check *align.Check) Mismatch {
 }
 
 func (c *Call) compareCheck(check *align.Check) *Comparison {
-	return c.comparePieces(check.Pieces, source.LineAround(c.result.Input.Text, check.Match.Start))
+	return c.comparePieces(check.PiecesAsWritten(), source.LineAround(c.result.Input.Text, check.Match.Start))
 }

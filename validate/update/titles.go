@@ -71,10 +71,10 @@ func resemblance(old, now string) float64 {
 	return 2 * float64(shared) / float64(max(len(before)+len(after), 1))
 }
 
-// nextChange spells the first hunk. If that opens a bracket, it goes on to the hunk that closes it, with "…" for the words between.
+// nextChange spells the first hunk. If that opens a bracket which the next closes, it spells both, with "…" for the words between.
 func nextChange(before, after checkLine, hunks []diff.Hunk) (from, to string, rest []diff.Hunk) {
 	var olds, news []string
-	for i, h := range hunks {
+	for i, h := range hunks[:min(len(hunks), 2)] {
 		olds = append(olds, strings.TrimSpace(strings.Join(before.spaced[h.Old.Start:h.Old.End], "")))
 		news = append(news, strings.TrimSpace(strings.Join(after.spaced[h.New.Start:h.New.End], "")))
 		from, to = strings.Join(olds, "…"), strings.Join(news, "…")
