@@ -76,6 +76,9 @@ func (r *Configurer) configure(settings *corpus.TestSettings) *Config {
 	}
 	r.setEnvironment(config, settings)
 	r.setSubstitutions(config, settings)
+	if !read.Found() && slices.ContainsFunc(settings.Features, func(feature string) bool { return !strings.HasPrefix(feature, "!") }) {
+		config.Doubts.Features.Rest = litconfig.Fact{Truth: litconfig.No} // the settings stand in for the configuration
+	}
 	config.addFeatures(settings.Features)
 	addSetup(r.setup, config)
 	return config
