@@ -42,7 +42,7 @@ func (q *Query) Advise(ctx context.Context, selection *indexer.Selection, typed 
 	if !alone || !IsPlain(q.Query) {
 		quoted := AsText(ctx, selection, typed, q.Globs)
 		if quoted != "" {
-			return Advice{"nothing matches this as a query, but some lines have it as text", []Try{{quoted, quoted}}}
+			return Advice{"this was read as a query, but some lines have it as text", []Try{{quoted, quoted}}}
 		}
 	}
 	inOutput := slices.ContainsFunc(q.leaves, (*leaf).inOutput)
@@ -54,7 +54,7 @@ func (q *Query) Advise(ctx context.Context, selection *indexer.Selection, typed 
 		}
 	}
 	if inOutput {
-		return Advice{Reason: "nothing matches; in:output sees only the tests whose last 'litscope run' is current"}
+		return Advice{Reason: "in:output sees only the tests whose last 'litscope run' is current"}
 	}
 	return q.adviseOnPhrase(ctx, selection)
 }

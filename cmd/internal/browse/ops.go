@@ -114,7 +114,7 @@ func anyHit(file *query.File, test func(hit query.Hit, before, text, after []byt
 
 // isReal tells an op that some tool knows from a placeholder such as "foo.use". MLIR reads an op
 // in its own syntax only if it knows it, and one in quotes also where it is told to allow any.
-// A test that expects errors proves nothing, as the op may be the error.
+// A section that expects errors proves nothing, as the op may be the error.
 func (v *Visit) isReal(ctx context.Context, folder, op string) (bool, error) {
 	return v.anyFile(ctx, folder, "in:input op:"+syntax.Quote(op), func(file *query.File) bool {
 		test := file.Test
@@ -124,29 +124,40 @@ func (v *Visit) isReal(ctx context.Context, folder, op string) (bool, error) {
 		if !strings.Contains(op, ".") || !test.Role().Runs {
 			return false
 		}
-		expectsErrors := bytes.Contains(test.Text, []byte("expected-error")) || bytes.Contains(test.Text, []byte("RUN: not "))
 		allowsAny := bytes.Contains(test.Text, []byte("allow-unregistered-dialect"))
-		return !expectsErrors && anyHit(file, func(_ query.Hit, before, _, _ []byte) bool {
-			return !allowsAny || !bytes.HasSuffix(before, []byte(`"`))
-		})
+		judged := -1
+		for _, line := range file.Lines {
+			section := test.SectionAt(line.Offset)
+			quoted := bytes.HasSuffix(line.Text[:line.Hits[0].Start], []byte(`"`))
+			if section == judged || quoted && allowsAny {
+				continue
+			}
+			if !bytes.Contains(test.Sections[section].In(test.Text), []byte("expected-error")) {
+				return !bytes.Contains(test.Text, []byte("RUN: not "))
+			}
+			judged = section
+		}
+		return false
 	})
 }
 
 // isNamedAsText reports whether a directive has an op's name where the parser cannot be sure of an op:
-// in a string, or without its dialect in a test whose input leaves that out too.
+// in a string, or without its dialect in a test of that dialect.
 func (v *Visit) isNamedAsText(ctx context.Context, folder, op string) (bool, error) {
 	inCheck := func(hit query.Hit, before, _, after []byte) bool {
 		return hit.Place == corpus.InCheck && !bytes.HasSuffix(before, []byte(".")) && !bytes.HasPrefix(after, []byte("."))
 	}
 	named, err := v.anyFile(ctx, folder, "in:check refs:"+syntax.Quote(op), func(file *query.File) bool { return anyHit(file, inCheck) })
-	_, short, hasDialect := strings.Cut(op, ".")
+	dialect, short, hasDialect := strings.Cut(op, ".")
 	if named || err != nil || !hasDialect {
 		return named, err
 	}
-	both := "(in:input op:" + syntax.Quote(op) + ") (in:check refs:" + syntax.Quote(short) + ")"
-	return v.anyFile(ctx, folder, both, func(file *query.File) bool {
-		return anyHit(file, inCheck) && anyHit(file, func(hit query.Hit, _, text, _ []byte) bool {
-			return hit.Place == corpus.InInput && string(text) == short
+	ofDialect := "(in:input op:" + syntax.Quote(op) + ") OR (in:check op:" + syntax.Escape(dialect) + ".*)"
+	return v.anyFile(ctx, folder, "("+ofDialect+") (in:check refs:"+syntax.Quote(short)+")", func(file *query.File) bool {
+		return anyHit(file, func(hit query.Hit, before, text, after []byte) bool {
+			lead := bytes.TrimSpace(before)
+			standsAsOp := bytes.HasSuffix(lead, []byte("=")) || bytes.HasSuffix(lead, []byte(":")) && bytes.Count(lead, []byte(":")) == 1
+			return standsAsOp && string(text) == short && inCheck(hit, before, text, after)
 		})
 	})
 }

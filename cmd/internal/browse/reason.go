@@ -2,6 +2,7 @@ package browse
 
 import (
 	"context"
+	"strings"
 
 	"litscope/store/results"
 	"litscope/validate/explain"
@@ -10,9 +11,9 @@ import (
 
 // A Reason says in one line why a test failed.
 type Reason struct {
-	Status    results.Status
-	Directive string // the first that fails, if one does
-	Text      string
+	Status results.Status
+	Quote  string // the first directive that fails, or the error of a tool
+	Text   string
 }
 
 // Reason returns nil unless a test's last run failed and is current.
@@ -23,11 +24,13 @@ func (v *Visit) Reason(ctx context.Context, path string) (*Reason, error) {
 	}
 	reason := &Reason{Status: kept.Result.Status}
 	account := explain.NewAccount(path, kept.Result).WithChecks(ctx, v.Corpus, nil)
-	if account != nil {
-		reason.Text = account.Headline()
+	if account == nil {
+		return reason, nil
 	}
-	if account != nil && account.Check() != nil {
-		reason.Directive = account.Check().Directive.Text
+	reason.Text = account.Message()
+	reason.Quote = strings.ReplaceAll(account.Cause.Error, v.Corpus.Abs(path)+":", "line ")
+	if check := account.Check(); check != nil {
+		reason.Quote = check.Directive.Text
 	}
 	return reason, nil
 }

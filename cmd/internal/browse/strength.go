@@ -1,6 +1,9 @@
 package browse
 
 import (
+	"cmp"
+	"slices"
+
 	"litscope/validate/strength"
 )
 
@@ -35,5 +38,12 @@ func (v *Visit) Strength(folder *Folder, limit int) (Strength, error) {
 		}
 	}
 	entries, passes := strength.WeakestSums(byEntry), strength.WeakestSums(byPass)
-	return Strength{layout, entries[:min(limit, len(entries))], passes[:min(limit, len(passes))]}, err
+	return Strength{layout, inOrderOfShare(entries, limit), inOrderOfShare(passes, limit)}, err
+}
+
+// inOrderOfShare sorts the first few by what their bars show.
+func inOrderOfShare(sums []strength.Named, limit int) []strength.Named {
+	sums = sums[:min(limit, len(sums))]
+	slices.SortStableFunc(sums, func(a, b strength.Named) int { return cmp.Compare(a.Percent(), b.Percent()) })
+	return sums
 }

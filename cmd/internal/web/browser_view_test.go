@@ -118,6 +118,7 @@ func opsLoadInPlace(b *tab) {
 	b.loaded()
 	b.run("document.querySelector('.scrolls').scrollLeft = 1000")
 	b.await("document.querySelector('.scrolls').scrollLeft > 0 && "+rectOf(".heat [scope=row]")+".left > 0", "true")
+	b.await("[...document.querySelectorAll('.rare span, #unchecked .bar span')].some(e => e.scrollWidth > e.clientWidth)", "false")
 	b.click("#rare [rel=next]")
 	b.await("document.querySelectorAll('.rare a').length + location.search", "10?start=40")
 	b.run("document.querySelector('#ops-filter').scrollIntoView(); document.querySelector('[name=ops]').focus(); window.before = scrollY")

@@ -80,7 +80,7 @@ func headings(file *browse.File, outline []ide.Heading, nested bool) (flat []hea
 		isPart := file.Test.Sections[file.Test.SectionAt(h.Span.Start)].Part != ""
 		if !h.IsSection || isPart {
 			flat = append(flat, heading{shortName(h.Name), file.LineOf(h.Span.Start), nested})
-		} else if len(h.Blocks) == 0 {
+		} else if len(h.Blocks) == 0 && h.Span.Start > 0 {
 			flat = append(flat, heading{h.Name, file.LineOf(h.Span.Start), nested})
 		}
 		flat = append(flat, headings(file, h.Blocks, isPart)...)

@@ -28,15 +28,17 @@ func.func @f() {
   %0 = constant @f : () -> ()
   own.quoted
   own.unnamed
+  own.shortened
   "abc"() : () -> ()
   "foo.use"() : () -> ()
 }
 `)
 	s.write("ops/invalid.mlir", "// RUN: mlir-opt %s -verify-diagnostics\nown.misspelt // expected-error {{is unknown}}\n")
+	s.write("ops/made.test", "// RUN: mlir-opt | FileCheck %s\n// CHECK: own.region {\n// CHECK: shortened %x\n")
 	_, page := s.get("/part/ops/ops")
 	unchecked, rare, _ := strings.Cut(readable(page[strings.Index(page, "Ops that no directive"):]), "Least tested")
 	for op, want := range map[string][2]bool{ // whether it is in each list
-		"own.unnamed": {true, true}, "own.quoted": {false, true}, "func.constant": {false, true},
+		"own.unnamed": {true, true}, "own.shortened": {false, true}, "own.quoted": {false, true}, "func.constant": {false, true},
 		"abc": {true, false}, "foo.use": {true, false}, "own.misspelt": {true, false},
 	} {
 		if got := [2]bool{strings.Contains(unchecked, op), strings.Contains(rare, op)}; got != want {

@@ -83,6 +83,8 @@ func TestFilesAndFolders(t *testing.T) {
 	s.expect("/overview/loops", 200, "2 files", "1 tests", "missing-colon 1", "No test here has been run")
 	s.expect("/part/ops/", 200, "canonicalize", "tensor.extract 1", "arith.muli 1 / 0")
 	s.expect("/part/ops/?ops=arith.", 200, "arith.muli", "!tensor.extract")
+	s.write("labels.mlir", "// RUN: mlir-opt %s | FileCheck %s\nfunc.func @plain() {}\nfunc.func @above() {}\n// CHECK-LABEL: @above\n")
+	s.expect("/xref/labels.mlir", 200, "Outline @plain 2 @above 3")
 	s.write("empty.txt", "")
 	s.expect("/xref/empty.txt", 200, "0 B")
 }

@@ -37,7 +37,7 @@ func TestEachVerdictSaysWhatHappened(t *testing.T) {
 	s.expect("/xref/v/xpass.test", 200, "XPASS", "its XFAIL line expects it to fail")
 	s.expect("/xref/v/xfail.test", 200, "It fails, as its XFAIL line expects", "!litscope update")
 	for _, list := range []string{"/search?q=status:fail", "/xref/v"} {
-		s.expect(list, 200, "xpass.test XPASS the test passes", "tool.test FAIL sh exited", "out of pears", "check.test FAIL", "peach")
+		s.expect(list, 200, "XPASS the test passes", "FAIL error: out of pears · sh exited", "FAIL CHECK: one peach · nothing in output")
 	}
 }
 
