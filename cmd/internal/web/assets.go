@@ -33,7 +33,7 @@ func (s *server) loadAssets() {
 		"asset":  func(name string) string { return s.link("static", name, "v", s.assets) },
 		"number": number, "count": count, "size": size, "percent": percent, "shade": shade,
 		"text": func(text string) template.HTML { return marked([]byte(text), nil) },
-		"hits": hitLine, "plain": plain, "quote": syntax.Quote, "base": path.Base,
+		"hits": hitLine, "plain": plain, "breakable": breakable, "quote": syntax.Quote, "base": path.Base,
 		"dir":     func(file string) string { return strings.TrimSuffix(file, path.Base(file)) },
 		"inputOp": func(op string) string { return "op:" + syntax.Quote(op) + " in:input" },
 		"add":     func(a, b int) int { return a + b },

@@ -3,6 +3,7 @@ package web
 import (
 	"fmt"
 	"html/template"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -59,6 +60,11 @@ func marked(text []byte, spans []source.Span) template.HTML {
 
 func plain(text []byte) template.HTML {
 	return template.HTML(appendText(make([]byte, 0, len(text)+len(text)/8), text))
+}
+
+// breakable lets a long name wrap after its dots and underscores.
+func breakable(name string) template.HTML {
+	return template.HTML(strings.NewReplacer(".", ".<wbr>", "_", "_<wbr>").Replace(string(plain([]byte(name)))))
 }
 
 // These are how many characters are shown of a line out of its file, unless its match is longer.
