@@ -37,7 +37,8 @@ func findBlindBlocks(p *ranPass) error {
 	if err != nil {
 		return err
 	}
-	blocks, err := subject.Judge(p.ctx, strength.Options{Faults: -1})
+	// A call that can't be judged, as when its output is too large, has no blocks and must not end the audit.
+	blocks, _ := subject.Judge(p.ctx, strength.Options{Faults: -1})
 	seeing := map[int]bool{} // a label that one RUN line sees through is no fault of the test as a whole
 	for _, b := range blocks {
 		seeing[b.Line] = seeing[b.Line] || b.Path == p.Path && b.Sees
@@ -54,5 +55,5 @@ func findBlindBlocks(p *ranPass) error {
 		p.report(p.Directives[at].Span(), message, nil)
 		seeing[b.Line] = true
 	}
-	return err
+	return p.ctx.Err()
 }

@@ -3,7 +3,6 @@ package strength
 import (
 	"bytes"
 	"context"
-	"math"
 	"slices"
 	"sort"
 	"strconv"
@@ -18,6 +17,10 @@ import (
 	"litscope/validate/execute"
 	"litscope/validate/trial"
 )
+
+// mostFaultsToCatch is more than the lines that one block may gain can hold. Each fault costs a match of its block,
+// so to try them all in a long function would take time by the square of its length.
+const mostFaultsToCatch = 10 * mostPinnedLines
 
 // A manner is one way to tighten a block. Each is tried on the blocks that those before it left weak.
 type manner struct {
@@ -47,6 +50,7 @@ func (s *Subject) tightenInto(ctx context.Context, report *Report, options Optio
 	}
 	text, tightened := s.tighten(ctx, report.Blocks)
 	if bytes.Equal(text, s.test.Text) {
+		report.Refused = "no short edit of its own checks catches what they miss"
 		return ctx.Err()
 	}
 	tried, err := report.trial.Try(ctx, text, nil)
@@ -112,7 +116,7 @@ func (t *tightener) tightenCall(index int) {
 			continue
 		}
 		call.File = file
-		j, err := newJudge(t.ctx, call, Options{Faults: math.MaxInt})
+		j, err := newJudge(t.ctx, call, Options{Faults: mostFaultsToCatch})
 		if err != nil || j.output.language == ir.None { // no other output tells which words are the printer's choice
 			break
 		}
