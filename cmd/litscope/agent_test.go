@@ -90,6 +90,18 @@ func TestAnAgentStaysInTheCorpusAndRunsNothingUnasked(t *testing.T) {
 	}
 }
 
+func TestAnAgentIsShownAFunctionWithTheChecksBelowIt(t *testing.T) {
+	folder, text := newSandbox(t), "// RUN: toy-opt %s | FileCheck %s\n"
+	for i := range 100 {
+		text += fmt.Sprintf("func.func @f%d() {\n  return\n}\n// CHECK-LABEL: @f%[1]d\n", i)
+	}
+	folder.write(t, "below.mlir", text)
+	a := newAgent(t, folder)
+	for line := 6; line <= 9; line++ {
+		a.call(`"text":"func.func @f1() {\n  return\n}\n// CHECK-LABEL: @f1\n"`, "show_block", `{"path":"below.mlir","line":%d}`, line)
+	}
+}
+
 func TestAnAgentGetsEveryResultOncePageByPage(t *testing.T) {
 	folder := newSandbox(t)
 	folder.write(t, "many.txt", strings.Repeat("needle\n", 200))

@@ -138,14 +138,48 @@ func caseAt(test *corpus.Test, offset int) source.Span {
 	if section.Len() <= shortSection || len(test.Blocks) == 0 {
 		return section
 	}
+	next, _ := slices.BinarySearchFunc(test.Blocks, offset+1, func(b corpus.Block, at int) int { return cmp.Compare(b.Start, at) })
+	for _, near := range []int{block, next} {
+		span, below := belowItsFunction(test, near)
+		if below && span.Holds(offset) {
+			return span
+		}
+	}
 	if block >= 0 {
 		return test.Blocks[block].Span
 	}
-	next, _ := slices.BinarySearchFunc(test.Blocks, offset, func(b corpus.Block, at int) int { return cmp.Compare(b.Start, at) })
 	if next < len(test.Blocks) {
 		section.End = min(section.End, test.Blocks[next].Start)
 	}
 	return section
+}
+
+// belowItsFunction returns, for a block whose label follows the function that it names, that function and the checks.
+func belowItsFunction(test *corpus.Test, block int) (span source.Span, below bool) {
+	if block < 0 || block >= len(test.Blocks) {
+		return span, false
+	}
+	b := test.Blocks[block]
+	label := test.Directives[b.Label].Pattern.In(test.Text)
+	_, name, named := bytes.Cut(label, []byte("@"))
+	name, _, _ = bytes.Cut(name, []byte("("))
+	from := test.Sections[test.SectionAt(b.Start)].Start
+	if block > 0 {
+		from = max(from, test.Blocks[block-1].Start)
+	}
+	at := from + bytes.LastIndex(test.Text[from:b.Start], slices.Concat([]byte("@"), name, []byte("(")))
+	if !named || at < from || test.PlaceAt(at) != corpus.InInput {
+		return span, false
+	}
+	line := source.LineAround(test.Text, at)
+	if !bytes.Contains(test.Text[line.Start:at], []byte("func")) && !bytes.HasPrefix(line.In(test.Text), []byte("define")) {
+		return span, false // a call
+	}
+	span.Start = line.Start
+	for i := b.Label; i < len(test.Directives) && b.Holds(test.Directives[i].Prefix.Start); i++ {
+		span.End = source.LineAround(test.Text, test.Directives[i].Prefix.Start).End
+	}
+	return span, true
 }
 
 func (s *server) showBlock(_ context.Context, in Place) (*results, error) {

@@ -153,11 +153,11 @@ func (p *pager) next(cursor string) (Reply, error) {
 func page(found *results, call, start int) Reply {
 	end, size := start, 0
 	for ; end < len(found.rows); end++ {
-		encoded, _ := json.Marshal(found.rows[end]) // it came from JSON
-		size += len(encoded)
-		if size > pageSize && end > start {
+		encoded, _ := json.Marshal(found.rows[end])            // it came from JSON
+		if size+len(encoded) > pageSize && size > pageSize/8 { // a long diff stays with the short row that names its test
 			break
 		}
+		size += len(encoded)
 	}
 	reply := Reply{OK: found.ok, Total: len(found.rows), Results: found.rows[start:end]}
 	if end < len(found.rows) {
