@@ -56,6 +56,10 @@ func (q *Query) Advise(ctx context.Context, selection *indexer.Selection, typed 
 	if inOutput {
 		return Advice{Reason: "in:output sees only the tests whose last 'litscope run' is current"}
 	}
+	keyword := q.keywordMeant(ctx, selection)
+	if keyword != "" {
+		return Advice{Reason: "with: takes attributes, maps and types; for a keyword, try --scope=line '" + keyword + "'"}
+	}
 	return q.adviseOnPhrase(ctx, selection)
 }
 
