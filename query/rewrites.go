@@ -157,7 +157,24 @@ func passesAnswerableFor(op string, passes []string) []string {
 	return passes
 }
 
+// dropBystanders leaves out a result that is seen only where more ops are gone than in the
+// clearest test of its op and pass, since it is likely due to one of those.
+func dropBystanders(all map[rewriteKey]*Rewrite) {
+	const nearly = 0.75
+	clearest := map[rewriteKey]float64{}
+	for key, r := range all {
+		key.becomes = ""
+		if r.Becomes != "" {
+			clearest[key] = max(clearest[key], r.clarity)
+		}
+	}
+	maps.DeleteFunc(all, func(_ rewriteKey, r *Rewrite) bool {
+		return r.clarity < nearly*clearest[rewriteKey{op: r.Op, pass: r.Pass}]
+	})
+}
+
 func sortRewrites(all map[rewriteKey]*Rewrite) (sorted []Rewrite) {
+	dropBystanders(all)
 	best := map[rewriteKey]float64{} // for an op and a pass
 	for r := range maps.Values(all) {
 		sorted = append(sorted, *r)
