@@ -40,13 +40,15 @@ func (b *Block) weakness() float64 {
 
 // missedShare is the least share of its faults that a block is likely to miss. One that no check is aimed at counts for little.
 func (b *Block) missedShare() float64 {
-	const aside = 0.15
-	missed := 0.0
+	missed, someAimed := 0.0, slices.ContainsFunc(b.Missed, func(f Fault) bool { return f.aimed })
 	for _, fault := range b.Missed {
-		if fault.aimed {
+		switch {
+		case fault.aimed:
 			missed++
-		} else {
-			missed += aside
+		case someAimed && slices.Contains([]Kind{Restore, Drop, Repeat, Flag}, fault.Kind): // the rest of the same rewrite
+			missed += 0.6
+		default:
+			missed += 0.15
 		}
 	}
 	// More faults than a few say only that the change is large, and then the checks are likely a choice from it.
@@ -59,7 +61,10 @@ func (b *Block) missedShare() float64 {
 // A check that goes on to the op's metadata is there for that.
 func (j *judge) isAimedAt(b *block, fault Fault) (aimed bool) {
 	r, l := j.output, j.output.line(fault.Line)
-	if !slices.Contains([]Kind{Operand, Swap, Sibling, Predicate, Constant}, fault.Kind) || l.indent == 0 && r.language != ir.MLIR {
+	computes := slices.Contains([]Kind{Operand, Swap, Sibling, Predicate}, fault.Kind) ||
+		fault.Kind == Constant && l.callee == 0 // a number that is passed to a function is often an id or an option
+	isCode := r.language == ir.MLIR || l.indent > 0 && (r.language != ir.None || b.label >= 0)
+	if !computes || !isCode {
 		return false
 	}
 	for _, m := range j.matches[b.from:b.to] {
