@@ -22,11 +22,14 @@ func (m *mutator) changeWords(l *line) {
 		} else if m.nesting(w) < 0 && len(open) > 0 {
 			open = open[:len(open)-1]
 		}
+		if m.is(l, i, "loc") && m.is(l, i+1, "(") {
+			return // a location only describes
+		}
 		if !w.changed || w.kind == markWord || w.kind == valueWord || m.language == ir.MLIR && i > signature && l.twin == nil {
 			continue
 		}
-		if m.language == ir.MIR && i > signature && m.is(l, i-1, ":") && m.is(l, i-2, ":") || m.is(l, i, "loc") {
-			return // a memory operand or a location only describes
+		if m.language == ir.MIR && i > signature && m.is(l, i-1, ":") && m.is(l, i-2, ":") {
+			return // a memory operand only describes
 		}
 		text, kind := m.spelt(w.Span), Constant
 		if m.language == ir.MLIR && len(open) > 0 && m.is(l, open[0], "{", "<") && !isConstant(l) || m.annotates(l, i) {

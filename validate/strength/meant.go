@@ -46,7 +46,7 @@ func (j *judge) judgeIntent(b *block) {
 	switch {
 	case c.mistaken != "":
 		b.Hint = c.mistaken
-	case b.purpose.survival:
+	case b.purpose.survival || j.checksOnlySignature(b):
 		b.Meant = true
 	case b.purpose.refusal || onlyTidied:
 		b.Meant = c.keeps || c.forbids
@@ -129,6 +129,14 @@ func isReturn(l *line) bool { return strings.HasPrefix(strings.ToLower(stemOf(l.
 func (j *judge) keepsSignature(l *line, m match) bool {
 	converted := j.output.functionAt(l.number).first == l.number && l.twin != nil && l.twin.name != l.name
 	return converted && len(m.Captures) == 0 && !slices.ContainsFunc(l.words[1:], func(w word) bool { return w.changed && w.kind != stringWord && w.Start < m.End })
+}
+
+// checksOnlySignature reports whether all the checks after a label spell out a function's header that the passes left as it was.
+func (j *judge) checksOnlySignature(b *block) bool {
+	if b.label < 0 || b.Checks == 0 || b.function == "" || b.partial || j.output.line(b.first).differs() {
+		return false
+	}
+	return !slices.ContainsFunc(j.matches[b.from:b.to], func(m match) bool { return m.last != b.first || len(m.Captures) > 0 })
 }
 
 // isSubject is false for the lines that any version of a function has.

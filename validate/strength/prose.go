@@ -20,6 +20,7 @@ func (j *judge) readPurpose(b *block) (p purpose) {
 		p.survival = p.survival || isBreakdown(word)
 	}
 	for _, comment := range j.commentsOn(b) {
+		p.survival = p.survival || strings.Contains(comment, "infinite loop")
 		for word := range strings.FieldsFuncSeq(strings.ToLower(comment), isNoPartOfWord) {
 			word = strings.Trim(word, "'.")
 			p.refusal = p.refusal || refuses(word) || strings.HasSuffix(word, "n't") || among(word, " fixme todo untouched ")

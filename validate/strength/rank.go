@@ -9,6 +9,9 @@ import (
 	"litscope/corpus/ir"
 )
 
+// More than fewFaults say only that the change is large, and then the checks are likely a choice from it.
+const fewFaults = 8
+
 // Rank puts the weakest blocks first. The order does not depend on the one that they came in.
 func Rank(blocks []Block) {
 	slices.SortFunc(blocks, func(a, b Block) int {
@@ -32,7 +35,7 @@ func (b *Block) weakness() float64 {
 		return weakness + 2
 	case b.partial || b.purpose.refusal:
 		return weakness / 2
-	case b.Blind && len(b.Missed) > 0 && !b.doubtful:
+	case b.Blind && len(b.Missed) > 0 && !b.doubtful && b.Faults <= fewFaults:
 		return weakness + 1
 	}
 	return weakness
@@ -51,9 +54,7 @@ func (b *Block) missedShare() float64 {
 			missed += 0.15
 		}
 	}
-	// More faults than a few say only that the change is large, and then the checks are likely a choice from it.
-	const enough = 8
-	all, tried := float64(max(b.Faults, 1)), min(b.Faults, enough)
+	all, tried := float64(max(b.Faults, 1)), min(b.Faults, fewFaults)
 	return leastShare(missed/all, tried) * math.Sqrt(float64(tried)/all)
 }
 
@@ -61,10 +62,8 @@ func (b *Block) missedShare() float64 {
 // A check that goes on to the op's metadata is there for that.
 func (j *judge) isAimedAt(b *block, fault Fault) (aimed bool) {
 	r, l := j.output, j.output.line(fault.Line)
-	computes := slices.Contains([]Kind{Operand, Swap, Sibling, Predicate}, fault.Kind) ||
-		fault.Kind == Constant && l.callee == 0 // a number that is passed to a function is often an id or an option
-	isCode := r.language == ir.MLIR || l.indent > 0 && (r.language != ir.None || b.label >= 0)
-	if !computes || !isCode {
+	isCode := r.language == ir.MLIR || l.indent > 0 && (r.language != ir.None || b.label >= 0 && l.words[0].kind == nameWord)
+	if !isCode || !r.changesResult(fault.Kind, l) {
 		return false
 	}
 	for _, m := range j.matches[b.from:b.to] {
@@ -72,16 +71,26 @@ func (j *judge) isAimedAt(b *block, fault Fault) (aimed bool) {
 			continue
 		}
 		for i, w := range l.words {
-			if w.kind == markWord || w.End <= m.Start || m.End <= w.Start {
+			if w.End <= m.Start || m.End <= w.Start {
 				continue
 			}
 			if r.language == ir.LLVM && r.Text[w.Start] == '!' {
 				return false
 			}
-			aimed = aimed || w.changed && !r.annotates(l, i)
+			aimed = aimed || w.changed && w.kind != markWord && !r.annotates(l, i)
 		}
 	}
 	return aimed
+}
+
+// changesResult is false for a function's arguments, since a check of a call is there for its callee,
+// and for an intrinsic's numbers, which are often ids and options.
+func (r *reading) changesResult(kind Kind, l *line) bool {
+	calls := l.callee != 0 || l.name == "invoke"
+	if calls && (l.op == ir.Nothing || r.Ops[l.op].Intrinsic.Len() == 0) {
+		return false
+	}
+	return slices.Contains([]Kind{Operand, Swap, Sibling, Predicate}, kind) || kind == Constant && !calls
 }
 
 // sortByInterest puts first the faults that show a block's gap best. A removed op that is back does so only in a blind block.
