@@ -68,7 +68,7 @@ func (j *judge) cutIntoBlocks() {
 		j.findOwnLines(b)
 		f := j.output.functionAt(b.first)
 		b.function, b.partial = f.name, f != j.output.rest && b.first > f.first
-		b.purpose = j.readPurpose(b)
+		b.purpose, b.generated = j.readPurpose(b), j.generated
 		b.onlyForbids = !slices.ContainsFunc(directives[b.from:b.to], func(d syntax.Directive) bool { return d.Kind != syntax.Not })
 	}
 }

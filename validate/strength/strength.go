@@ -47,6 +47,7 @@ type Block struct {
 	onlyForbids bool
 	partial     bool // its label stands inside a function, so other blocks tell the rest
 	purpose     purpose
+	generated   bool
 }
 
 // A Fault is one plausible miscompile: a line of the output, and what takes its place.
@@ -107,7 +108,8 @@ type Call struct {
 	// Since, if set, leaves out the blocks that are as they were in an earlier text.
 	Since *Earlier
 
-	varying map[string]bool // the lines of Output that a second run did not print
+	generated bool            // a script writes its checks
+	varying   map[string]bool // the lines of Output that a second run did not print
 }
 
 // ErrFails says that a call's checks do not hold on its output.

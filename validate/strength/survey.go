@@ -200,7 +200,7 @@ func newSubject(c *corpus.Corpus, test *corpus.Test, ran *results.Result) *Subje
 	s := &Subject{corpus: c, test: test, ran: ran.Calls, checks: map[string]*execute.CheckFile{test.Path: execute.NewCheckFile(test.Text)}}
 	commands := untouched.Describe(test.Commands)
 	for _, call := range ran.Calls {
-		s.calls = append(s.calls, Call{Path: call.File, RunLine: call.Line, Output: call.Input, Command: commands[call.Line]})
+		s.calls = append(s.calls, Call{Path: call.File, RunLine: call.Line, Output: call.Input, Command: commands[call.Line], generated: test.Generated})
 	}
 	return s
 }
