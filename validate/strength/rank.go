@@ -33,7 +33,9 @@ func (b *Block) weakness() float64 {
 		return weakness / 4
 	case b.Blind && b.Hint != "":
 		return weakness + 2
-	case b.partial || b.purpose.refusal || b.generated: // a script leaves the same gap in thousands of blocks
+	case b.generated: // a script leaves the same gap in thousands of blocks
+		return weakness / 4
+	case b.partial || b.purpose.refusal:
 		return weakness / 2
 	case b.Blind && len(b.Missed) > 0 && !b.doubtful && b.Faults <= fewFaults:
 		return weakness + 1
