@@ -57,6 +57,8 @@ type Request struct {
 	Statuses func(*corpus.Corpus) (map[string]string, error)
 	Outputs  Outputs
 	Rank     Ranker
+	// MostFiles, if set, makes Plan fail with ErrTooMany as soon as it sees that more files would have to be read.
+	MostFiles int
 	// RankLimit is the number of tests that a ranked search returns.
 	RankLimit int
 }

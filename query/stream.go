@@ -22,7 +22,7 @@ func Stream[Batch any](ctx context.Context, plan *Plan, add func(*Batch, *File),
 		return streamRanked(ctx, plan, add, flush)
 	}
 	batches := plan.divide(workers)
-	order := &sequencer[Batch]{flush: flush, ready: make([]*Batch, 4*workers), total: len(batches)}
+	order := &sequencer[Batch]{flush: flush, ready: make([]*Batch, 16*workers), total: len(batches)}
 	order.moved.L = &order.mutex
 	work := func() {
 		e := newEvaluator(plan.Query)

@@ -50,8 +50,22 @@ func startWatcher(root string) {
 // startBuilder does not wait. If the builder fails, the next query reads the files and starts another.
 func startBuilder(root string) {
 	command := again(builderArgument, root)
-	if detach.StartIdle(command) == nil {
+	_, err := command.StdinPipe() // it ends with this process
+	if err == nil && detach.StartIdle(command) == nil {
 		go command.Wait()
+	}
+}
+
+// awaitAnswer lets the query that started a builder end first. Even at the lowest priority, the two would share the memory's bandwidth.
+func awaitAnswer() {
+	ended := make(chan struct{})
+	go func() {
+		_, _ = os.Stdin.Read(make([]byte, 1))
+		close(ended)
+	}()
+	select {
+	case <-ended:
+	case <-time.After(2 * time.Second): // a server, or a pager, may keep it for long
 	}
 }
 
@@ -61,6 +75,7 @@ func runJob(args []string) (ran bool, err error) {
 	case len(args) == 2 && args[0] == indexer.WatcherArgument:
 		return true, Watch(context.Background(), args[1], watcherIdle, func() { fmt.Println() })
 	case len(args) == 2 && args[0] == builderArgument:
+		awaitAnswer()
 		return true, indexer.Build(context.Background(), args[1])
 	}
 	return false, nil

@@ -15,7 +15,6 @@ import (
 	"litscope/cmd/internal/relay/serve"
 	"litscope/cmd/internal/render"
 	"litscope/indexer"
-	"litscope/query"
 )
 
 // Relayed are the commands that a watcher runs for callers, by name. A program adds those that only it links.
@@ -94,9 +93,6 @@ func differsByProcess(path string) bool {
 	return strings.HasPrefix(path, "/proc/") || strings.HasPrefix(path, "/dev/fd") || strings.HasPrefix(path, "/dev/std")
 }
 
-// suitsWatcher reports whether a search is over so soon that starting a program would be much of it.
-// A longer one runs under the caller's own limits, and prints as it goes.
-func suitsWatcher(plan *query.Plan) bool {
-	const mostFiles = 10000
-	return plan.Len() <= mostFiles
-}
+// mostRelayedFiles is where starting a program stops being much of a search. A longer
+// one is quicker in the caller, which prints as it goes, and runs under its own limits.
+const mostRelayedFiles = 1500
