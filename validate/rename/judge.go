@@ -76,6 +76,9 @@ func (j *judge) mayBeMisread(s *symbol.Symbol) bool {
 		return true
 	}
 	bare := func(kind symbol.Kind) bool { return kind == symbol.Op || kind == symbol.Attr }
+	if j.Kind == symbol.Op && s.Kind == symbol.Attr && j.distinctive() && isAloneInBraces(j.test.Text, s.Span) {
+		return true
+	}
 	return s.Role == symbol.Named || s.Place != corpus.InInput && s.Kind != j.Kind && bare(s.Kind) && bare(j.Kind)
 }
 
@@ -92,7 +95,7 @@ func (j *judge) shortForm() string {
 
 // judgeSpellings decides where the name stands as no symbol.
 func (j *judge) judgeSpellings() {
-	text := j.test.Text
+	text, isKnownHere := j.test.Text, len(j.edits) > 0
 	for span := range j.spellings(text, j.Old) {
 		place := j.test.PlaceAt(span.Start)
 		if j.decided[span.Start] || j.isProse() || place == corpus.InComment || j.namesAnother(span) {
@@ -101,6 +104,8 @@ func (j *judge) judgeSpellings() {
 		switch {
 		case j.mayGoOn(span):
 			j.doubt(span, "a regex or a capture beside it may make it a longer name")
+		case j.Kind == symbol.Op && isKnownHere && j.rivals[span.Start] && isAloneInBraces(text, span):
+			j.replace(span, j.New)
 		case j.rivals[span.Start]:
 			j.doubt(span, "this may be a name of another kind")
 		case j.Kind == symbol.Pass && isInPipeline(text, span) && (place != corpus.InInput || j.isIR(span)):
@@ -164,6 +169,12 @@ func (j *judge) isRare() bool { return strings.Contains(j.Old, "_") || j.Old != 
 func (j *judge) isIR(span source.Span) bool {
 	language := j.test.Sections[j.test.SectionAt(span.Start)].Language
 	return slices.Contains([]corpus.Language{corpus.MLIR, corpus.LLVM, corpus.MIR}, language)
+}
+
+// isAloneInBraces finds {toy.yield}, which is a region with one op or else a unit attribute.
+func isAloneInBraces(text []byte, span source.Span) bool {
+	before, after := bytes.TrimRight(text[:span.Start], " \t"), bytes.TrimLeft(text[span.End:], " \t")
+	return bytes.HasSuffix(before, []byte("{")) && bytes.HasPrefix(after, []byte("}"))
 }
 
 // isInPipeline reports whether a word stands as cse does in "func.func(cse,inline)".
