@@ -68,9 +68,22 @@ func run(corpus string) (err error) {
 	parts := []struct {
 		name string
 		run  func()
-	}{{"index", b.index}, {"refs", b.refs}, {"start", b.start}, {"edit", b.edit}, {"kinds", b.kinds}, {"structure", b.structure}, {"ranked", b.ranked}, {"commands", b.commands},
+	}{
+		{"index", b.index},
+		{"refs", b.refs},
+		{"start", b.start},
+		{"edit", b.edit},
+		{"kinds", b.kinds},
+		{"structure", b.structure},
+		{"ranked", b.ranked},
+		{"commands", b.commands},
 		{"folders", b.folders},
-		{"generate", b.generate}, {"lsp", b.lsp}, {"web", b.web}, {"run", b.runTests}, {"check", b.check}}
+		{"generate", b.generate},
+		{"lsp", b.lsp},
+		{"web", b.web},
+		{"run", b.runTests},
+		{"check", b.check},
+	}
 	for _, part := range parts {
 		if slices.Contains(strings.Split(*only, ","), part.name) {
 			b.time(1, "rg", "-c", "CHECK", ".") // warms the page cache

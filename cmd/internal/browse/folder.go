@@ -94,7 +94,8 @@ func (v *Visit) Folder(ctx context.Context, listing *Listing, rule string, patie
 		}
 	}
 	if rule != "" && len(folder.Found) == 0 {
-		folder.RuleOff = !slices.ContainsFunc(listing.Files, func(file corpus.File) bool { return audit.RuleNamed(rule).InForce(v.Corpus, file.Path) })
+		inForce := func(file corpus.File) bool { return audit.RuleNamed(rule).InForce(v.Corpus, file.Path) }
+		folder.RuleOff = !slices.ContainsFunc(listing.Files, inForce)
 	}
 	for i := range folder.Entries {
 		folder.Entries[i].Name = below(listing.Path, folder.Entries[i].Path)

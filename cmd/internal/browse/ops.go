@@ -153,7 +153,8 @@ func (v *Visit) isNamedAsText(ctx context.Context, folder, op string) (bool, err
 		return named, err
 	}
 	ofDialect := "(in:input op:" + syntax.Quote(op) + ") OR (in:check op:" + syntax.Escape(dialect) + ".*)"
-	return v.anyFile(ctx, folder, "("+ofDialect+") (in:check refs:"+syntax.Quote(short)+") -type:llvm -type:mir", func(file *query.File) bool {
+	namesIt := "(" + ofDialect + ") (in:check refs:" + syntax.Quote(short) + ") -type:llvm -type:mir"
+	return v.anyFile(ctx, folder, namesIt, func(file *query.File) bool {
 		return anyHit(file, func(hit query.Hit, before, text, after []byte) bool {
 			lead := bytes.TrimSpace(before)
 			standsAsOp := bytes.HasSuffix(lead, []byte("=")) || bytes.HasSuffix(lead, []byte(":")) && bytes.Count(lead, []byte(":")) == 1

@@ -121,7 +121,9 @@ func (v *Visit) loadRun(ctx context.Context, f *File, choice RunChoice) (*Run, e
 	if stands || kept.Current() {
 		r.Stopped = explain.ToolAccount(kept.Path, kept.Result)
 	}
-	if failure := kept.Result.Failure; r.Stopped == nil && kept.Current() && failure != nil && (!stands || !isShown(kept.Result.Calls[failure.Call], test)) {
+	failure := kept.Result.Failure
+	untold := r.Stopped == nil && kept.Current() && failure != nil
+	if untold && (!stands || !isShown(kept.Result.Calls[failure.Call], test)) {
 		r.Stopped = explain.NewAccount(kept.Path, kept.Result).WithChecks(ctx, c, nil)
 	}
 	if r.Stopped != nil && !kept.Current() {

@@ -91,7 +91,8 @@ func (r *renaming) run(args []string) error {
 	found, err := printer.Summary(names)
 	err = cmp.Or(err, lookup.Report(r.command, selection.Problems), unsaved)
 	if err == nil && !found {
-		lookup.Warn(r.command, fmt.Errorf("nothing in %s has the %s %s", cmp.Or(strings.Join(args[2:], ", "), "this folder"), names.Kind, names.Old))
+		where := cmp.Or(strings.Join(args[2:], ", "), "this folder")
+		lookup.Warn(r.command, fmt.Errorf("nothing in %s has the %s %s", where, names.Kind, names.Old))
 		return lookup.No
 	}
 	return err

@@ -52,7 +52,7 @@ func listRewrites(command *cobra.Command, format string, op *syntax.Term, ops, p
 		Path    string `json:"path"`
 		Line    int    `json:"line"`
 	}
-	var opWidth, passWidth, newWidth int
+	opWidth, passWidth, newWidth := 0, len("pass"), len("becomes")
 	rewrites = slices.DeleteFunc(rewrites, func(r query.Rewrite) bool {
 		_, listed := slices.BinarySearch(ops, r.Op)
 		return ops != nil && !listed
@@ -61,10 +61,11 @@ func listRewrites(command *cobra.Command, format string, op *syntax.Term, ops, p
 		opWidth, passWidth, newWidth = max(opWidth, len(r.Op)), max(passWidth, len(r.Pass)), max(newWidth, len(r.Becomes))
 	}
 	const widest = 40
-	layout := fmt.Sprintf("%%6v  %%-%ds  %%-%ds  %%-%ds  %%s", min(opWidth, widest), min(max(passWidth, len("pass")), widest), min(max(newWidth, len("becomes")), widest))
+	layout := fmt.Sprintf("%%6v  %%-%ds  %%-%ds  %%-%ds  %%s", min(opWidth, widest), min(passWidth, widest), min(newWidth, widest))
 	out := newRows(command, format, fmt.Sprintf(layout, "tests", "op", "pass", "becomes", "example"))
 	for _, r := range rewrites {
-		out.add(row{r.Op, r.Pass, r.Becomes, r.Tests, r.Path, r.Line}, layout, r.Tests, r.Op, r.Pass, cmp.Or(r.Becomes, "-"), fmt.Sprintf("%s:%d", r.Path, r.Line))
+		example := fmt.Sprintf("%s:%d", r.Path, r.Line)
+		out.add(row{r.Op, r.Pass, r.Becomes, r.Tests, r.Path, r.Line}, layout, r.Tests, r.Op, r.Pass, cmp.Or(r.Becomes, "-"), example)
 	}
 	err = out.finish(selection)
 	if err != nil || len(rewrites) > 0 {

@@ -158,7 +158,9 @@ func (r *testRun) reporter(chosen *chosenTests, paths []string) *testrun.Reporte
 func (r *testRun) writeJUnit(report []byte) error {
 	if r.junit == "" {
 		return nil
-	} else if err := os.WriteFile(r.junit, report, 0o666); err != nil {
+	}
+	err := os.WriteFile(r.junit, report, 0o666)
+	if err != nil {
 		return fmt.Errorf("--junit %s: %s; name a file that can be written", r.junit, corpus.NewProblem(r.junit, err).Cause)
 	}
 	return nil

@@ -66,7 +66,8 @@ It has no log-in: to share it, put it behind a proxy and give that address as --
 		if config.Public != nil {
 			address = address.JoinPath(config.Public.Path, "/")
 		}
-		announce(command, fields{"folder": config.Site.Dir, "url": fmt.Sprint(address)}, "serving %s at %s (Ctrl-C stops)", config.Site.Dir, address)
+		served := fields{"folder": config.Site.Dir, "url": fmt.Sprint(address)}
+		announce(command, served, "serving %s at %s (Ctrl-C stops)", config.Site.Dir, address)
 		return web.Serve(ctx, listener, web.New(config))
 	}
 	return command

@@ -66,7 +66,7 @@ func (s status) ofCache() error {
 	for _, one := range cached {
 		size := store.Size(one.Folder)
 		if s.json {
-			err = cmp.Or(err, s.encode(map[string]any{"corpus": one.Root, "cache": one.Folder, "bytes": size}))
+			err = cmp.Or(err, s.encode(fields{"corpus": one.Root, "cache": one.Folder, "bytes": size}))
 		} else {
 			say(s.command, "%8s  %s", humanize.Bytes(uint64(size)), one.Root)
 		}
@@ -80,7 +80,8 @@ func (s status) ofCorpus(c *corpus.Corpus) error {
 	if err != nil {
 		return err
 	}
-	selection, err := indexer.Select(command.Context(), c.Root, nil, indexer.Options{NoWatcher: lookup.Options(command).NoWatcher, NoUpdate: true})
+	options := indexer.Options{NoWatcher: lookup.Options(command).NoWatcher, NoUpdate: true}
+	selection, err := indexer.Select(command.Context(), c.Root, nil, options)
 	if err != nil {
 		return err
 	}
@@ -88,7 +89,10 @@ func (s status) ofCorpus(c *corpus.Corpus) error {
 	view, size := selection.Targets[0].View, store.Size(folder)
 	watcher, running := indexer.WatcherStatus(c.Root)
 	if s.json {
-		err = s.encode(map[string]any{"corpus": c.Root, "indexed": view.Index.Len(), "changed": len(view.Files), "cache": folder, "bytes": size, "watcher": running})
+		err = s.encode(fields{
+			"corpus": c.Root, "indexed": view.Index.Len(), "changed": len(view.Files),
+			"cache": folder, "bytes": size, "watcher": running,
+		})
 		return cmp.Or(err, lookup.Report(command, selection.Problems))
 	}
 	say(command, "corpus   %s", c.Root)
@@ -124,7 +128,7 @@ func (s status) ofTest(c *corpus.Corpus, path, dir string) error {
 	}
 	beliefs := beliefsOf(c, c.NewTest(path, text, readers.Calls(path)), dir)
 	if s.json {
-		return s.encode(map[string]any{"path": shower(c, dir)(path), "corpus": c.Root, "facts": beliefs})
+		return s.encode(fields{"path": shower(c, dir)(path), "corpus": c.Root, "facts": beliefs})
 	}
 	say(s.command, "%-13s  %s", "corpus", c.Root)
 	for _, b := range beliefs {

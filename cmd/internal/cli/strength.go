@@ -170,8 +170,9 @@ func (r *strengthRun) take(report *strength.Report, saver *saver) {
 func (r *strengthRun) report(saver *saver) strength.Sum {
 	strength.Rank(r.blocks)
 	totals := strength.Total(r.blocks)
-	outcome := fmt.Sprintf("%s in %s: strength %d%% → %d%%, blind blocks %d → %d", render.Count(r.tightened, "block"), render.Count(len(r.changes), "file"),
-		r.before.Percent(), r.after.Percent(), r.before.Blind, r.after.Blind)
+	extent := render.Count(r.tightened, "block") + " in " + render.Count(len(r.changes), "file")
+	outcome := fmt.Sprintf("%s: strength %d%% → %d%%, blind blocks %d → %d",
+		extent, r.before.Percent(), r.after.Percent(), r.before.Blind, r.after.Blind)
 	switch {
 	case r.diff:
 		slices.SortFunc(r.changes, func(a, b corpus.Change) int { return strings.Compare(a.Path, b.Path) })

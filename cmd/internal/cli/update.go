@@ -133,8 +133,10 @@ func (r *updateRun) propose(ctx context.Context, chosen *chosenTests) error {
 		progress(done, total)
 	})
 	for _, known := range chosen.Known {
-		refusal := &update.Refusal{Reason: update.NotChosen, Path: known.Path, Message: "it failed last time and has not changed; --failed takes it too"}
-		r.outcomes = append(r.outcomes, &changes.Outcome{Proposal: &update.Proposal{Tests: []string{known.Path}, Status: update.Refused, Refusal: refusal}})
+		const why = "it failed last time and has not changed; --failed takes it too"
+		refusal := &update.Refusal{Reason: update.NotChosen, Path: known.Path, Message: why}
+		proposal := &update.Proposal{Tests: []string{known.Path}, Status: update.Refused, Refusal: refusal}
+		r.outcomes = append(r.outcomes, &changes.Outcome{Proposal: proposal})
 	}
 	slices.SortFunc(r.outcomes, func(a, b *changes.Outcome) int { return cmp.Compare(a.Tests[0], b.Tests[0]) })
 	return err

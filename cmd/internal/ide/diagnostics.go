@@ -73,7 +73,8 @@ func (d *Document) Failures(ctx context.Context) (failures []audit.Finding, err 
 		}
 	}
 	if account := explain.ToolAccount(d.Test.Path, d.around.Kept.Result); d.stoppedByCommand(account) {
-		add(d.runLineOf(account.Stop.Line).Span, strings.TrimSpace("stopped the last run: "+describeStop(account)+"\n"+clip(account.Printed(printedLines), maxShown)))
+		printed := clip(account.Printed(printedLines), maxShown)
+		add(d.runLineOf(account.Stop.Line).Span, strings.TrimSpace("stopped the last run: "+describeStop(account)+"\n"+printed))
 	}
 	slices.SortStableFunc(failures, func(a, b audit.Finding) int { return a.Span.Start - b.Span.Start })
 	return failures, ctx.Err()

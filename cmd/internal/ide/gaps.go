@@ -110,7 +110,8 @@ func (d *Document) Gaps(ctx context.Context) (findings []audit.Finding) {
 				}
 				marked.WriteString(fragment.Text)
 			}
-			message = append(message, fmt.Sprintf("still passes if %s, at output line %d: %s", line.Fault.Kind.Describe(), line.Number, clip(marked.String(), maxQuoted)))
+			fault, quoted := line.Fault.Kind.Describe(), clip(marked.String(), maxQuoted)
+			message = append(message, fmt.Sprintf("still passes if %s, at output line %d: %s", fault, line.Number, quoted))
 		}
 		if len(gap.Output) > mostLines {
 			message = append(message, fmt.Sprintf("and %d more lines; 'litscope strength --fix' checks them", len(gap.Output)-mostLines))

@@ -102,7 +102,8 @@ func (s *Surroundings) Read(text []byte) *Document {
 
 // Same reports whether a text would read the same in both.
 func (s *Surroundings) Same(other *Surroundings) bool {
-	return s.survey == other.survey && s.problem == other.problem && s.Corpus.Root == other.Corpus.Root && s.Path == other.Path && s.settings == other.settings &&
+	sameFile := s.Corpus.Root == other.Corpus.Root && s.Path == other.Path
+	return sameFile && s.survey == other.survey && s.problem == other.problem && s.settings == other.settings &&
 		reflect.DeepEqual(s.foreign, other.foreign) && reflect.DeepEqual(s.Kept, other.Kept)
 }
 

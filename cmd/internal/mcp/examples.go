@@ -116,7 +116,8 @@ func bestExample(file *query.File) (best example, found bool) {
 }
 
 func hasChecks(test *corpus.Test, span source.Span) bool {
-	first, _ := slices.BinarySearchFunc(test.Directives, span.Start, func(d corpus.Directive, start int) int { return cmp.Compare(d.Prefix.Start, start) })
+	byStart := func(d corpus.Directive, start int) int { return cmp.Compare(d.Prefix.Start, start) }
+	first, _ := slices.BinarySearchFunc(test.Directives, span.Start, byStart)
 	return first < len(test.Directives) && span.Holds(test.Directives[first].Prefix.Start)
 }
 

@@ -73,7 +73,7 @@ func (r *results) addDiff(diff string) {
 	}
 	lines := slices.Collect(strings.Lines(diff))
 	for i := 0; i < len(lines); i++ {
-		if i+2 < len(lines) && strings.HasPrefix(lines[i], "--- a/") && strings.HasPrefix(lines[i+1], "+++ b/") && strings.HasPrefix(lines[i+2], "@@") {
+		if opensFile(lines[i:]) {
 			flush()
 			header, i = lines[i]+lines[i+1], i+2
 		}
@@ -83,6 +83,14 @@ func (r *results) addDiff(diff string) {
 		patch += lines[i]
 	}
 	flush()
+}
+
+// opensFile looks at three lines, since a removed line can start with dashes too.
+func opensFile(lines []string) bool {
+	if len(lines) < 3 {
+		return false
+	}
+	return strings.HasPrefix(lines[0], "--- a/") && strings.HasPrefix(lines[1], "+++ b/") && strings.HasPrefix(lines[2], "@@")
 }
 
 // shorten cuts long texts and lists, and says that it did.
