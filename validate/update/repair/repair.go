@@ -12,8 +12,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"litscope/corpus"
 	"litscope/filecheck"
 	"litscope/filecheck/syntax"
@@ -82,7 +80,7 @@ func Repair(ctx context.Context, subject Subject) (Repaired, error) {
 		calls, refusal := matchAll(ctx, subject.Readings, text)
 		failing := slices.IndexFunc(calls, func(c *call) bool { return !c.result.Passed })
 		if refusal == nil && failing < 0 {
-			return Repaired{Edits: editsBetween(subject.File.Text, text)}, nil
+			return Repaired{Edits: diff.Edits(subject.File.Text, text)}, nil
 		}
 		if refusal == nil && round == maxRounds {
 			refusal = unsolved(calls[failing])
@@ -185,10 +183,3 @@ func unsolved(c *call) *Refusal {
 }
 
 func lineOf(text []byte, offset int) int { return bytes.Count(text[:offset], []byte{'\n'}) + 1 }
-
-func editsBetween(before, after []byte) (edits []source.Edit) {
-	for _, edit := range udiff.Lines(string(before), string(after)) {
-		edits = append(edits, source.Edit{Span: source.Span{Start: edit.Start, End: edit.End}, Text: edit.New})
-	}
-	return edits
-}
