@@ -37,6 +37,7 @@ func (c *Corpus) Read(path string) ([]byte, error) {
 // A Reader reads one file after another. What it returns is valid until the next Open.
 type Reader struct {
 	Corpus *Corpus
+	Copies *Copies // optional
 
 	root   *os.File // kept open, so that the system need not walk down to it for each file
 	folder string   // of the last file
@@ -44,25 +45,46 @@ type Reader struct {
 	streak int      // how many
 	fd     descriptor
 	isOpen bool
-	cut    bool // the last Text stopped at a NUL
+	copied []byte // stands in for the open file, unless nil
+	cut    bool   // the last Text stopped at a NUL
 	size   int64
 	buffer []byte
 }
 
 // Open turns to the file at a path in the corpus, and describes it as it is now.
 func (r *Reader) Open(path string) (File, error) {
-	r.CloseFile()
-	if r.root == nil {
-		root, err := openFolder(r.Corpus.Root)
-		if err != nil {
-			return File{}, err
-		}
-		r.root = root
+	err := r.leave()
+	if err != nil {
+		return File{}, err
 	}
 	fd, file, err := openIn(r.nearest(path))
 	file.Path = path
 	r.fd, r.isOpen, r.size, r.buffer = fd, err == nil, file.Size, r.buffer[:0]
 	return file, err
+}
+
+// Reopen is Open for a file as it once was. If it still is so, and there is a copy of it, the copy is read.
+func (r *Reader) Reopen(file File) (File, error) {
+	copied, found := r.Copies.bytesOf(file)
+	if !found || r.leave() != nil {
+		return r.Open(file.Path)
+	}
+	now, err := statIn(r.nearest(file.Path))
+	if err != nil || !now.Stamp.Same(file.Stamp) {
+		return r.Open(file.Path)
+	}
+	r.copied, r.size = copied, file.Size
+	return file, nil
+}
+
+// leave gets ready for the next file.
+func (r *Reader) leave() (err error) {
+	r.CloseFile()
+	r.copied = nil
+	if r.root == nil {
+		r.root, err = openFolder(r.Corpus.Root)
+	}
+	return err
 }
 
 // nearest returns an open folder above a path, and the rest of the path. Most files
@@ -94,6 +116,10 @@ func (r *Reader) closeFolder() {
 
 // Range returns the open file's bytes from start to end, or those of them that it has.
 func (r *Reader) Range(start, end int) ([]byte, error) {
+	if r.copied != nil {
+		end = min(end, len(r.copied))
+		return r.copied[min(start, end):end:end], nil
+	}
 	used := len(r.buffer)
 	if cap(r.buffer)-used < end-start {
 		// Earlier ranges stay in the old buffer, so nothing needs copying. Room that is never touched costs nothing.

@@ -4,12 +4,14 @@ import (
 	"errors"
 	"sync"
 
+	"litscope/corpus"
 	"litscope/store"
 )
 
 // A Resident lets queries in a watcher's own process ask it directly, and keeps the index open between them.
 type Resident struct {
 	watcher *watcher
+	copier  copier
 
 	mutex sync.Mutex
 	idle  []*store.Index
@@ -18,26 +20,29 @@ type Resident struct {
 // ErrUnwatched says that a Resident has no current index of a corpus.
 var ErrUnwatched = errors.New("this process does not watch that corpus, or has no index of it yet")
 
-// open makes a view current. Give its index back with keep.
-func (r *Resident) open(v *View) error {
-	w := r.watcher
-	if v.Corpus.Root != w.root || v.repairs > 0 { // the caller can do without a damaged index
-		return ErrUnwatched
-	}
-	id, changes := w.changes(false)
-	if changes == nil {
+// A standing is what a watcher knows of its corpus at one moment. It is not changed later.
+type standing struct {
+	index   uint64
+	changes *Changes
+	corpus  *corpus.Corpus
+	isRoot  bool // no folder above has become the root since the watcher started
+}
+
+// open makes a view as current as a standing. Give its index back with keep.
+func (r *Resident) open(v *View, now *standing) error {
+	if v.Corpus != now.corpus || v.repairs > 0 { // the caller can do without a damaged index
 		return ErrUnwatched
 	}
 	v.Index.Close()
 	v.Index = r.take()
-	if v.Index.ID() != id || !v.Index.Stands(basisOf(v.Corpus)) {
+	if v.Index.ID() != now.index || !v.Index.Stands(basisOf(v.Corpus)) {
 		v.Index.Close()
-		v.Index = openIndex(w.cache, v.Corpus)
+		v.Index = openIndex(r.watcher.cache, v.Corpus)
 	}
-	if v.Index.ID() != id {
+	if v.Index.ID() != now.index {
 		return ErrUnwatched
 	}
-	v.Changes = new(*changes)
+	v.Changes, v.Copies = new(*now.changes), r.copier.use()
 	return nil
 }
 

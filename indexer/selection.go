@@ -68,6 +68,13 @@ func Select(ctx context.Context, dir string, paths []string, options Options) (*
 	}
 	s := &Selection{views: map[*corpus.Corpus]*View{}}
 	corpora := map[string]*corpus.Corpus{}
+	if options.Resident != nil {
+		options.standing = options.Resident.watcher.stand(false)
+		if options.standing == nil || !options.standing.isRoot {
+			return nil, ErrUnwatched
+		}
+		corpora[options.standing.corpus.Root] = options.standing.corpus
+	}
 	for _, name := range s.resolve(dir, paths, options.AsGiven) {
 		c, err := locate(name.folder(), corpora)
 		if err != nil {

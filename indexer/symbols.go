@@ -23,13 +23,8 @@ const (
 
 // Marked returns the files of scope that have a mark.
 func (v *View) Marked(mark string, scope store.Scope) (store.Scope, error) {
-	files := make(store.Scope, len(scope))
-	err := v.Index.Terms(store.Names{Kind: store.Mark, Prefix: mark, Whole: true}, func(term *store.Term) bool {
-		for posting := range term.Postings(scope) {
-			files.Add(posting.File)
-		}
-		return true
-	})
+	files, err := v.Index.Marked(mark)
+	files.Intersect(scope)
 	return files, err
 }
 

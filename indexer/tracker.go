@@ -24,6 +24,7 @@ type tracker struct {
 	root, cache string
 	index       *store.Index
 	corpus      *corpus.Corpus
+	isRoot      bool // no folder above marks another root
 	tree        *watch.Tree
 	changes     *Changes // nil when everything is in doubt
 	stalePaths  []string
@@ -125,7 +126,11 @@ func (t *tracker) consultConfiguration(abs string) {
 func (t *tracker) sweepAll() (err error) {
 	t.consulted.reset()
 	t.touched = nil
-	t.consulted.add((&corpus.Corpus{Root: t.root}).Abs(corpus.SettingsFile))
+	for _, folder := range corpus.Ancestors(t.root) {
+		t.consulted.add(filepath.Join(folder, corpus.SettingsFile))
+	}
+	marker, marked := corpus.FindRoot(t.root) // the walk consults each .git above
+	t.isRoot = !marked || marker == t.root
 	if t.corpus, err = corpus.Open(t.root); err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 // maintain empties the event queue as it fills, and indexes what has changed
 // once the corpus has been still for a moment, or has been busy for long.
 func (w *watcher) maintain(ctx context.Context) {
-	const pause, overdue, pauseAfterFailure = 500 * time.Millisecond, 10 * time.Second, time.Minute
+	const overdue, pauseAfterFailure = 10 * time.Second, time.Minute
 	var before *Changes
 	var notBefore time.Time
 	for current := time.Now(); ctx.Err() == nil; {
@@ -32,10 +32,19 @@ func (w *watcher) maintain(ctx context.Context) {
 			debug.FreeOSMemory()
 		}
 		before = changes
-		select {
-		case <-ctx.Done():
-		case <-time.After(pause):
-		}
+		rest(ctx, upkeepPause)
+	}
+}
+
+const upkeepPause = 500 * time.Millisecond
+
+// rest reports whether it slept for the whole pause.
+func rest(ctx context.Context, pause time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(pause):
+		return true
 	}
 }
 
@@ -75,12 +84,7 @@ const patrolPause = 20 * time.Second
 // patrol sweeps now and then, beside the queries, for the changes that raise no event: a write
 // through a new hard link elsewhere, or through a map. It rests a hundred times as long as it works.
 func (w *watcher) patrol(ctx context.Context, least time.Duration) {
-	for pause := least; ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(pause):
-		}
+	for pause := least; rest(ctx, pause); {
 		w.mutex.Lock()
 		c, tracking := w.tracker.corpus, w.tracker.changes != nil
 		w.mutex.Unlock()

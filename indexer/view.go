@@ -55,6 +55,8 @@ type Options struct {
 	Progress Progress
 	// Warn hears why the index could not be updated. The answer is exact all the same.
 	Warn func(error)
+
+	standing *standing // the Resident's, when the query began
 }
 
 // A View is a corpus as it is now: the files of Index less Stale, and the changed Files.
@@ -63,6 +65,7 @@ type View struct {
 	Corpus *corpus.Corpus
 	Index  *store.Index
 	*Changes
+	Copies *corpus.Copies // of some of the files, in a watcher's own process
 
 	folders []string
 	options Options
@@ -129,7 +132,7 @@ func (v *View) load(ctx context.Context) error {
 
 func (v *View) tryLoad(ctx context.Context) error {
 	if v.options.Resident != nil {
-		return v.options.Resident.open(v)
+		return v.options.Resident.open(v, v.options.standing)
 	}
 	cache, err := store.Folder(v.Corpus.Root)
 	if err != nil || v.repairs > 1 {

@@ -62,6 +62,7 @@ func Watch(ctx context.Context, root string, idle time.Duration, listening func(
 	tasks.Go(func() { listener.Serve(w.answer) })
 	tasks.Go(func() { w.maintain(ctx) })
 	tasks.Go(func() { w.patrol(ctx, patrolPause) })
+	tasks.Go(func() { w.keepCopies(ctx) })
 	listening(&w.resident)
 	for tick := time.Tick(time.Second); ; {
 		select {
@@ -91,11 +92,11 @@ func (w *watcher) answer(request string) []byte {
 	if !skipped && request != changesRequest(verb, false) {
 		return nil
 	}
-	id, changes := w.changes(verb == verbReload)
-	if changes == nil {
+	now := w.stand(verb == verbReload)
+	if now == nil {
 		return nil
 	}
-	return encodeChanges(id, changes, skipped)
+	return encodeChanges(now.index, now.changes, skipped)
 }
 
 func (w *watcher) status() []byte {
@@ -108,8 +109,8 @@ func (w *watcher) status() []byte {
 	return fmt.Appendf(nil, "process %d", os.Getpid())
 }
 
-// changes returns, for a query, an index's ID and how the corpus differs from that index. They are nil if it can't tell.
-func (w *watcher) changes(reload bool) (uint64, *Changes) {
+// stand says, for a query, how the corpus differs from an index. It returns nil if it can't tell.
+func (w *watcher) stand(reload bool) *standing {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	w.lastUsed = time.Now()
@@ -118,9 +119,9 @@ func (w *watcher) changes(reload bool) (uint64, *Changes) {
 	}
 	changes, err := w.tracker.current(true)
 	if err != nil || w.tracker.index.ID() == 0 {
-		return 0, nil
+		return nil
 	}
-	return w.tracker.index.ID(), changes
+	return &standing{index: w.tracker.index.ID(), changes: changes, corpus: w.tracker.corpus, isRoot: w.tracker.isRoot}
 }
 
 func watcherLock(base string) *flock.Flock {

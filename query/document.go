@@ -40,7 +40,8 @@ func (d *document) open(c *candidate) error {
 		d.reader.Close()
 		d.reader.Corpus = c.from.View.Corpus
 	}
-	now, err := d.reader.Open(c.Path)
+	d.reader.Copies = c.from.View.Copies
+	now, err := d.reader.Reopen(c.File.File)
 	d.candidate, d.trusted = c, c.indexed && c.Stamp.Same(now.Stamp)
 	d.pieces, d.text, d.parsed = d.pieces[:0], nil, false
 	d.feeds, d.outputs, d.outputsLoaded, d.failure = nil, nil, false, nil

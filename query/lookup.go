@@ -17,10 +17,9 @@ type lookup struct {
 	trimmed store.Scope // the same memory, less its empty end
 	weight  int64       // of the scope's files
 
-	mostFiles int   // if set, a word in more files is ErrTooMany, before its postings are loaded
-	patience  int64 // what is left to spend
-	held      int   // the postings of the leaves before
-	sites     siteSet
+	patience int64 // what is left to spend
+	held     int   // the postings of the leaves before
+	sites    siteSet
 
 	confined   bool // to the files that can still match, which have few of a term's postings
 	hasOutputs bool // some test's output is kept
@@ -58,7 +57,6 @@ func (l *lookup) gaveUp() bool { return l.patience < 0 }
 // terms calls visit with the terms that a pattern picks, until it returns false or the lookup gives up.
 func (l *lookup) terms(kind store.Kind, pattern namePattern, visit func(*store.Term) bool) error {
 	visited := 0
-	var tooMany error
 	err := l.index.Terms(store.Names{Kind: kind, Prefix: pattern.prefix, Whole: pattern.whole}, func(term *store.Term) bool {
 		visited, l.patience = visited+1, l.patience-termCost
 		if l.gaveUp() || visited%1024 == 0 && l.ctx.Err() != nil {
@@ -67,13 +65,9 @@ func (l *lookup) terms(kind store.Kind, pattern namePattern, visit func(*store.T
 		if !pattern.match(term.Name) {
 			return true
 		}
-		if kind == store.Word && l.mostFiles > 0 && term.Files > l.mostFiles {
-			tooMany = ErrTooMany
-			return false
-		}
 		return visit(term)
 	})
-	return cmp.Or(err, tooMany, context.Cause(l.ctx))
+	return cmp.Or(err, context.Cause(l.ctx))
 }
 
 // affords pays for reading all of a term's postings.

@@ -2,7 +2,6 @@ package query
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -40,9 +39,6 @@ type targetPlan struct {
 	ranking          *Ranking
 }
 
-// ErrTooMany says that a search passes its Request.MostFiles.
-var ErrTooMany = errors.New("the search has too many files to read")
-
 // Plan looks a query up in a selection that was made with its Options.
 func (q *Query) Plan(ctx context.Context, selection *indexer.Selection) (*Plan, error) {
 	ranking, err := q.rank(ctx, selection)
@@ -75,9 +71,6 @@ func (q *Query) Plan(ctx context.Context, selection *indexer.Selection) (*Plan, 
 		} else {
 			plan.candidates = append(plan.candidates, candidates...)
 		}
-	}
-	if q.MostFiles > 0 && plan.Len() > q.MostFiles {
-		return nil, ErrTooMany
 	}
 	if q.ranked != nil {
 		plan.candidates = ranking.order(plan.candidates)
@@ -159,9 +152,6 @@ func (q *Query) indexedCandidates(ctx context.Context, g viewGroup) (each [][]ca
 	if err != nil {
 		return nil, err
 	}
-	if len(q.leaves) == 1 && len(g.targets) == 1 && g.targets[0].Path == "" && q.isOneWord() {
-		l.mostFiles = q.MostFiles
-	}
 	l.hasOutputs = q.usesOutputs && len(g.targets[0].kept.Paths) > 0
 	leaves := make([]narrowing, len(q.leaves))
 	for i, leaf := range q.leaves {
@@ -235,9 +225,4 @@ func sortByPath(candidates []candidate) []candidate {
 		}
 	}
 	return candidates
-}
-
-func (q *Query) isOneWord() bool {
-	finder, isText := q.leaves[0].finder.(*textFinder)
-	return isText && finder.isIndexWord
 }

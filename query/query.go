@@ -57,8 +57,6 @@ type Request struct {
 	Statuses func(*corpus.Corpus) (map[string]string, error)
 	Outputs  Outputs
 	Rank     Ranker
-	// MostFiles, if set, makes Plan fail with ErrTooMany as soon as it sees that more files would have to be read.
-	MostFiles int
 	// RankLimit is the number of tests that a ranked search returns.
 	RankLimit int
 }
@@ -139,6 +137,15 @@ func (q *Query) Ranks() bool { return q.ranked != nil }
 
 // UsesStatuses reports whether the query has a status: term.
 func (q *Query) UsesStatuses() bool { return q.usesStatuses }
+
+// IsPlainName reports whether the query is one fixed text with a word in it, so that only the blocks with that word are read.
+func (q *Query) IsPlainName() bool {
+	if len(q.leaves) != 1 || q.usesTests {
+		return false
+	}
+	finder, isText := q.leaves[0].finder.(*textFinder)
+	return isText && finder.isLiteral && len(finder.words) > 0
+}
 
 // findsNames reports whether the query is one term that looks for words or symbols.
 func (q *Query) findsNames() bool {

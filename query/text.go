@@ -20,7 +20,8 @@ type textFinder struct {
 	words       []namePattern
 	beyondASCII bool
 	cost        int64 // of appendHits
-	isIndexWord bool  // the text is one whole word of the index
+	isLiteral   bool
+	isIndexWord bool // the text is one whole word of the index
 	// appendHits adds the matches in a piece, in order.
 	appendHits func([]Hit, piece) []Hit
 }
@@ -69,7 +70,7 @@ func literalFinder(name string, fold bool) *textFinder {
 	foldsFromAfar := fold && strings.ContainsAny(name, "kKsS") // the Kelvin sign and the long s
 	words := wordsOf(name, fold)
 	isIndexWord := len(words) == 1 && words[0].prefix == name && len(name) < store.MaxWord
-	return &textFinder{words: words, beyondASCII: foldsFromAfar, isIndexWord: isIndexWord, cost: searchCost, appendHits: func(hits []Hit, p piece) []Hit {
+	return &textFinder{words: words, beyondASCII: foldsFromAfar, isLiteral: true, isIndexWord: isIndexWord, cost: searchCost, appendHits: func(hits []Hit, p piece) []Hit {
 		for start, end := literal.nextWord(p.text, 0); start >= 0; start, end = literal.nextWord(p.text, end) {
 			hits = append(hits, p.hit(start, end))
 		}

@@ -15,6 +15,7 @@ type Index struct {
 	folder string
 	basis  uint64
 	layers []*layer
+	marked map[string]Scope // what Marked has found
 }
 
 // Open opens the index in a cache folder, as far as it is there and sound, and
@@ -42,7 +43,7 @@ func (ix *Index) Close() {
 	for _, l := range ix.layers {
 		l.close()
 	}
-	ix.layers = nil
+	ix.layers, ix.marked = nil, nil
 }
 
 // Discard closes a damaged index and removes it.

@@ -36,10 +36,10 @@ func decodeHeader(d decoder) header {
 // A layer is a table of files, and a database of the terms in them.
 type layer struct {
 	header
-	first  FileID // the id of its first file
-	table  *table
-	db     *Database
-	bodies *sql.Stmt
+	first         FileID // the id of its first file
+	table         *table
+	db            *Database
+	heads, bodies *sql.Stmt // nil until needed
 }
 
 func openLayer(folder string, level int) (l *layer, err error) {
@@ -59,8 +59,10 @@ func openLayer(folder string, level int) (l *layer, err error) {
 }
 
 func (l *layer) close() {
-	if l.bodies != nil {
-		l.bodies.Close()
+	for _, statement := range []*sql.Stmt{l.heads, l.bodies} {
+		if statement != nil {
+			statement.Close()
+		}
 	}
 	l.db.Close()
 	l.table.close()
@@ -84,9 +86,31 @@ func (l *layer) body(row int) (blob []byte, err error) {
 // placeOf is what a row's checksums cover besides its bytes.
 func (h *header) placeOf(row int) uint64 { return h.id + uint64(row) }
 
+// takeHeads lends out the prepared statement, which serves one seek at a time. A seek within another prepares its own.
+func (l *layer) takeHeads() (*sql.Stmt, error) {
+	heads := l.heads
+	l.heads = nil
+	if heads != nil {
+		return heads, nil
+	}
+	return l.db.PrepareContext(context.Background(), `SELECT id, head FROM pages WHERE last >= ? ORDER BY last`)
+}
+
+func (l *layer) returnHeads(heads *sql.Stmt) {
+	if l.heads != nil {
+		l.heads.Close()
+	}
+	l.heads = heads
+}
+
 // seek calls visit for each entry from the first at or after key, until it returns false.
 func (l *layer) seek(key []byte, visit func(*page) bool) error {
-	rows, err := l.db.QueryContext(context.Background(), `SELECT id, head FROM pages WHERE last >= ? ORDER BY last`, key)
+	heads, err := l.takeHeads()
+	if err != nil {
+		return damaged(err)
+	}
+	defer l.returnHeads(heads)
+	rows, err := heads.Query(key)
 	if err != nil {
 		return damaged(err)
 	}

@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"iter"
+	"slices"
 )
 
 // Kind sorts terms apart: the word "add" is not the op "add". Kinds from
@@ -143,4 +144,30 @@ func (t *Term) Postings(scope Scope) iter.Seq[Posting] {
 			}
 		}
 	}
+}
+
+// Marked returns the live files that have a Mark. Every query asks for some, so the answers are kept.
+func (ix *Index) Marked(mark string) (Scope, error) {
+	if ix.marked[mark] != nil {
+		return slices.Clone(ix.marked[mark]), nil
+	}
+	live, err := ix.Scope("")
+	if err != nil {
+		return nil, err
+	}
+	files := make(Scope, len(live))
+	err = ix.Terms(Names{Kind: Mark, Prefix: mark, Whole: true}, func(term *Term) bool {
+		for posting := range term.Postings(live) {
+			files.Add(posting.File)
+		}
+		return true
+	})
+	if err != nil {
+		return nil, err
+	}
+	if ix.marked == nil {
+		ix.marked = map[string]Scope{}
+	}
+	ix.marked[mark] = files
+	return slices.Clone(files), nil
 }

@@ -18,6 +18,7 @@ type (
 	Listener struct{}
 )
 
+func MachineMemory() int64                       { return 0 }
 func NewTree(string) (*Tree, error)              { return nil, errUnsupported }
 func (*Tree) Add(string)                         {}
 func (*Tree) Drain() ([]string, bool)            { return nil, true }

@@ -54,13 +54,19 @@ func Main(root *cobra.Command) int {
 	if slices.Contains(os.Args, "--version") || slices.Contains(os.Args, "-v") {
 		root.Version = version.String() // reading the build's record takes time
 	}
-	err = root.ExecuteContext(context.Background())
-	if status, ok := errors.AsType[Exit](err); ok {
+	return conclude(root, root.ExecuteContext(context.Background()))
+}
+
+// conclude returns the exit status for what a command returned, and prints any error.
+func conclude(command *cobra.Command, err error) int {
+	status, isStatus := errors.AsType[Exit](err)
+	if isStatus {
 		return int(status)
-	} else if err == nil || errors.Is(err, syscall.EPIPE) {
+	}
+	if err == nil || errors.Is(err, syscall.EPIPE) {
 		return 0
 	}
-	Warn(root, err)
+	Warn(command, err)
 	return int(Failed)
 }
 

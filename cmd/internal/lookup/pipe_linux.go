@@ -4,12 +4,13 @@ import (
 	"io"
 	"os"
 
-	"golang.org/x/sys/unix"
+	"litscope/cmd/internal/relay"
 )
 
-// widenPipe lets a pipe hold a whole batch, which saves a switch to the reader for every 64 KB.
+// widenPipe lets a pipe hold a whole batch.
 func widenPipe(out io.Writer) {
-	if file, ok := out.(*os.File); ok {
-		_, _ = unix.FcntlInt(file.Fd(), unix.F_SETPIPE_SZ, 1<<20) // it may be no pipe
+	file, isFile := out.(*os.File)
+	if isFile {
+		relay.Widen(int(file.Fd()))
 	}
 }

@@ -74,10 +74,7 @@ func answer(ctx context.Context, resident *indexer.Resident, call *serve.Call) (
 		return 0, false
 	}
 	err := command.RunE(command, command.Flags().Args())
-	if errors.Is(err, No) {
-		return int(No), true
-	}
-	return 0, err == nil
+	return conclude(command, err), err == nil || errors.Is(err, No)
 }
 
 // isCobras reports whether a first argument may be one of the commands that cobra adds.
@@ -93,6 +90,6 @@ func differsByProcess(path string) bool {
 	return strings.HasPrefix(path, "/proc/") || strings.HasPrefix(path, "/dev/fd") || strings.HasPrefix(path, "/dev/std")
 }
 
-// mostRelayedFiles is where starting a program stops being much of a search. A longer
-// one is quicker in the caller, which prints as it goes, and runs under its own limits.
+// mostRelayedFiles bounds any search but one for a name. A longer one may
+// parse each file, and is for the caller, which runs under its own limits.
 const mostRelayedFiles = 1500

@@ -58,7 +58,6 @@ func (s *Search) Run(node syntax.Node, text string, paths []string) (err error) 
 	s.Describe = s.Describe && s.format == render.JSON && !s.pathsOnly && !s.counts
 	relayed := callerOf(s.command) != nil
 	if relayed {
-		s.MostFiles = mostRelayedFiles
 		s.Rank, s.Statuses, s.Outputs = nil, nil, nil // they keep files and results of their own, which is the caller's business
 	}
 	q, err := Compile(s.Request, text)
@@ -75,6 +74,9 @@ func (s *Search) Run(node syntax.Node, text string, paths []string) (err error) 
 	plan, err := q.Plan(s.command.Context(), selection)
 	if err != nil {
 		return err
+	}
+	if relayed && plan.Len() > mostRelayedFiles && !q.IsPlainName() {
+		return errForCaller
 	}
 	lines.OneFile = len(paths) == 1 && len(selection.Targets) == 1 && selection.Targets[0].IsFile
 	if plan.Len() > 100 {

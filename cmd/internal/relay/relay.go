@@ -15,9 +15,25 @@ const (
 	NoColor
 )
 
+// A reply is one or more messages. Each is a Part, the exit status or More, and text.
+// The watcher declines by sending none.
+type Part byte
+
+// The parts.
 const (
-	// MaxMessage bounds a request, and a reply: the exit status and standard error. Standard output comes as an open file.
-	MaxMessage = 8 << 10
-	// PatienceMillis is how long a caller waits for the reply.
+	Output Part = iota
+	Errors
+	// Pipe comes with a pipe that carries a long output, and has no text.
+	Pipe
+)
+
+const (
+	// More stands for the status in each message but the last.
+	More = 255
+	// HeaderSize is where the text of a reply's message starts.
+	HeaderSize = 2
+	// MaxMessage bounds a request, and each message of a reply.
+	MaxMessage = 64 << 10
+	// PatienceMillis is how long a caller waits for the reply to start.
 	PatienceMillis = 250
 )

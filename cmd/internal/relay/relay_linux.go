@@ -12,6 +12,9 @@ func init() {
 	}
 }
 
+// message is not on the stack, which would have to grow and be cleared.
+var message [MaxMessage]byte
+
 func getenv(name string) string {
 	value, _ := syscall.Getenv(name)
 	return value
@@ -21,7 +24,6 @@ func ask() (status int, answered bool) {
 	if getenv("LITSCOPE_WATCH") == "off" {
 		return 0, false
 	}
-	var message [MaxMessage]byte
 	length := readCommandLine(message[1:])
 	args := Split(message[1 : 1+length])
 	if len(args) < 2 || !isLookUp(args) {
@@ -48,7 +50,7 @@ func ask() (status int, answered bool) {
 	if syscall.Sendto(socket, message[:1+length], syscall.MSG_NOSIGNAL, nil) != nil || !seesAllThat(watcher.Pid) {
 		return 0, false
 	}
-	return printReply(socket, message[:])
+	return printReply(socket)
 }
 
 // readCommandLine gives 0 for one that does not fit. os.Args is not set yet.
@@ -141,67 +143,4 @@ func isTerminal(stream int) bool {
 func seesAllThat(pid int32) bool {
 	var root syscall.Stat_t
 	return syscall.Stat("/proc/"+decimal(uint64(pid))+"/root", &root) == nil
-}
-
-// printReply prints nothing unless it has the whole answer.
-func printReply(socket int, reply []byte) (status int, answered bool) {
-	control := make([]byte, syscall.CmsgSpace(4))
-	length, controlLength, _, _, err := syscall.Recvmsg(socket, reply, control, syscall.MSG_CMSG_CLOEXEC)
-	if err != nil || length == 0 {
-		return 0, false
-	}
-	messages, err := syscall.ParseSocketControlMessage(control[:controlLength])
-	if err != nil || len(messages) != 1 {
-		return 0, false
-	}
-	files, err := syscall.ParseUnixRights(&messages[0])
-	if err != nil {
-		return 0, false
-	}
-	defer syscall.Close(files[0])
-	output, err := mapWhole(files[0])
-	if err != nil {
-		return 0, false
-	}
-	written, err := writeAll(syscall.Stdout, output)
-	switch {
-	case err == syscall.EPIPE:
-		return 0, true
-	case err != nil && written == 0:
-		return 0, false // the program will say what is wrong
-	case err != nil:
-		_, _ = writeAll(syscall.Stderr, []byte("litscope: write /dev/stdout: "+err.Error()+"\n"))
-		return 2, true
-	}
-	_, _ = writeAll(syscall.Stderr, reply[1:length])
-	return int(reply[0]), true
-}
-
-func mapWhole(file int) ([]byte, error) {
-	var info syscall.Stat_t
-	err := syscall.Fstat(file, &info)
-	if err != nil || info.Size == 0 {
-		return nil, err
-	}
-	return syscall.Mmap(file, 0, int(info.Size), syscall.PROT_READ, syscall.MAP_SHARED|syscall.MAP_POPULATE)
-}
-
-func writeAll(stream int, text []byte) (written int, err error) {
-	const setPipeSize, usualPipe = 1031, 64 << 10
-	if len(text) > usualPipe { // saves a switch to the reader for each pipeful
-		_, _, _ = syscall.Syscall(syscall.SYS_FCNTL, uintptr(stream), setPipeSize, uintptr(min(len(text), 1<<20)))
-	}
-	for written < len(text) {
-		length, err := syscall.Write(stream, text[written:])
-		switch err {
-		case nil:
-			written += length
-		case syscall.EAGAIN: // somebody made the stream non-blocking
-			_ = syscall.Nanosleep(&syscall.Timespec{Nsec: 1e6}, nil)
-		case syscall.EINTR:
-		default:
-			return written, err
-		}
-	}
-	return written, nil
 }

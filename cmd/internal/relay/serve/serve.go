@@ -17,5 +17,5 @@ type Call struct {
 	Stdout, Stderr io.Writer
 }
 
-// A Handler runs a call. Unless it is answered, the caller sees nothing of what it wrote.
+// A Handler runs a call. Unless it is answered, or its output is long and has started to flow, the caller sees nothing of what it wrote.
 type Handler func(context.Context, *Call) (status int, answered bool)

@@ -1,13 +1,11 @@
 package serve
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"net"
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -16,83 +14,138 @@ import (
 	"litscope/cmd/internal/relay"
 )
 
-const patience = relay.PatienceMillis * time.Millisecond
+const (
+	patience      = relay.PatienceMillis * time.Millisecond
+	callersAtOnce = 4
+)
 
 // Start answers the callers at and below a folder until stop is called. Where it can't, callers do their own work.
+// stop waits for the answers that are being read, as in a pager, unless ctx ends.
 func Start(ctx context.Context, folder string, handle Handler) (stop func()) {
-	var info syscall.Stat_t
 	self, err := describe(os.Getpid())
-	if err != nil || syscall.Stat(folder, &info) != nil {
-		return func() {}
-	}
-	listener, err := net.ListenUnix("unixpacket", &net.UnixAddr{Name: relay.Address(&info)})
 	if err != nil {
 		return func() {}
 	}
-	s := &server{self: self, started: time.Now(), handle: handle}
-	var tasks sync.WaitGroup
-	const callersAtOnce = 4
+	listener, err := listen(folder)
+	if err != nil {
+		return func() {}
+	}
+	s := &server{self: self, started: time.Now(), handle: handle, listener: listener}
+	var answering sync.WaitGroup
 	for range callersAtOnce {
-		tasks.Go(func() { s.accept(ctx, listener) })
+		answering.Go(func() { s.accept(ctx) })
 	}
 	return func() {
-		listener.Close()
-		tasks.Wait()
+		s.closeListener()
+		done := make(chan struct{})
+		go func() {
+			answering.Wait()
+			close(done)
+		}()
+		select {
+		case <-done:
+		case <-ctx.Done():
+		}
 	}
+}
+
+// listen makes a blocking socket. Package net's poller would wake two more threads for each caller.
+func listen(folder string) (socket int, err error) {
+	var info syscall.Stat_t
+	err = syscall.Stat(folder, &info)
+	if err != nil {
+		return 0, err
+	}
+	socket, err = unix.Socket(unix.AF_UNIX, unix.SOCK_SEQPACKET|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return 0, err
+	}
+	err = unix.Bind(socket, &unix.SockaddrUnix{Name: relay.Address(&info)})
+	if err == nil {
+		err = unix.Listen(socket, unix.SOMAXCONN)
+	}
+	if err != nil {
+		unix.Close(socket)
+	}
+	return socket, err
 }
 
 type server struct {
 	self    process
 	started time.Time
 	handle  Handler
+	streams atomic.Int32
+
+	listener  int
+	listening sync.RWMutex // is held to read by those who wait in accept
+	closed    atomic.Bool
+}
+
+// closeListener frees the address for the next watcher.
+func (s *server) closeListener() {
+	s.closed.Store(true)
+	_ = unix.Shutdown(s.listener, unix.SHUT_RDWR) // this, and not Close, wakes those who wait
+	s.listening.Lock()
+	defer s.listening.Unlock()
+	unix.Close(s.listener)
+}
+
+func (s *server) nextCaller() (socket int, err error) {
+	s.listening.RLock()
+	defer s.listening.RUnlock()
+	if s.closed.Load() {
+		return 0, os.ErrClosed
+	}
+	socket, _, err = unix.Accept4(s.listener, unix.SOCK_CLOEXEC)
+	return socket, err
 }
 
 // accept serves one caller after another on one goroutine, whose stack has then grown already.
-func (s *server) accept(ctx context.Context, listener *net.UnixListener) {
+func (s *server) accept(ctx context.Context) {
+	buffer := make([]byte, relay.MaxMessage)
 	for {
-		conn, err := listener.AcceptUnix()
-		if errors.Is(err, net.ErrClosed) {
+		socket, err := s.nextCaller()
+		switch {
+		case err == nil:
+			s.serve(ctx, socket, buffer)
+		case s.closed.Load():
 			return
-		}
-		if err != nil {
+		default:
 			time.Sleep(10 * time.Millisecond) // out of descriptors, for now
-			continue
 		}
-		s.serve(ctx, conn)
 	}
 }
 
 // serve closes the connection with no reply to decline.
-func (s *server) serve(ctx context.Context, conn *net.UnixConn) {
-	defer conn.Close()
-	defer func() { _ = recover() }() // the caller meets the same fault, and reports it
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	call := s.read(conn)
+func (s *server) serve(ctx context.Context, socket int, buffer []byte) {
+	defer unix.Close(socket)
+	defer func() { _ = recover() }() // the caller meets the same fault, or says that the answer was cut short
+	call := s.read(socket, buffer)
 	if call == nil {
 		return
 	}
-	output, err := unix.MemfdCreate("answer", unix.MFD_CLOEXEC)
-	if err != nil {
-		return
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	callerLeaves := time.AfterFunc(patience, cancel)
+	defer callerLeaves.Stop()
+	reply := &reply{socket: socket, message: buffer[:relay.HeaderSize], pipe: -1}
+	defer reply.closePipe()
+	streams := int32(0)
+	defer func() { s.streams.Add(-streams) }()
+	reply.mayStart = func() bool {
+		streams++
+		return s.streams.Add(1) < callersAtOnce && callerLeaves.Stop() // pagers must not hold every goroutine
 	}
-	defer unix.Close(output)
-	reply := bytes.NewBuffer([]byte{0})
-	call.Stdout, call.Stderr = &boundedFile{fd: output}, reply
+	call.Stdout, call.Stderr = reply, &reply.errors
 	status, answered := s.handle(ctx, call)
-	if answered && ctx.Err() == nil && reply.Len() <= relay.MaxMessage {
-		reply.Bytes()[0] = byte(status)
-		_, _, _ = conn.WriteMsgUnix(reply.Bytes(), unix.UnixRights(output), nil) // the caller may have left
+	if reply.started() || answered && ctx.Err() == nil {
+		reply.finish(status)
 	}
 }
 
 // read returns nil for a caller that must not get an answer from this process.
-func (s *server) read(conn *net.UnixConn) *Call {
-	var peer *unix.Ucred
-	raw, err := conn.SyscallConn()
-	if err != nil || raw.Control(func(fd uintptr) { peer, err = unix.GetsockoptUcred(int(fd), unix.SOL_SOCKET, unix.SO_PEERCRED) }) != nil {
-		return nil
-	}
+func (s *server) read(socket int, request []byte) *Call {
+	peer, err := unix.GetsockoptUcred(socket, unix.SOL_SOCKET, unix.SO_PEERCRED)
 	if err != nil || int(peer.Uid) != os.Geteuid() {
 		return nil
 	}
@@ -104,9 +157,12 @@ func (s *server) read(conn *net.UnixConn) *Call {
 	if !shipTogether(caller.program, s.self.program) || caller.installed.After(s.started) {
 		return nil
 	}
-	request := make([]byte, relay.MaxMessage)
-	_ = conn.SetDeadline(time.Now().Add(patience)) // it fails only once closed
-	length, err := conn.Read(request)
+	limit := unix.NsecToTimeval(int64(patience))
+	err = unix.SetsockoptTimeval(socket, unix.SOL_SOCKET, unix.SO_RCVTIMEO, &limit)
+	if err != nil {
+		return nil
+	}
+	length, err := unix.Read(socket, request)
 	if err != nil || length < 2 {
 		return nil
 	}
@@ -117,20 +173,4 @@ func (s *server) read(conn *net.UnixConn) *Call {
 func shipTogether(caller, watcher string) bool {
 	folder, name := filepath.Split(watcher)
 	return filepath.Dir(caller) == filepath.Clean(folder) && (name == "litscope" || name == "refs")
-}
-
-// A boundedFile holds an answer in memory.
-type boundedFile struct{ fd, size int }
-
-func (f *boundedFile) Write(text []byte) (int, error) {
-	const largest = 32 << 20
-	f.size += len(text)
-	if f.size > largest {
-		return 0, unix.EFBIG
-	}
-	written, err := unix.Write(f.fd, text)
-	if err == nil && written < len(text) {
-		err = unix.ENOSPC
-	}
-	return max(written, 0), err
 }

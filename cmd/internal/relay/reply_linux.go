@@ -1,0 +1,122 @@
+package relay
+
+import (
+	"syscall"
+	"unsafe"
+)
+
+// failed is the exit status for an error.
+const failed = 2
+
+// printReply is not answered if no reply starts in time, and has then printed nothing.
+func printReply(socket int) (status int, answered bool) {
+	for {
+		length, pipe, err := receive(socket)
+		if err == syscall.EINTR || err == syscall.EAGAIN && answered {
+			continue
+		}
+		if length < HeaderSize && !answered {
+			return 0, false
+		}
+		if length < HeaderSize {
+			return complain("the watcher ended in the middle of its answer; ask again"), true
+		}
+		answered = true
+		part, last, text := Part(message[0]), message[1], message[HeaderSize:length]
+		switch part {
+		case Output:
+			err = writeAll(syscall.Stdout, text)
+		case Errors:
+			_ = writeAll(syscall.Stderr, text) // there is nowhere left to complain
+		case Pipe:
+			err = drain(pipe)
+		}
+		switch {
+		case err == syscall.EPIPE:
+			return 0, true
+		case err != nil:
+			return complain("write /dev/stdout: " + err.Error()), true
+		case last != More:
+			return int(last), true
+		}
+	}
+}
+
+func complain(text string) (status int) {
+	_ = writeAll(syscall.Stderr, []byte("litscope: "+text+"\n"))
+	return failed
+}
+
+// receive reads into message. file is the one that came with it, or -1.
+func receive(socket int) (length, file int, err error) {
+	var control struct {
+		syscall.Cmsghdr
+		file int32
+	}
+	text := syscall.Iovec{Base: &message[0], Len: MaxMessage}
+	header := syscall.Msghdr{Iov: &text, Iovlen: 1, Control: (*byte)(unsafe.Pointer(&control))}
+	header.SetControllen(int(unsafe.Sizeof(control)))
+	control.file = -1
+	// A raw call keeps the scheduler from waking another thread while this one waits.
+	received, _, failure := syscall.RawSyscall(syscall.SYS_RECVMSG, uintptr(socket), uintptr(unsafe.Pointer(&header)), 0)
+	if failure != 0 {
+		return 0, -1, failure
+	}
+	return int(received), int(control.file), nil
+}
+
+// drain moves all of a pipe to standard output, with no copy where that is a pipe too.
+func drain(pipe int) error {
+	_, _, narrow := syscall.RawSyscall(syscall.SYS_FCNTL, uintptr(syscall.Stdout), getPipeSize, 0)
+	if narrow == 0 {
+		Widen(syscall.Stdout)
+	}
+	for narrow == 0 {
+		moved, err := syscall.Splice(pipe, nil, syscall.Stdout, nil, widePipe, 0)
+		if err != nil {
+			break // plain writes can wait, or say what is wrong
+		}
+		if moved == 0 {
+			return nil
+		}
+	}
+	for {
+		length, err := syscall.Read(pipe, message[:])
+		if err == syscall.EINTR {
+			continue
+		}
+		if length <= 0 {
+			return err
+		}
+		err = writeAll(syscall.Stdout, message[:length])
+		if err != nil {
+			return err
+		}
+	}
+}
+
+const (
+	setPipeSize, getPipeSize = 1031, 1032
+	widePipe                 = 1 << 20
+)
+
+// Widen lets a pipe hold a megabyte, which saves a switch to the reader for every 64 KB. It leaves any other file alone.
+func Widen(file int) {
+	_, _, _ = syscall.RawSyscall(syscall.SYS_FCNTL, uintptr(file), setPipeSize, widePipe)
+}
+
+func writeAll(stream int, text []byte) error {
+	for len(text) > 0 {
+		length, err := syscall.Write(stream, text)
+		switch err {
+		case nil:
+			text = text[length:]
+		case syscall.EAGAIN: // somebody made the stream non-blocking
+			_ = syscall.Nanosleep(&syscall.Timespec{Nsec: 1e6}, nil)
+		case syscall.EINTR:
+		default:
+			return err
+		}
+	}
+	return nil
+}
