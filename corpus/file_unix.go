@@ -15,32 +15,58 @@ import (
 // descriptor is an open file.
 type descriptor int
 
-func openFolder(abs string) (*os.File, error) {
+// A folder is an open one.
+type folder struct {
+	fd   int
+	abs  string
+	file *os.File // owns fd, once the folder has been listed
+}
+
+func openFolder(abs string) (*folder, error) {
 	fd, err := uninterrupted(func() (int, error) { return unix.Open(abs, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0) })
 	if err != nil {
 		return nil, err
 	}
-	return os.NewFile(uintptr(fd), abs), nil
+	return &folder{fd: fd, abs: abs}, nil
 }
 
-func statIn(dir *os.File, name string) (File, error) {
-	return describe(func() (stat unix.Stat_t, err error) {
-		err = unix.Fstatat(int(dir.Fd()), name, &stat, unix.AT_SYMLINK_NOFOLLOW)
-		return stat, err
-	})
+// entries may be called once.
+func (f *folder) entries() ([]os.DirEntry, error) {
+	f.file = os.NewFile(uintptr(f.fd), f.abs)
+	return f.file.ReadDir(-1)
+}
+
+func (f *folder) stamp() Stamp {
+	now := time.Now()
+	var stat unix.Stat_t
+	if unix.Fstat(f.fd, &stat) != nil {
+		return Unsettled
+	}
+	return stampOf(&stat, now)
+}
+
+func (f *folder) close() {
+	if f.file != nil {
+		f.file.Close()
+		return
+	}
+	unix.Close(f.fd)
+}
+
+func statIn(dir *folder, name string) (File, error) {
+	var stat unix.Stat_t
+	return describe(&stat, func() error { return unix.Fstatat(dir.fd, name, &stat, unix.AT_SYMLINK_NOFOLLOW) })
 }
 
 func statPath(abs string) (File, error) {
-	return describe(func() (stat unix.Stat_t, err error) {
-		err = unix.Stat(abs, &stat)
-		return stat, err
-	})
+	var stat unix.Stat_t
+	return describe(&stat, func() error { return unix.Stat(abs, &stat) })
 }
 
 // openIn opens a file. It follows no link, and does not wait for the writer of a pipe.
-func openIn(dir *os.File, name string) (descriptor, File, error) {
+func openIn(dir *folder, name string) (descriptor, File, error) {
 	fd, err := uninterrupted(func() (int, error) {
-		return unix.Openat(int(dir.Fd()), name, unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0)
+		return unix.Openat(dir.fd, name, unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0)
 	})
 	if err == unix.ELOOP {
 		err = errIrregular
@@ -48,10 +74,8 @@ func openIn(dir *os.File, name string) (descriptor, File, error) {
 	if err != nil {
 		return 0, File{}, err
 	}
-	file, err := describe(func() (stat unix.Stat_t, err error) {
-		err = unix.Fstat(fd, &stat)
-		return stat, err
-	})
+	var stat unix.Stat_t
+	file, err := describe(&stat, func() error { return unix.Fstat(fd, &stat) })
 	if err != nil {
 		unix.Close(fd)
 	}
@@ -73,22 +97,26 @@ func (d descriptor) readAt(buffer []byte, offset int64) (int, error) {
 
 func (d descriptor) close() { unix.Close(int(d)) }
 
-func describe(call func() (unix.Stat_t, error)) (File, error) {
+func describe(stat *unix.Stat_t, fill func() error) (File, error) {
 	now := time.Now()
-	stat, err := uninterrupted(call)
+	_, err := uninterrupted(func() (int, error) { return 0, fill() })
 	if err != nil {
 		return File{}, err
 	}
 	if stat.Mode&unix.S_IFMT != unix.S_IFREG {
 		return File{}, errIrregular
 	}
-	stamp := newStamp(stat.Size, uint64(stat.Ino), stat.Mtim.Nano(), stat.Ctim.Nano(), now)
-	return File{Size: stat.Size, Stamp: stamp, Linked: stat.Nlink > 1}, nil
+	return File{Size: stat.Size, Stamp: stampOf(stat, now), Linked: stat.Nlink > 1}, nil
 }
 
-func uninterrupted[T any](call func() (T, error)) (T, error) {
+func stampOf(stat *unix.Stat_t, now time.Time) Stamp {
+	return newStamp(stat.Size, uint64(stat.Ino), stat.Mtim.Nano(), stat.Ctim.Nano(), now)
+}
+
+func uninterrupted(call func() (int, error)) (int, error) {
 	for {
-		if result, err := call(); err != unix.EINTR {
+		result, err := call()
+		if err != unix.EINTR {
 			return result, err
 		}
 	}

@@ -15,15 +15,28 @@ import (
 // descriptor is an open file.
 type descriptor struct{ file *os.File }
 
-func openFolder(abs string) (*os.File, error) { return os.Open(abs) }
+// A folder is an open one.
+type folder struct{ *os.File }
 
-func statIn(dir *os.File, name string) (File, error) {
+func openFolder(abs string) (*folder, error) {
+	file, err := os.Open(abs)
+	if err != nil {
+		return nil, err
+	}
+	return &folder{file}, nil
+}
+
+func (f *folder) entries() ([]os.DirEntry, error) { return f.ReadDir(-1) }
+func (f *folder) stamp() Stamp                    { return Unsettled }
+func (f *folder) close()                          { f.Close() }
+
+func statIn(dir *folder, name string) (File, error) {
 	return describe(filepath.Join(dir.Name(), name), os.Lstat)
 }
 
 func statPath(abs string) (File, error) { return describe(abs, os.Stat) }
 
-func openIn(dir *os.File, name string) (descriptor, File, error) {
+func openIn(dir *folder, name string) (descriptor, File, error) {
 	file, err := statIn(dir, name)
 	if err != nil {
 		return descriptor{}, file, err

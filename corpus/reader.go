@@ -39,10 +39,10 @@ type Reader struct {
 	Corpus *Corpus
 	Copies *Copies // optional
 
-	root   *os.File // kept open, so that the system need not walk down to it for each file
-	folder string   // of the last file
-	inner  *os.File // that folder, once a few files have been read in it
-	streak int      // how many
+	root   *folder // kept open, so that the system need not walk down to it for each file
+	parent string  // of the last file
+	inner  *folder // that folder, once a few files have been read in it
+	streak int     // how many
 	fd     descriptor
 	isOpen bool
 	copied []byte // stands in for the open file, unless nil
@@ -89,29 +89,29 @@ func (r *Reader) leave() (err error) {
 
 // nearest returns an open folder above a path, and the rest of the path. Most files
 // follow a neighbour, and looking up each folder on the way is a tenth of reading a small one.
-func (r *Reader) nearest(path string) (*os.File, string) {
-	folder := Parent(path)
-	if folder != r.folder {
+func (r *Reader) nearest(path string) (*folder, string) {
+	parent := Parent(path)
+	if parent != r.parent {
 		r.closeFolder()
-		r.folder, r.streak = folder, 1
+		r.parent, r.streak = parent, 1
 		return r.root, path
 	}
 	const worthOpening = 4
 	r.streak++
-	if r.streak == worthOpening && folder != "" {
-		r.inner, _ = openFolder(r.Corpus.Abs(folder)) // opening the file will meet the same error
+	if r.streak == worthOpening && parent != "" {
+		r.inner, _ = openFolder(r.Corpus.Abs(parent)) // opening the file will meet the same error
 	}
 	if r.inner == nil {
 		return r.root, path
 	}
-	return r.inner, path[len(folder)+1:]
+	return r.inner, path[len(parent)+1:]
 }
 
 func (r *Reader) closeFolder() {
 	if r.inner != nil {
-		r.inner.Close()
+		r.inner.close()
 	}
-	r.folder, r.inner = "", nil
+	r.parent, r.inner = "", nil
 }
 
 // Range returns the open file's bytes from start to end, or those of them that it has.
@@ -203,7 +203,7 @@ func (r *Reader) Close() {
 	r.CloseFile()
 	r.closeFolder()
 	if r.root != nil {
-		r.root.Close()
+		r.root.close()
 		r.root = nil
 	}
 }

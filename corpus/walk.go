@@ -52,6 +52,8 @@ type Walker struct {
 	Limit int
 	// NamesOnly leaves out each file's size and stamp, which take most of a walk's time.
 	NamesOnly bool
+	// Listings, if set, spare the listing of folders, and take in those that were listed.
+	Listings *Listings
 	// Configured reads each folder's lit configuration on the way, and so on every processor.
 	Configured bool
 	// OnConfiguration hears of each file of lit's configuration, even one that is left out. Calls are concurrent.
@@ -180,14 +182,19 @@ func (w *Walker) read(into *branch) {
 		w.OnFolder(folder)
 	}
 	abs := w.Corpus.Abs(folder)
-	dir, names, allRegular, err := readFolder(abs)
+	dir, err := openFolder(abs)
+	var listed folderNames
+	if err == nil {
+		defer dir.close()
+		listed, err = w.Listings.list(dir, folder)
+	}
 	if err != nil {
 		if !Gone(err) {
 			into.Problems = append(into.Problems, NewProblem(folder, err))
 		}
 		return
 	}
-	defer dir.Close()
+	names := listed.names
 	if configuration := w.Corpus.Settings.lit; configuration != nil {
 		for _, name := range configuration.Listed(abs, names) {
 			if w.OnConfiguration != nil {
@@ -209,7 +216,7 @@ func (w *Walker) read(into *branch) {
 		whole := strings.TrimSuffix(filepath.ToSlash(abs), "/") + "/"
 		prefix, rootLength = whole, len(whole)-len(prefix)
 	}
-	paths := prefix + strings.Join(names, prefix)
+	paths := eachAfter(prefix, names)
 	into.Files = make([]File, 0, len(names))
 	for _, name := range names {
 		full, isFolder := strings.CutSuffix(paths[:len(prefix)+len(name)], "/")
@@ -219,7 +226,7 @@ func (w *Walker) read(into *branch) {
 			into.Skipped = append(into.Skipped, markFolder(entry, isFolder))
 		} else if isFolder {
 			into.branches = append(into.branches, &branch{folder: entry, rules: rules, after: len(into.Files)})
-		} else if w.NamesOnly && allRegular {
+		} else if w.NamesOnly && listed.allRegular {
 			into.Files = append(into.Files, File{Path: entry})
 		} else if file, err := statIn(dir, name); err == nil {
 			file.Path = entry
@@ -233,25 +240,19 @@ func (w *Walker) read(into *branch) {
 	w.found.Add(int64(len(into.Files)))
 }
 
-// readFolder returns the open folder and the names in it. A folder's name ends
-// in a slash, so that the names sort as the paths below them do. allRegular says that the others are all files.
-func readFolder(abs string) (dir *os.File, names []string, allRegular bool, err error) {
-	dir, err = openFolder(abs)
-	if err != nil {
-		return nil, nil, false, err
+// eachAfter returns the names, each after the prefix, as one string.
+func eachAfter(prefix string, names []string) string {
+	length := 0
+	for _, name := range names {
+		length += len(prefix) + len(name)
 	}
-	entries, err := dir.ReadDir(-1)
-	if err != nil {
-		dir.Close()
-		return nil, nil, false, err
+	var all strings.Builder
+	all.Grow(length)
+	for _, name := range names {
+		all.WriteString(prefix)
+		all.WriteString(name)
 	}
-	names, allRegular = make([]string, len(entries)), true
-	for i, entry := range entries {
-		names[i] = markFolder(entry.Name(), entry.IsDir())
-		allRegular = allRegular && (entry.IsDir() || entry.Type().IsRegular())
-	}
-	slices.Sort(names)
-	return dir, names, allRegular, nil
+	return all.String()
 }
 
 func (w *Walker) admits(rules *ignoreRules, abs, entry string, isFolder bool) bool {

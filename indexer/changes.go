@@ -65,7 +65,9 @@ func sweep(walker *corpus.Walker, ix *store.Index, paths []string) (*Changes, er
 			return nil, err
 		}
 	}
-	slices.SortFunc(changes.Files, func(a, b corpus.File) int { return strings.Compare(a.Path, b.Path) })
+	if len(paths) > 1 {
+		slices.SortFunc(changes.Files, func(a, b corpus.File) int { return strings.Compare(a.Path, b.Path) })
+	}
 	return changes, nil
 }
 
@@ -92,6 +94,9 @@ func (c *Changes) compare(found corpus.Listing, ix *store.Index, path string, su
 			c.Stale = append(c.Stale, known.ID)
 		}
 	})
+	if ix.ID() == 0 {
+		c.Files = slices.Grow(c.Files, len(files))
+	}
 	for i, file := range files {
 		if file.Linked {
 			c.linked = append(c.linked, file.Path)

@@ -28,9 +28,17 @@ type standing struct {
 	isRoot  bool // no folder above has become the root since the watcher started
 }
 
+// corpusFor returns the corpus for a query. The watcher's own has read lit's configuration, which may be old in a folder that is not watched.
+func (s *standing) corpusFor(options Options) *corpus.Corpus {
+	if options.Symbols {
+		return s.corpus.Reread(nil)
+	}
+	return s.corpus
+}
+
 // open makes a view as current as a standing. Give its index back with keep.
 func (r *Resident) open(v *View, now *standing) error {
-	if v.Corpus != now.corpus || v.repairs > 0 { // the caller can do without a damaged index
+	if v.Corpus.Root != now.corpus.Root || v.repairs > 0 { // the caller can do without a damaged index
 		return ErrUnwatched
 	}
 	v.Index.Close()

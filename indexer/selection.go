@@ -63,9 +63,6 @@ func (s *Selection) Close() {
 // Select opens current views of paths, which are absolute or start at the
 // absolute folder dir. With no path it selects dir.
 func Select(ctx context.Context, dir string, paths []string, options Options) (*Selection, error) {
-	if len(paths) == 0 {
-		paths = []string{"."}
-	}
 	s := &Selection{views: map[*corpus.Corpus]*View{}}
 	corpora := map[string]*corpus.Corpus{}
 	if options.Resident != nil {
@@ -73,9 +70,13 @@ func Select(ctx context.Context, dir string, paths []string, options Options) (*
 		if options.standing == nil || !options.standing.isRoot {
 			return nil, ErrUnwatched
 		}
-		corpora[options.standing.corpus.Root] = options.standing.corpus
+		corpora[options.standing.corpus.Root] = options.standing.corpusFor(options)
 	}
-	for _, name := range s.resolve(dir, paths, options.AsGiven) {
+	names := []named{{abs: dir}} // right for a root, whose path has no link in it
+	if len(paths) > 0 || corpora[dir] == nil {
+		names = s.resolve(dir, paths, options.AsGiven)
+	}
+	for _, name := range names {
 		c, err := locate(name.folder(), corpora)
 		if err != nil {
 			return nil, err
@@ -164,6 +165,9 @@ func (n named) sortKey() string {
 }
 
 func (s *Selection) resolve(dir string, paths []string, asGiven bool) []named {
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
 	var all []named
 	seen := map[string]bool{}
 	for _, path := range paths {

@@ -251,6 +251,8 @@ func (v *View) sweep() error { return v.sweepWith(newWalker(v.Corpus)) }
 func (v *View) sweepWith(walker *corpus.Walker) error {
 	var changes *Changes
 	var err error
+	walker.Listings = v.keptListings()
+	defer v.keepListings(walker.Listings)
 	if v.options.Symbols && v.Index.ID() != 0 && slices.Contains(v.folders, "") {
 		changes, err = sweepAsTests(walker, v.Index)
 	} else {

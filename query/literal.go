@@ -2,6 +2,8 @@ package query
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -9,14 +11,18 @@ import (
 
 // A literalText finds a fixed text, in its own case or in any.
 type literalText struct {
-	text   []byte
-	fold   bool
-	rarest int       // the offset of the byte that IR has least of
-	starts [256]bool // with fold, the bytes that can start a match
+	text          []byte
+	fold          bool
+	rarest, other int       // the offsets of the two bytes that IR has least of
+	patience      int       // how often to stop at the rarest in vain
+	starts        [256]bool // with fold, the bytes that can start a match
 }
 
 // commonFirst ranks bytes by how often tests have them. Any other is rarer still.
 const commonFirst = " e,t0i1a%rsn2oC:-lmcdv[]E.3u_46pxKHX8fTN;g5S()b{}=hA7R9VMPL<>D/yIO$wk#"
+
+// commonBytes is how many of those are met every hundred bytes or so.
+const commonBytes = 40
 
 // newLiteral returns nil for no text.
 func newLiteral(text string, fold bool) *literalText {
@@ -25,10 +31,17 @@ func newLiteral(text string, fold bool) *literalText {
 	}
 	l := &literalText{text: []byte(text), fold: fold}
 	rank := func(i int) uint { return uint(strings.IndexByte(commonFirst, text[i])) }
-	for i := range len(text) {
-		if rank(i) > rank(l.rarest) {
-			l.rarest = i
+	for i := 1; i < len(text); i++ {
+		switch {
+		case rank(i) > rank(l.rarest):
+			l.rarest, l.other = i, l.rarest
+		case rank(i) > rank(l.other) || l.other == l.rarest:
+			l.other = i
 		}
+	}
+	l.patience = 8
+	if rank(l.rarest) < commonBytes && len(text) > 1 {
+		l.patience = -1
 	}
 	l.starts[text[0]] = true
 	first, _ := utf8.DecodeRuneInString(text)
@@ -50,21 +63,52 @@ func (l *literalText) index(text []byte) (start, end int) {
 		}
 		return -1, -1
 	}
-	// Skipping to a rare byte is several times faster than bytes.Index, until that byte proves common.
+	start = l.indexByRarest(text)
+	if start < 0 {
+		return -1, -1
+	}
+	return start, start + len(l.text)
+}
+
+// indexByRarest skips to the rarest byte, which is several times faster than bytes.Index until that byte proves common.
+func (l *literalText) indexByRarest(text []byte) int {
 	for at, misses := 0, 0; at+len(l.text) <= len(text); at, misses = at+1, misses+1 {
-		var skipped int
-		if misses > 8+at/16 {
-			skipped = bytes.Index(text[at:], l.text)
-		} else {
-			skipped = bytes.IndexByte(text[at+l.rarest:], l.text[l.rarest])
+		if misses > l.patience+at/128 {
+			return l.indexByPair(text, at)
 		}
-		if at += skipped; skipped < 0 {
+		skipped := bytes.IndexByte(text[at+l.rarest:], l.text[l.rarest])
+		if skipped < 0 {
 			break
-		} else if len(l.text) == 1 || text[at] == l.text[0] && bytes.HasPrefix(text[at:], l.text) {
-			return at, at + len(l.text)
+		}
+		at += skipped
+		if len(l.text) == 1 || bytes.HasPrefix(text[at:], l.text) {
+			return at
 		}
 	}
-	return -1, -1
+	return -1
+}
+
+// indexByPair tries eight places at a time for the two rarest bytes.
+func (l *literalText) indexByPair(text []byte, from int) int {
+	const eachByte, highBits = 0x0101010101010101, 0x8080808080808080
+	rarest, other := eachByte*uint64(l.text[l.rarest]), eachByte*uint64(l.text[l.other])
+	places := len(text) - len(l.text) + 1
+	atRarest, atOther := text[l.rarest:][:places], text[l.other:][:places]
+	at := from
+	for ; at+8 <= places; at += 8 {
+		differ := (binary.LittleEndian.Uint64(atRarest[at:at+8]) ^ rarest) | (binary.LittleEndian.Uint64(atOther[at:at+8]) ^ other)
+		for zeros := (differ - eachByte) &^ differ & highBits; zeros != 0; zeros &= zeros - 1 { // each zero byte, and a few more
+			start := at + bits.TrailingZeros64(zeros)/8
+			if bytes.HasPrefix(text[start:], l.text) {
+				return start
+			}
+		}
+	}
+	skipped := bytes.Index(text[at:], l.text)
+	if skipped < 0 {
+		return -1
+	}
+	return at + skipped
 }
 
 // mayBeIn reports whether a text holds the literal, if there is one.

@@ -119,7 +119,7 @@ func (q *Query) planGroup(ctx context.Context, g viewGroup) (all []candidate, er
 		return nil, err
 	}
 	for i, t := range g.targets {
-		candidates := sortByPath(append(indexed[i], t.changed()...))
+		candidates := sortByPath(t.appendChanged(indexed[i]))
 		if !q.Globs.Empty() && !t.IsFile {
 			candidates = applyGlobs(q.Globs, t, candidates)
 		}
@@ -132,8 +132,11 @@ func (q *Query) planGroup(ctx context.Context, g viewGroup) (all []candidate, er
 	return all, nil
 }
 
-// changed returns the target's files that the index lacks or has out of date.
-func (t *targetPlan) changed() (candidates []candidate) {
+// appendChanged adds the target's files that the index lacks or has out of date.
+func (t *targetPlan) appendChanged(candidates []candidate) []candidate {
+	if len(candidates) == 0 && t.View.Index.ID() == 0 {
+		candidates = make([]candidate, 0, len(t.View.Files))
+	}
 	for _, file := range t.View.Files {
 		if corpus.Within(file.Path, t.Path) {
 			candidates = append(candidates, t.unindexed(file))

@@ -50,7 +50,7 @@ func (g viewGroup) lookup(ctx context.Context) (l *lookup, scopes []store.Scope,
 // toRead returns the files to read with no help from the index: the changed ones, and of each target's indexed ones those given.
 func (g viewGroup) toRead(indexed []store.Scope) (candidates []candidate, err error) {
 	for i, t := range g.targets {
-		candidates = append(candidates, t.changed()...)
+		candidates = t.appendChanged(candidates)
 		err = cmp.Or(err, g.Index.Files(indexed[i].IDs(), func(file store.File) { candidates = append(candidates, t.unindexed(file.File)) }))
 	}
 	return candidates, err

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"golang.org/x/sys/unix"
@@ -71,7 +70,7 @@ func (t *Tree) Add(folder string) {
 	if err == nil {
 		err = unix.Statfs(abs, &system)
 	}
-	if err == nil && isLocal(uint32(system.Type)) {
+	if err == nil && isLocal(&system) {
 		t.links.addAll(abs, folder)
 	}
 	t.mutex.Lock()
@@ -82,17 +81,15 @@ func (t *Tree) Add(folder string) {
 		t.err = errors.New("too few inotify watches; raise fs.inotify.max_user_watches")
 	case err != nil:
 		t.err = fmt.Errorf("%s: %w", abs, err)
-	case !isLocal(uint32(system.Type)):
+	case !isLocal(&system):
 		t.err = fmt.Errorf("%s is on a file system that can change without notice", abs)
 	default:
 		t.folders[int32(id)] = folder
 	}
 }
 
-func isLocal(system uint32) bool {
-	const zfs = 0x2FC12FC1
-	return slices.Contains([]uint32{unix.EXT4_SUPER_MAGIC, unix.XFS_SUPER_MAGIC, unix.BTRFS_SUPER_MAGIC, unix.TMPFS_MAGIC,
-		unix.F2FS_SUPER_MAGIC, unix.BCACHEFS_SUPER_MAGIC, unix.OVERLAYFS_SUPER_MAGIC, zfs}, system)
+func isLocal(system *unix.Statfs_t) bool {
+	return corpus.IsOnLocalDisk(system) || uint32(system.Type) == unix.OVERLAYFS_SUPER_MAGIC
 }
 
 // HearsOfLinks reports whether a file that gains a name elsewhere raises an event.

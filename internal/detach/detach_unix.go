@@ -37,5 +37,5 @@ func start(command *exec.Cmd, attributes *syscall.SysProcAttr) error {
 		}
 	}
 	command.Dir, command.SysProcAttr = "/", attributes
-	return command.Start()
+	return withLaxTimers(command.Start)
 }

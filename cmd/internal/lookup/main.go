@@ -36,18 +36,18 @@ const (
 
 // Main runs a program's root command and returns its exit status.
 func Main(root *cobra.Command) int {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(300) // most runs end before a collection would pay
+	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(1500 << 20) // keeps that lax collector within 2 GB on ten times LLVM's tests
+	}
 	ran, err := runJob(os.Args[1:])
 	if ran && err != nil {
 		return int(Failed)
 	}
 	if ran {
 		return 0
-	}
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(300) // most runs end before a collection would pay
-	}
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(1500 << 20) // keeps that lax collector within 2 GB on ten times LLVM's tests
 	}
 	root.SilenceErrors, root.SilenceUsage, root.Version = true, true, "unread"
 	root.SetFlagErrorFunc(flagError)

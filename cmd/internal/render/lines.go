@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"strconv"
+	"sync"
 
 	"litscope/corpus"
 	"litscope/internal/source"
@@ -38,9 +39,12 @@ type Lines struct {
 
 // Batch is the output for some files.
 type Batch struct {
-	text     []byte
+	text     *[]byte // from spareTexts, or nil
 	problems []corpus.Problem
 }
+
+// spareTexts spares a watcher fresh memory for each look-up.
+var spareTexts = sync.Pool{New: func() any { return new([]byte) }}
 
 // gap stands between lines that do not follow each other, when context is shown.
 const gap = "--\n"
@@ -51,8 +55,11 @@ func (l *Lines) Add(batch *Batch, file *query.File) {
 		batch.problems = append(batch.problems, corpus.NewProblem(file.Shown, file.Err))
 		return
 	}
+	if batch.text == nil {
+		batch.text = spareTexts.Get().(*[]byte)
+	}
 	var space [256]byte
-	out, path := withRoomFor(batch.text, file), l.AppendIn(space[:0], Magenta, []byte(file.Shown))
+	out, path := withRoomFor(*batch.text, file), l.AppendIn(space[:0], Magenta, []byte(file.Shown))
 	switch {
 	case l.Format == JSON:
 		out = l.appendJSON(out, file)
@@ -68,7 +75,7 @@ func (l *Lines) Add(batch *Batch, file *query.File) {
 	default:
 		out = l.appendGrep(out, append(path, ':'), file)
 	}
-	batch.text = out
+	*batch.text = out
 }
 
 // withRoomFor grows a batch's text in a few large steps. Append's small ones would touch five times the memory.
@@ -86,12 +93,15 @@ func withRoomFor(text []byte, file *query.File) []byte {
 
 // Flush writes a batch and empties it.
 func (l *Lines) Flush(batch *Batch) (err error) {
-	text := batch.text
+	held := batch.text
 	l.Problems = append(l.Problems, batch.problems...)
-	*batch = Batch{text: text[:0]}
-	if len(text) == 0 {
+	*batch = Batch{}
+	if held == nil {
 		return nil
 	}
+	defer spareTexts.Put(held)
+	text := *held
+	*held = text[:0]
 	if !l.Matched && l.Format == Page && !l.PathsOnly && !l.Counts {
 		title := l.AppendIn(nil, Bold, []byte("Lines Matching "+l.Query))
 		text = append(append(title, "\n\n"...), bytes.TrimPrefix(text, []byte("\n"))...)

@@ -1,0 +1,5 @@
+//go:build !linux && !darwin
+
+package corpus
+
+func (*folder) stampsItsNames() bool { return false }

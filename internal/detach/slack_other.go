@@ -1,0 +1,5 @@
+//go:build unix && !linux
+
+package detach
+
+func withLaxTimers(start func() error) error { return start() }
