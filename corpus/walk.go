@@ -160,6 +160,7 @@ func (w *Walker) readAll(top *branch) {
 			waiting, busy = waiting[1:], busy+1
 			mutex.Unlock()
 			w.read(next)
+			Yield()
 			mutex.Lock()
 			waiting, busy = append(waiting, next.branches...), busy-1
 			changed.Broadcast()

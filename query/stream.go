@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"sync"
+
+	"litscope/corpus"
 )
 
 // Stream evaluates a plan on all processors, a batch of files at a time. It copies nothing,
@@ -35,6 +37,7 @@ func Stream[Batch any](ctx context.Context, plan *Plan, add func(*Batch, *File),
 				}
 			}
 			order.deliver(number, batch)
+			corpus.Yield()
 		}
 	}
 	var others sync.WaitGroup
