@@ -49,29 +49,20 @@ func complain(text string) (status int) {
 
 // receive reads into message. file is the one that came with it, or -1.
 func receive(socket int) (length, file int, err error) {
-	var control struct {
-		syscall.Cmsghdr
-		file int32
+	control := make([]byte, syscall.CmsgSpace(4))
+	length, controlLength, _, _, err := syscall.Recvmsg(socket, message[:], control, 0)
+	if err != nil || controlLength == 0 {
+		return length, -1, err
 	}
-	text := syscall.Iovec{Base: &message[0], Len: MaxMessage}
-	header := syscall.Msghdr{Iov: &text, Iovlen: 1, Control: (*byte)(unsafe.Pointer(&control))}
-	header.SetControllen(int(unsafe.Sizeof(control)))
-	control.file = -1
-	// A raw call keeps the scheduler from waking another thread while this one waits.
-	received, _, failure := syscall.RawSyscall(syscall.SYS_RECVMSG, uintptr(socket), uintptr(unsafe.Pointer(&header)), 0)
-	if failure != 0 {
-		return 0, -1, failure
-	}
-	return int(received), int(control.file), nil
+	return length, int(*(*int32)(unsafe.Pointer(&control[syscall.CmsgLen(0)]))), nil
 }
 
 // drain moves all of a pipe to standard output, with no copy where that is a pipe too.
 func drain(pipe int) error {
-	_, _, narrow := syscall.RawSyscall(syscall.SYS_FCNTL, uintptr(syscall.Stdout), getPipeSize, 0)
-	if narrow == 0 {
-		Widen(syscall.Stdout)
-	}
-	for narrow == 0 {
+	var output syscall.Stat_t
+	isPipe := syscall.Fstat(syscall.Stdout, &output) == nil && output.Mode&syscall.S_IFMT == syscall.S_IFIFO
+	Widen(syscall.Stdout)
+	for isPipe {
 		moved, err := syscall.Splice(pipe, nil, syscall.Stdout, nil, widePipe, 0)
 		if err != nil {
 			break // plain writes can wait, or say what is wrong
@@ -95,14 +86,11 @@ func drain(pipe int) error {
 	}
 }
 
-const (
-	setPipeSize, getPipeSize = 1031, 1032
-	widePipe                 = 1 << 20
-)
+const widePipe = 1 << 20
 
 // Widen lets a pipe hold a megabyte, which saves a switch to the reader for every 64 KB. It leaves any other file alone.
 func Widen(file int) {
-	_, _, _ = syscall.RawSyscall(syscall.SYS_FCNTL, uintptr(file), setPipeSize, widePipe)
+	_, _, _ = syscall.RawSyscall(syscall.SYS_FCNTL, uintptr(file), syscall.F_SETPIPE_SZ, widePipe)
 }
 
 func writeAll(stream int, text []byte) error {

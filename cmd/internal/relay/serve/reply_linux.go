@@ -45,13 +45,14 @@ func (r *reply) start() error {
 	if !r.mayStart() || unix.Pipe2(ends[:], unix.O_CLOEXEC) != nil {
 		return errDeclined
 	}
-	r.pipe = ends[1]
-	relay.Widen(r.pipe)
+	relay.Widen(ends[1])
 	err := unix.Sendmsg(r.socket, []byte{byte(relay.Pipe), relay.More}, unix.UnixRights(ends[0]), nil, unix.MSG_NOSIGNAL)
 	unix.Close(ends[0])
 	if err != nil {
+		unix.Close(ends[1])
 		return err
 	}
+	r.pipe = ends[1]
 	held := r.message[relay.HeaderSize:]
 	r.message = r.message[:relay.HeaderSize]
 	return r.stream(held)

@@ -1,0 +1,25 @@
+package query
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+func TestALiteralIsFoundWhereTheLibraryFindsIt(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	draw := func(length int) string {
+		text := make([]byte, length)
+		for i := range text {
+			text[i] = "edQP\x00\x80"[random.IntN(6)] // common and rare bytes, and their neighbours
+		}
+		return string(text)
+	}
+	for range 100_000 {
+		wanted, text := draw(1+random.IntN(5)), draw(random.IntN(300))
+		start, _ := newLiteral(wanted, false).index([]byte(text))
+		if start != strings.Index(text, wanted) {
+			t.Fatalf("%q is not at %d in %q", wanted, start, text)
+		}
+	}
+}
