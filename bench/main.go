@@ -81,6 +81,8 @@ func run(corpus string) (err error) {
 		{"generate", b.generate},
 		{"lsp", b.lsp},
 		{"web", b.web},
+		{"interfaces", b.interfaces},
+		{"repairs", b.repairs},
 		{"run", b.runTests},
 		{"check", b.check},
 	}

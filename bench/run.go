@@ -15,9 +15,9 @@ import (
 )
 
 var (
-	tools   = flag.String("tools", "", `for "run" and "check", which execute the tests: the folder of the tools that they start`)
+	tools   = flag.String("tools", "", `for "run", "check" and "repairs", which execute the tests: the folder of the tools that they start`)
 	litPath = flag.String("lit", "lit", `for "run": the lit to compare with`)
-	folders = flag.String("tests", ".", `for "run" and "check": the folders of the corpus to run, with commas between them`)
+	folders = flag.String("tests", ".", `for "run" and "check": the folders of the corpus to run, with commas between them; for "repairs", files`)
 	every   = flag.Int("every", 1, `for "run" and "check": take every Nth test`)
 )
 

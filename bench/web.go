@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"os/exec"
 	"path"
 	"regexp"
 	"slices"
@@ -15,27 +16,43 @@ import (
 	"strings"
 )
 
+// A site is a process of litscope serve.
+type site struct {
+	server *exec.Cmd
+	url    string
+}
+
+func (b *bench) startSite() site {
+	server := b.command([]string{"litscope", "serve", "--listen", "127.0.0.1:0"})
+	out := bufio.NewReader(must(server.StdoutPipe()))
+	must(0, server.Start())
+	return site{server, regexp.MustCompile(`http://[^/]*`).FindString(must(out.ReadString('\n')))}
+}
+
+func (s site) get(address string) (status int, body []byte) {
+	reply := must(http.Get(s.url + address))
+	defer reply.Body.Close()
+	return reply.StatusCode, must(io.ReadAll(reply.Body))
+}
+
+func (s site) stop() {
+	s.server.Process.Signal(os.Interrupt)
+	s.server.Wait()
+}
+
 // web times every route over loopback, for random words and tests.
 func (b *bench) web() {
 	tests, words := b.drawTests(), b.drawWords(*nameCount)
-	server := b.command([]string{"litscope", "serve", "--listen", "127.0.0.1:0"})
-	out := bufio.NewReader(must(server.StdoutPipe()))
 	var s samples
-	var site string
-	s.time("start", func() {
-		must(0, server.Start())
-		site = regexp.MustCompile(`http://[^/]*`).FindString(must(out.ReadString('\n')))
-	})
-	defer server.Wait()
-	defer server.Process.Signal(os.Interrupt)
+	var site site
+	s.time("start", func() { site = b.startSite() })
+	defer site.stop()
 	get := func(label, address string) (body []byte) {
-		s.time(label, func() {
-			reply := must(http.Get(site + address))
-			defer reply.Body.Close()
-			if body = must(io.ReadAll(reply.Body)); reply.StatusCode != http.StatusOK {
-				s.add(fmt.Sprint("  refused: ", reply.StatusCode, " ", address), absent)
-			}
-		})
+		status := 0
+		s.time(label, func() { status, body = site.get(address) })
+		if status != http.StatusOK {
+			s.add(fmt.Sprint("  refused: ", status, " ", address), absent)
+		}
 		return body
 	}
 	get("the root folder, at its first audit", "/xref/?wait=1")
