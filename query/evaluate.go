@@ -65,7 +65,7 @@ func (e *evaluator) evaluate(c *candidate) *File {
 }
 
 func (e *evaluator) result(c *candidate, err error) *File {
-	e.file = File{Target: c.from.Target, Path: c.Path, Shown: c.from.Show(c.Path), Lines: e.file.Lines[:0], Err: err, document: &e.document}
+	e.file = File{Target: c.from.Target, Path: c.Path, Shown: c.from.Show(c.Path), Lines: e.file.Lines[:0], Err: err, document: &e.document, candidate: c}
 	return &e.file
 }
 

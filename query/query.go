@@ -76,7 +76,9 @@ type File struct {
 	Test   *corpus.Test // if asked for
 	Err    error
 
-	document *document // while the file is lent
+	// These are set while the file is lent.
+	document  *document
+	candidate *candidate
 }
 
 // Line is a line with hits, or a line of context.

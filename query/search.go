@@ -63,9 +63,20 @@ func Collect[T any](ctx context.Context, plan *Plan, take func(*File) (value T, 
 
 var errEnough = errors.New("the caller wants no more")
 
+// Text reads all of a file that is lent, even past a NUL. The text is lent too, and the file's Lines are then no longer valid.
+func (f *File) Text() ([]byte, error) {
+	defer f.document.reader.CloseFile()
+	err := f.document.open(f.candidate)
+	if err != nil {
+		return nil, err
+	}
+	text, _, err := f.document.reader.Text(true)
+	return text, err
+}
+
 func (f *File) clone() *File {
 	owned := *f
-	owned.document = nil
+	owned.document, owned.candidate = nil, nil
 	owned.Lines = CloneLines(f.Lines)
 	if f.Test != nil {
 		owned.Test = f.Test.Clone()

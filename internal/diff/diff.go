@@ -2,6 +2,7 @@
 package diff
 
 import (
+	"bytes"
 	"slices"
 	"sort"
 	"strings"
@@ -15,7 +16,9 @@ import (
 type Hunk struct{ Old, New source.Span }
 
 // Lines splits a text into lines, each with its line end.
-func Lines(text []byte) []string { return slices.Collect(strings.Lines(string(text))) }
+func Lines(text []byte) []string {
+	return slices.AppendSeq(make([]string, 0, bytes.Count(text, []byte{'\n'})+1), strings.Lines(string(text)))
+}
 
 // Hunks returns the differences in order. The library's search gives up after about a hundred, so
 // the lists are first cut at the elements that occur once in each.

@@ -48,3 +48,15 @@ func TestUnified(t *testing.T) {
 		t.Errorf("got\n%s", got.String())
 	}
 }
+
+func TestLinesThatOnlyMovedAreNotPairedByTheirNumbers(t *testing.T) {
+	for now, want := range map[string]string{"a\nB\nC\nd\n": "@ --++ ", "b\nc\nd\ne\n": "@-   +"} {
+		var marks []byte
+		for _, line := range diff.Unified([]byte("a\nb\nc\nd\n"), []byte(now)) {
+			marks = append(marks, line.Mark)
+		}
+		if string(marks) != want {
+			t.Errorf("%q: got %q", now, marks)
+		}
+	}
+}

@@ -1,6 +1,11 @@
 package diff
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+
+	"litscope/internal/source"
+)
 
 // A Line is a line of a unified diff.
 type Line struct {
@@ -17,7 +22,10 @@ func Unified(old, now []byte) (lines []Line) {
 			lines = append(lines, Line{mark, text})
 		}
 	}
-	hunks := Hunks(before, after)
+	hunks, found := inPlace(before, after)
+	if !found {
+		hunks = Hunks(before, after)
+	}
 	for len(hunks) > 0 {
 		count := 1
 		for count < len(hunks) && hunks[count].Old.Start-hunks[count-1].Old.End <= 2*context {
@@ -38,6 +46,32 @@ func Unified(old, now []byte) (lines []Line) {
 		hunks = hunks[count:]
 	}
 	return lines
+}
+
+// inPlace pairs the lines by their numbers, as after a renaming. No diff is shorter if no line that went has come elsewhere.
+func inPlace(old, now []string) (hunks []Hunk, found bool) {
+	if len(old) != len(now) {
+		return nil, false
+	}
+	gone := map[string]bool{}
+	for i := range old {
+		if old[i] == now[i] {
+			continue
+		}
+		gone[old[i]] = true
+		if len(hunks) == 0 || hunks[len(hunks)-1].Old.End < i {
+			hunks = append(hunks, Hunk{Old: source.Span{Start: i}})
+		}
+		last := &hunks[len(hunks)-1]
+		last.Old.End = i + 1
+		last.New = last.Old
+	}
+	for _, h := range hunks {
+		if slices.ContainsFunc(now[h.New.Start:h.New.End], func(line string) bool { return gone[line] }) {
+			return nil, false
+		}
+	}
+	return hunks, true
 }
 
 // lineRange names the line before an empty range, as diff does.

@@ -34,6 +34,10 @@ func isWordByte(c byte) bool {
 	return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
 
+func (r Renaming) isNameByte(c byte) bool {
+	return isWordByte(c) || strings.IndexByte(r.joiners(), c) >= 0
+}
+
 // nameAround grows a span to the whole name in which it lies. A joiner at either end, such as a full stop, is no part of that.
 func (r Renaming) nameAround(text []byte, span source.Span) source.Span {
 	continues := func(at, step int) bool {

@@ -27,7 +27,7 @@ func (j *judge) judgePatterns() {
 	spelt := len(j.edits) > 0
 	var pattern syntax.Pattern
 	for _, directive := range j.patterns() {
-		if !j.mayConcern(directive.Pattern.In(j.test.Text)) {
+		if !j.hasPiece(directive.Pattern.In(j.test.Text)) {
 			continue
 		}
 		pattern.Parse(j.test.Text, &directive)
@@ -80,14 +80,13 @@ func (j *judge) wordsOf(pattern *syntax.Pattern, whole source.Span) (words []wor
 		w := &words[len(words)-1]
 		w.End, w.last, w.parts = part.Span.End, part.Span.End == whole.End, append(w.parts, part)
 	}
-	inName := func(c byte) bool { return isWordByte(c) || strings.IndexByte(j.joiners(), c) >= 0 }
 	for _, part := range pattern.Parts {
 		if part.Kind == syntax.Regex || part.Kind == syntax.Definition {
 			add(part)
 		}
 		for at := part.Span.Start; part.Kind == syntax.Text && at < part.Span.End; at++ {
 			start := at
-			for at < part.Span.End && inName(j.test.Text[at]) {
+			for at < part.Span.End && j.isNameByte(j.test.Text[at]) {
 				at++
 			}
 			if at > start {

@@ -16,7 +16,6 @@ import (
 	"litscope/indexer"
 	"litscope/internal/source"
 	"litscope/query"
-	"litscope/query/syntax"
 )
 
 // A Renaming is a name of one kind, and the name that takes its place.
@@ -107,12 +106,12 @@ func (r Renaming) Files(ctx context.Context, selection *indexer.Selection) iter.
 		}
 		read := func(found *query.File) (result, bool) {
 			file := &File{Corpus: found.Target.View.Corpus, Path: found.Path, Shown: found.Shown}
-			err := found.Err
-			if err == nil {
-				file.Text, err = file.Corpus.Read(file.Path)
+			if found.Err != nil {
+				return result{file, found.Err}, true
 			}
-			if err == nil && r.mayConcern(file.Text) {
-				file = r.In(file.Corpus, file.Corpus.NewTest(file.Path, file.Text, readers[found.Target].Calls(file.Path)))
+			text, err := found.Text()
+			if err == nil && r.mayConcern(text) {
+				file = r.In(file.Corpus, file.Corpus.NewTest(file.Path, bytes.Clone(text), readers[found.Target].Calls(file.Path)))
 				file.Shown = found.Shown
 			}
 			return result{file, err}, err != nil || len(file.Edits)+len(file.Doubts) > 0
@@ -125,26 +124,6 @@ func (r Renaming) Files(ctx context.Context, selection *indexer.Selection) iter.
 			}
 		}
 	}
-}
-
-// candidates is a query for the files that spell the name, or may spell a part of it.
-func (r Renaming) candidates() syntax.Node {
-	terms := syntax.Or{query.Refs(r.Old)}
-	stem := r.pieces()[0]
-	if stem != r.Old && len(stem) >= shortestPiece {
-		terms = append(terms, &syntax.Term{Field: "refs", Text: stem + "*", Form: syntax.Wildcard})
-	}
-	if r.inIR() {
-		terms = append(terms, &syntax.Term{Field: "type", Text: string(corpus.MLIR)})
-	}
-	return terms
-}
-
-// mayConcern spares the parsing of a file that has no piece of the name.
-func (r Renaming) mayConcern(text []byte) bool {
-	return slices.ContainsFunc(r.pieces(), func(piece string) bool {
-		return bytes.Contains(text, []byte(piece[:min(len(piece), shortestPiece)]))
-	})
 }
 
 // In returns what the renaming does to one text.
