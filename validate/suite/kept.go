@@ -16,7 +16,8 @@ import (
 	"litscope/validate/execute"
 )
 
-// State is what is known of a test as it is now.
+// State is what is known of a test as it is now. It leaves out the asker's PATH and other variables,
+// since a server or an editor seldom has those of the terminal that ran the test.
 type State string
 
 // The states, as the query language spells them.
