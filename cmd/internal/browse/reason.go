@@ -27,9 +27,11 @@ func (v *Visit) Reason(ctx context.Context, path string) (*Reason, error) {
 	if account == nil {
 		return reason, nil
 	}
-	reason.Text = account.Message()
-	reason.Quote = strings.ReplaceAll(account.Cause.Error, v.Corpus.Abs(path)+":", "line ")
-	if check := account.Check(); check != nil {
+	account.Cause.Error = strings.ReplaceAll(account.Cause.Error, v.Corpus.Abs(path)+":", "line ")
+	account = fromRoot(account, kept.Root)
+	reason.Text, reason.Quote = account.Message(), account.Cause.Error
+	check := account.Check()
+	if check != nil {
 		reason.Quote = check.Directive.Text
 	}
 	return reason, nil

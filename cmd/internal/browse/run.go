@@ -126,6 +126,7 @@ func (v *Visit) loadRun(ctx context.Context, f *File, choice RunChoice) (*Run, e
 	if untold && (!stands || !isShown(kept.Result.Calls[failure.Call], test)) {
 		r.Stopped = explain.NewAccount(kept.Path, kept.Result).WithChecks(ctx, c, nil)
 	}
+	r.Stopped = fromRoot(r.Stopped, kept.Root)
 	if r.Stopped != nil && !kept.Current() {
 		r.Stopped.Cause.Line = 0 // the line that the tool named may have moved
 	}
@@ -215,7 +216,8 @@ func (r *Run) explain(ctx context.Context, lines []Line) {
 			}
 			at := directive.Line - lines[0].Number
 			fails := directive.Outcome == explain.Failed && !call.Negated
-			if known := lines[at].Check; known == nil || known.Outcome == explain.NotReached || fails && known.Outcome != explain.Failed {
+			known := lines[at].Check
+			if known == nil || known.Outcome == explain.NotReached || fails && known.Outcome != explain.Failed {
 				lines[at].Check = checkOf(call, directive)
 				if fails && explained < ide.MaxExplained {
 					lines[at].Check.Why = new(call.Why(directive))

@@ -50,3 +50,11 @@ func TestDroppedOutputIsAccountedFor(t *testing.T) {
 	s.runTests("text/ran.test")
 	s.expect("/xref/text/ran.test", 200, "TOTAL=42", "!--keep-mb")
 }
+
+func TestAToolsErrorNamesFilesFromTheRoot(t *testing.T) {
+	s := newSite(t)
+	s.write("r/tool.test", "RUN: sh -c 'echo %S/other.h:3:1: error: no pears in /copy%S >&2; exit 1' -I%S %s\n")
+	s.runTests("r")
+	s.expect("/xref/r/tool.test", 200, "echo r/other.h:3:1:", "-Ir r/tool.test", "r/other.h:3:1: error: no pears in /copy/")
+	s.expect("/xref/r", 200, "FAIL r/other.h:3:1: error: no pears")
+}
