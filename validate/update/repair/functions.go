@@ -28,7 +28,7 @@ func (p *plan) moveFunctions() bool {
 		}
 	}
 	slices.SortFunc(moved, func(x, y []*entry) int { return x[0].line - y[0].line })
-	p.moves = script{}
+	p.early = script{}
 	for _, function := range moved {
 		next := slices.IndexFunc(p.blocks, func(b *block) bool { return b.Label != nil && b.Region.Start > function[0].match.Start })
 		anchor, part := &p.File.Directives[len(p.File.Directives)-1], after
@@ -36,8 +36,8 @@ func (p *plan) moveFunctions() bool {
 			anchor, part = p.blocks[next].Label.Directive, before
 		}
 		for _, e := range slices.CompactFunc(function, func(x, y *entry) bool { return x.check.Index == y.check.Index }) {
-			p.moves.at(e.check.Directive).isRewritten = true
-			wish := p.moves.at(anchor)
+			p.early.at(e.check.Directive).isRewritten = true
+			wish := p.early.at(anchor)
 			wish.parts[part] = append(wish.parts[part], lineOfDirective(p.File.Text, e.check.Directive))
 		}
 	}
@@ -52,13 +52,18 @@ func (p *plan) findElsewhere(probe *filecheck.Probe, label *entry) bool {
 		if step.Outcome.Failed() || step.Match.Len() == 0 {
 			return false
 		}
-		line := p.Output.LineAt(step.Match.Start)
-		text := p.code(line).In(p.Output.Text)
-		opens := bytes.HasSuffix(text, []byte("{")) || p.values.isText() && step.Match.Start-p.content(line).Start <= 1 || bytes.HasPrefix(text, []byte("name:"))
-		if opens && !slices.ContainsFunc(p.onLine[line], func(e *entry) bool { return e != label && e.kind == syntax.Label }) {
-			label.line, label.match = line, step.Match
+		if p.mayLabel(label, step.Match) {
+			label.line, label.match = p.Output.LineAt(step.Match.Start), step.Match
 			return true
 		}
 		rest.Start = step.Match.End
 	}
+}
+
+// mayLabel reports whether a match is on a line that opens a function and has no other label.
+func (p *plan) mayLabel(label *entry, match source.Span) bool {
+	line := p.Output.LineAt(match.Start)
+	text := p.code(line).In(p.Output.Text)
+	opens := bytes.HasSuffix(text, []byte("{")) || p.values.isText() && match.Start-p.content(line).Start <= 1 || bytes.HasPrefix(text, []byte("name:"))
+	return opens && !slices.ContainsFunc(p.onLine[line], func(e *entry) bool { return e != label && e.kind == syntax.Label })
 }

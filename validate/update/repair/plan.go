@@ -23,7 +23,7 @@ type plan struct {
 	onLine      map[int][]*entry // those that check each line of the output
 	holders     map[valueID][]*entry
 	wholeInFile func() (whole, all int)
-	moves       script           // of whole functions
+	early       script           // moves or renames whole functions, before all else
 	mentioned   map[valueID]bool // by new text
 }
 
@@ -90,6 +90,9 @@ func newPlan(ctx context.Context, c *call, style *compose.Style, force bool) (*p
 		b.habits, b.runs = p.habitsOf(b), b.findRuns()
 	}
 	if p.moveFunctions() {
+		return p, nil
+	}
+	if force && p.followRenamings() {
 		return p, nil
 	}
 	refusal = p.refuse(force)

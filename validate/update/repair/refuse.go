@@ -82,7 +82,7 @@ func (p *plan) lostLabel(force bool) *Refusal {
 				isLost = p.isLost(e)
 			}
 			if isLost && !force {
-				return p.refusal(FunctionGone, e.check, "the output no longer has %q", p.patternOf(e.check))
+				return p.functionGone(e)
 			}
 			if isLost {
 				p.drop(e)
@@ -90,6 +90,16 @@ func (p *plan) lostLabel(force bool) *Refusal {
 		}
 	}
 	return nil
+}
+
+func (p *plan) functionGone(label *entry) *Refusal {
+	refusal := p.refusal(FunctionGone, label.check, "the output no longer has %q", p.patternOf(label.check))
+	for _, r := range p.renamings() {
+		if r.label == label {
+			refusal.Message += "; the function seems to be named " + r.to + " now"
+		}
+	}
+	return refusal
 }
 
 // isLost reports whether an entry is the label of a function that is not in its place. That of a basic block is a check like any other.

@@ -44,8 +44,8 @@ func (s script) at(d *syntax.Directive) *wish {
 }
 
 func (p *plan) script() script {
-	if len(p.moves) > 0 {
-		return p.moves
+	if len(p.early) > 0 {
+		return p.early
 	}
 	var entries []*entry
 	for _, b := range p.blocks {
