@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -77,4 +78,21 @@ func (t *Test) Doubts() []harness.Doubt {
 	return slices.DeleteFunc(slices.Clone(t.doubts), func(doubt harness.Doubt) bool {
 		return doubt.Cause.AboutPrefixes() && !t.hasDoubtfulLine
 	})
+}
+
+// MayNameAFile spares the parsing of a test whose RUN lines name no file but itself.
+func MayNameAFile(text []byte) bool {
+	for {
+		_, rest, found := bytes.Cut(text, []byte("RUN:"))
+		if !found {
+			return false
+		}
+		var line []byte
+		line, text, _ = bytes.Cut(rest, []byte("\n"))
+		for _, word := range bytes.Fields(line) {
+			if bytes.Contains(word, []byte("%")) && string(word) != "%s" && !bytes.Contains(word, []byte("%t")) {
+				return true
+			}
+		}
+	}
 }

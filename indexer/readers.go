@@ -55,10 +55,12 @@ func (v *View) findReaders() (*Readers, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.addChanged(v.Files)
-	for _, tests := range r.tests {
-		slices.Sort(tests)
+	var changed []string
+	for _, file := range v.Files {
+		changed = append(changed, file.Path)
 	}
+	r.addParsed(changed, func(text []byte) bool { return bytes.Contains(text, []byte("RUN:")) })
+	r.sort()
 	return r, nil
 }
 
@@ -68,24 +70,42 @@ func (r *Readers) add(test string, checkFiles []string) {
 	}
 }
 
-func (r *Readers) addChanged(files []corpus.File) {
+// ReadersIn returns those among the tests of one folder. It needs no index, which would cost more than the edit of one test.
+func ReadersIn(c *corpus.Corpus, folder string) *Readers {
+	r := &Readers{c, map[string][]string{}}
+	r.addParsed(c.FilesIn(folder), corpus.MayNameAFile)
+	r.sort()
+	return r
+}
+
+func (r *Readers) sort() {
+	for _, tests := range r.tests {
+		slices.Sort(tests)
+	}
+}
+
+// addParsed reads some files, and parses those whose text passes a screen.
+func (r *Readers) addParsed(paths []string, screen func(text []byte) bool) {
 	var mutex sync.Mutex
 	var workers sync.WaitGroup
-	for some := range slices.Chunk(files, len(files)/maxWorkers+64) {
+	for some := range slices.Chunk(paths, len(paths)/maxWorkers+64) {
 		workers.Go(func() {
 			reader := corpus.Reader{Corpus: r.Corpus}
 			defer reader.Close()
 			var test corpus.Test
-			for _, file := range some {
-				if _, err := reader.Open(file.Path); err != nil {
+			for _, path := range some {
+				_, err := reader.Open(path)
+				if err != nil {
 					continue // the query that reads it will say so
 				}
-				if text, _, _ := reader.TestText(); bytes.Contains(text, []byte("RUN:")) {
-					test.Load(r.Corpus, file.Path, text, nil)
-					mutex.Lock()
-					r.add(file.Path, test.CheckFiles())
-					mutex.Unlock()
+				text, _, _ := reader.TestText()
+				if !screen(text) {
+					continue
 				}
+				test.Load(r.Corpus, path, text, nil)
+				mutex.Lock()
+				r.add(path, test.CheckFiles())
+				mutex.Unlock()
 			}
 		})
 	}
@@ -98,7 +118,8 @@ func (r *Readers) Of(path string) []string { return r.tests[path] }
 // Calls returns the calls with which other tests read a file, for corpus.NewTest.
 func (r *Readers) Calls(path string) (calls []corpus.Call) {
 	for _, test := range r.tests[path] {
-		if text, err := r.Corpus.Read(test); err == nil {
+		text, err := r.Corpus.Read(test)
+		if err == nil {
 			calls = append(calls, r.Corpus.NewTest(test, text, nil).CallsTo(path)...)
 		}
 	}

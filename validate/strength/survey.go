@@ -65,7 +65,7 @@ type surveyor struct {
 	tools   *trial.Tools
 	keeper  *untouched.Keeper
 	history *git.History
-	readers corpus.NearReaders
+	readers trial.Readers
 	states  map[string]suite.State // at the start
 }
 
@@ -123,7 +123,10 @@ func (s *surveyor) survey(ctx context.Context, path string) (*Report, error) {
 	}
 	var foreign []corpus.Call
 	if s.Tighten { // they must pass with the new checks too
-		foreign = s.readers.CallsTo(s.corpus, path, []string{path})
+		foreign, err = s.readers.CallsTo(ctx, s.corpus, path, []string{path})
+		if err != nil {
+			return nil, err
+		}
 	}
 	test := s.corpus.NewTest(path, text, foreign)
 	if !s.history.Changed(path) && !slices.ContainsFunc(test.CheckFiles(), s.history.Changed) {

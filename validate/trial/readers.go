@@ -11,7 +11,7 @@ import (
 
 // Readers finds the other tests that an edit to a file of one corpus must hold for. It is safe for concurrent use.
 type Readers struct {
-	near corpus.NearReaders
+	folders sync.Map // from a folder to a func() *indexer.Readers
 
 	once sync.Once
 	all  *indexer.Readers
@@ -21,7 +21,7 @@ type Readers struct {
 // CallsTo returns the calls of other tests on a file, which is one of some tests or a check file of theirs.
 // Only for a check file does it look through the whole corpus, which costs more than the edit of a test.
 func (r *Readers) CallsTo(ctx context.Context, c *corpus.Corpus, file string, tests []string) ([]corpus.Call, error) {
-	near := r.near.CallsTo(c, file, tests)
+	near := r.near(c, file, tests)
 	if slices.Contains(tests, file) {
 		return near, nil
 	}
@@ -33,6 +33,21 @@ func (r *Readers) CallsTo(ctx context.Context, c *corpus.Corpus, file string, te
 		return slices.ContainsFunc(near, func(other corpus.Call) bool { return other.Test == call.Test })
 	})
 	return append(near, far...), nil
+}
+
+// near looks in the file's folder, in those of some tests, and in the folders between them.
+func (r *Readers) near(c *corpus.Corpus, file string, tests []string) (calls []corpus.Call) {
+	var folders []string
+	for _, test := range tests {
+		folders = append(folders, corpus.FoldersBetween(corpus.Parent(test), corpus.Parent(file))...)
+	}
+	slices.Sort(folders)
+	for _, folder := range slices.Compact(folders) {
+		find, _ := r.folders.LoadOrStore(folder, sync.OnceValue(func() *indexer.Readers { return indexer.ReadersIn(c, folder) }))
+		readers := find.(func() *indexer.Readers)()
+		calls = append(calls, readers.Calls(file)...)
+	}
+	return calls
 }
 
 func allReaders(ctx context.Context, c *corpus.Corpus, file string) (*indexer.Readers, error) {
