@@ -44,6 +44,24 @@ func align(n, m, best int, score func(i, k int) int, pair func(i, k int)) {
 	}
 }
 
+// pairRest pairs the items that align left single, each with the first other that has its key.
+func pairRest[T any, K comparable](mine, theirs []T, keyOf func(T) (key K, single bool), pair func(T, T)) {
+	waiting := map[K][]T{}
+	for _, item := range theirs {
+		key, single := keyOf(item)
+		if single {
+			waiting[key] = append(waiting[key], item)
+		}
+	}
+	for _, item := range mine {
+		key, single := keyOf(item)
+		if single && len(waiting[key]) > 0 {
+			pair(item, waiting[key][0])
+			waiting[key] = waiting[key][1:]
+		}
+	}
+}
+
 // pairFunctions goes by name, and by order where sections reuse a name.
 func pairFunctions(after, before *reading) {
 	after.rest.twin, before.rest.twin = before.rest, after.rest
@@ -55,17 +73,8 @@ func pairFunctions(after, before *reading) {
 		return 0
 	}
 	align(len(mine), len(theirs), 1, sameName, func(i, k int) { mine[i].twin, theirs[k].twin = theirs[k], mine[i] })
-	single := map[string][]*function{}
-	for _, f := range theirs {
-		if f.twin == nil {
-			single[f.name] = append(single[f.name], f)
-		}
-	}
-	for _, f := range mine {
-		if left := single[f.name]; f.twin == nil && len(left) > 0 {
-			f.twin, left[0].twin, single[f.name] = left[0], f, left[1:]
-		}
-	}
+	nameIfSingle := func(f *function) (string, bool) { return f.name, f.twin == nil }
+	pairRest(mine, theirs, nameIfSingle, func(f, twin *function) { f.twin, twin.twin = twin, f })
 }
 
 // changesIn returns the lines of a block, each compared with the untouched text.
@@ -137,18 +146,11 @@ func (j *judge) pairLines(mine, theirs []*line, headed bool) {
 		return 0
 	}, func(i, k int) { mine[i].twin, theirs[k].twin = theirs[k], mine[i] })
 
-	single := map[uint64][]*line{}
-	for _, l := range theirs {
-		if l.twin == nil {
-			single[l.shape] = append(single[l.shape], l)
-		}
-	}
-	for _, l := range mine {
-		if left := single[l.shape]; l.twin == nil && len(left) > 0 {
-			l.twin, left[0].twin, single[l.shape] = left[0], l, left[1:]
-			l.moved, l.twin.moved = true, true
-		}
-	}
+	shapeIfSingle := func(l *line) (uint64, bool) { return l.shape, l.twin == nil }
+	pairRest(mine, theirs, shapeIfSingle, func(l, twin *line) {
+		l.twin, twin.twin = twin, l
+		l.moved, twin.moved = true, true
+	})
 }
 
 // wirings tell apart lines of one shape, by where their operands come from.
