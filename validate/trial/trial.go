@@ -198,16 +198,6 @@ func (t *Trial) TryAll(ctx context.Context, texts map[string][]byte, watched []i
 	return result, err
 }
 
-// With returns the runs that other texts of the trial's files give, such as one with
-// another RUN line, and judges nothing. Tools are started only where kept output can't stand in.
-func (t *Trial) With(ctx context.Context, texts map[string][]byte) ([]Run, error) {
-	tried, err := t.attempt(ctx, texts)
-	if err != nil {
-		return nil, err
-	}
-	return tried.runs, nil
-}
-
 func (t *Trial) attempt(ctx context.Context, texts map[string][]byte) (*attempt, error) {
 	tried := &attempt{files: maps.Clone(t.files)}
 	for path, text := range texts {
