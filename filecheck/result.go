@@ -31,27 +31,27 @@ func (r *Result) Last() []*Step {
 	return last
 }
 
-// Outcome is how a search ended.
-type Outcome uint8
+// StepOutcome is how one search for a directive ended.
+type StepOutcome uint8
 
 // The outcomes. Those from Missing on fail the check.
 const (
-	Matched   Outcome = iota
-	Absent            // a -NOT found nothing
-	Discarded         // a -DAG matched text that another had taken, and searched on; the first is kept if it then failed
-	Missing           // nothing matched
-	Forbidden         // a -NOT matched
-	WrongLine         // a -NEXT, -SAME or -EMPTY matched, but on another line
-	Unusable          // the pattern has Faults, such as an undefined variable
+	Matched   StepOutcome = iota
+	Absent                // a -NOT found nothing
+	Discarded             // a -DAG matched text that another had taken, and searched on; the first is kept if it then failed
+	Missing               // nothing matched
+	Forbidden             // a -NOT matched
+	WrongLine             // a -NEXT, -SAME or -EMPTY matched, but on another line
+	Unusable              // the pattern has Faults, such as an undefined variable
 )
 
 // Failed reports whether the outcome fails the check.
-func (o Outcome) Failed() bool { return o >= Missing }
+func (o StepOutcome) Failed() bool { return o >= Missing }
 
 // Found reports whether the search matched some text, rightly or not.
-func (o Outcome) Found() bool { return o != Absent && o != Missing && o != Unusable }
+func (o StepOutcome) Found() bool { return o != Absent && o != Missing && o != Unusable }
 
-func (o Outcome) String() string {
+func (o StepOutcome) String() string {
 	return [...]string{"matched", "absent", "discarded", "missing", "forbidden", "wrong line", "unusable"}[o]
 }
 
@@ -67,7 +67,7 @@ type Origin struct {
 // Step is one search for a directive's pattern.
 type Step struct {
 	Origin
-	Outcome    Outcome
+	Outcome    StepOutcome
 	Repetition int           // of a -COUNT, from 1
 	Searched   source.Span   // of the input
 	Match      source.Span   // of the input, if Outcome.Found

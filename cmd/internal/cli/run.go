@@ -77,7 +77,8 @@ func (r *testRun) readFlags() error {
 
 func (r *testRun) run(args []string) error {
 	started := time.Now()
-	if err := r.readFlags(); err != nil {
+	err := r.readFlags()
+	if err != nil {
 		return err
 	}
 	paths, lines := splitLines(args)
@@ -88,7 +89,7 @@ func (r *testRun) run(args []string) error {
 	request.PathLines = lines
 	ctx, stop := untilSignal(r.command)
 	defer stop()
-	chosen, err := r.chooseFor(ctx, request)
+	chosen, err := r.choose(ctx, request)
 	if err != nil {
 		return err
 	}
@@ -97,7 +98,8 @@ func (r *testRun) run(args []string) error {
 		reporter.List(chosen.Plan, r.format)
 		return cmp.Or(reporter.Err, chosen.unread)
 	}
-	if err := r.writeJUnit(nil); err != nil { // better now than after an hour
+	err = r.writeJUnit(nil) // better now than after an hour
+	if err != nil {
 		return err
 	}
 	if !chosen.KeptOnly {

@@ -78,17 +78,24 @@ type chosenTests struct {
 	unread error
 }
 
-// choose makes the plan for some paths, and warns of what it leaves out. Give it the context of untilSignal.
-func (t *testChoice) choose(ctx context.Context, paths []string) (*chosenTests, error) {
+// withChosen hands the tests under some paths to a command's work. A signal ends ctx, until work calls stop.
+func (t *testChoice) withChosen(paths []string, work func(ctx context.Context, stop func(), chosen *chosenTests) error) error {
 	request, err := t.request(paths)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return t.chooseFor(ctx, request)
+	ctx, stop := untilSignal(t.command)
+	defer stop()
+	chosen, err := t.choose(ctx, request)
+	if err != nil {
+		return err
+	}
+	_ = chosen.Remember() // the work reports a cache that can't be written
+	return work(ctx, stop, chosen)
 }
 
-// chooseFor is choose for a request that the command has added to.
-func (t *testChoice) chooseFor(ctx context.Context, request suite.Request) (*chosenTests, error) {
+// choose makes the plan for a request, and warns of what it leaves out. Give it the context of untilSignal.
+func (t *testChoice) choose(ctx context.Context, request suite.Request) (*chosenTests, error) {
 	plan, err := suite.Choose(ctx, request)
 	if ctx.Err() != nil {
 		return nil, interrupted

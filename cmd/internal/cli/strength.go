@@ -93,16 +93,13 @@ func (r *strengthRun) run(paths []string) error {
 	if r.undo {
 		return undo(r.command, paths)
 	}
-	ctx, stop := untilSignal(r.command)
-	defer stop()
-	chosen, err := r.choose(ctx, paths)
-	if err != nil {
-		return err
-	}
-	_ = chosen.Remember() // a cache that can't be written is reported with the outputs
+	return r.withChosen(paths, r.measure)
+}
+
+func (r *strengthRun) measure(ctx context.Context, _ func(), chosen *chosenTests) error {
 	r.printer.Show = chosen.show
 	saver := newSaver(r.command, chosen.Corpus, chosen.show, r.printer.Style, r.diff)
-	err = r.judge(ctx, chosen, saver)
+	err := r.judge(ctx, chosen, saver)
 	if ctx.Err() != nil {
 		return interrupted
 	}

@@ -25,9 +25,9 @@ type updateRun struct {
 	diff, interactive, undo bool
 	format, color           string
 
-	journal  *journal.Journal
-	outcomes []*changes.Outcome
-	unsaved  bool // some file could not be written
+	journal   *journal.Journal
+	decisions []*changes.Decision
+	unsaved   bool // some file could not be written
 }
 
 func updateCommand() *cobra.Command {
@@ -45,7 +45,7 @@ trust. The exit status is 1 if a failing test is left.`,
 	r := &updateRun{testChoice: addTestChoice(command, "update")}
 	flags := command.Flags()
 	flags.BoolVar(&r.updater.Add, "add", false, "also write checks for each function that has none, or for the one at FILE:LINE")
-	flags.BoolVar(&r.updater.Force, "force", false, "accept a -NOT that matches, a function or diagnostic that is gone, and a pass that does nothing")
+	flags.BoolVar(&r.updater.Force, "force", false, "accept a -NOT that matches, a function that is renamed or gone, a diagnostic that is gone, and a pass that does nothing")
 	flags.BoolVar(&r.diff, "diff", false, "print the changes as a diff, and write nothing")
 	flags.BoolVarP(&r.interactive, "interactive", "i", false, "ask about each group of like edits, and each block with others")
 	flags.BoolVar(&r.undo, "undo", false, "restore the files of the last update, unless they have changed since")
@@ -83,23 +83,20 @@ func (r *updateRun) run(paths []string) error {
 	if r.undo {
 		return undo(r.command, paths)
 	}
-	ctx, stop := untilSignal(r.command)
-	defer stop()
-	chosen, err := r.choose(ctx, paths)
-	if err != nil {
-		return err
-	}
-	_ = chosen.Remember() // saving reports a cache that can't be written
+	return r.withChosen(paths, r.update)
+}
+
+func (r *updateRun) update(ctx context.Context, stop func(), chosen *chosenTests) error {
 	r.journal = journal.New(chosen.Corpus, r.command.Name())
-	err = r.propose(ctx, chosen)
+	err := r.propose(ctx, chosen)
 	stopped := ctx.Err() != nil
 	printer := &changes.Printer{Out: r.command.OutOrStdout(), Show: chosen.show}
 	printer.Style, _ = render.NewStyle(printer.Out, r.color) // the flag has checked its value
 	if r.interactive && !stopped {
 		stop() // so that Ctrl-C ends a question
-		printer.Ask(r.command.InOrStdin(), r.outcomes)
-		for _, outcome := range r.outcomes {
-			r.save(outcome)
+		printer.Ask(r.command.InOrStdin(), r.decisions)
+		for _, decision := range r.decisions {
+			r.save(decision)
 		}
 	}
 	if stopped && r.interactive {
@@ -111,7 +108,7 @@ func (r *updateRun) run(paths []string) error {
 		return interrupted
 	case err == nil && printer.Err == nil && r.unsaved:
 		return lookup.Failed
-	case err == nil && printer.Err == nil && slices.ContainsFunc(r.outcomes, (*changes.Outcome).Left):
+	case err == nil && printer.Err == nil && slices.ContainsFunc(r.decisions, (*changes.Decision).Left):
 		return lookup.No
 	}
 	return cmp.Or(err, printer.Err, chosen.unread)
@@ -124,10 +121,10 @@ func (r *updateRun) propose(ctx context.Context, chosen *chosenTests) error {
 	progress, done, total := render.Progress(r.command.ErrOrStderr(), "Updating"), int64(0), int64(len(chosen.Tests))
 	defer progress(total, total)
 	err := r.updater.All(ctx, chosen.Plan, options.Jobs, func(proposal *update.Proposal) {
-		outcome := &changes.Outcome{Proposal: proposal}
-		r.outcomes = append(r.outcomes, outcome)
+		decision := &changes.Decision{Proposal: proposal}
+		r.decisions = append(r.decisions, decision)
 		if !r.interactive {
-			r.save(outcome)
+			r.save(decision)
 		}
 		done += int64(len(proposal.Tests))
 		progress(done, total)
@@ -136,44 +133,44 @@ func (r *updateRun) propose(ctx context.Context, chosen *chosenTests) error {
 		const why = "it failed last time and has not changed; --failed takes it too"
 		refusal := &update.Refusal{Reason: update.NotChosen, Path: known.Path, Message: why}
 		proposal := &update.Proposal{Tests: []string{known.Path}, Status: update.Refused, Refusal: refusal}
-		r.outcomes = append(r.outcomes, &changes.Outcome{Proposal: proposal})
+		r.decisions = append(r.decisions, &changes.Decision{Proposal: proposal})
 	}
-	slices.SortFunc(r.outcomes, func(a, b *changes.Outcome) int { return cmp.Compare(a.Tests[0], b.Tests[0]) })
+	slices.SortFunc(r.decisions, func(a, b *changes.Decision) int { return cmp.Compare(a.Tests[0], b.Tests[0]) })
 	return err
 }
 
-func (r *updateRun) save(outcome *changes.Outcome) {
-	defer outcome.Release()
-	if outcome.Status != update.Updated || outcome.Unsaved != "" || r.diff {
+func (r *updateRun) save(decision *changes.Decision) {
+	defer decision.Release()
+	if decision.Status != update.Updated || decision.Unsaved != "" || r.diff {
 		return
 	}
-	err := r.journal.Save(outcome.Changes...)
+	err := r.journal.Save(decision.Changes...)
 	if err != nil {
-		outcome.Unsaved, r.unsaved = corpus.NewProblem("", err).Cause, true
+		decision.Unsaved, r.unsaved = corpus.NewProblem("", err).Cause, true
 		return
 	}
-	outcome.Saved = true
-	_ = outcome.Keep() // at worst the test runs again
+	decision.Saved = true
+	_ = decision.Keep() // at worst the test runs again
 }
 
 func (r *updateRun) print(printer *changes.Printer) {
 	if r.format == render.JSON {
-		printer.JSON(r.outcomes)
+		printer.JSON(r.decisions)
 		return
 	}
 	if !r.diff {
-		printer.Summary(r.outcomes, false)
+		printer.Summary(r.decisions, false)
 		return
 	}
-	for _, outcome := range r.outcomes {
-		for _, change := range outcome.Changes {
+	for _, decision := range r.decisions {
+		for _, change := range decision.Changes {
 			err := changes.Patch(printer.Out, printer.Style, printer.Show(change.Path), change)
 			if err != nil {
-				outcome.Unsaved, r.unsaved = corpus.NewProblem("", err).Cause, true
+				decision.Unsaved, r.unsaved = corpus.NewProblem("", err).Cause, true
 			}
 		}
 	}
 	aside := &changes.Printer{Out: r.command.ErrOrStderr(), Show: printer.Show} // the diff stays fit for patch
 	aside.Style, _ = render.NewStyle(aside.Out, r.color)
-	aside.Summary(r.outcomes, true)
+	aside.Summary(r.decisions, true)
 }

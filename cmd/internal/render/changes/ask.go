@@ -11,20 +11,20 @@ import (
 
 // Ask goes through the groups of like edits and then the blocks that have others. A test is saved only
 // if it passes, so to decline one edit is to leave its test as it is. Ask sets Unsaved for those.
-func (p *Printer) Ask(in io.Reader, outcomes []*Outcome) {
-	q := questioner{Printer: p, answers: bufio.NewScanner(in), owners: map[*update.Edit]*Outcome{}, accepted: map[string]bool{}}
-	review := update.NewReview(taken(outcomes))
-	for _, o := range outcomes {
-		for _, edit := range review.Edits[o.Proposal] {
-			q.owners[edit] = o
+func (p *Printer) Ask(in io.Reader, decisions []*Decision) {
+	q := questioner{Printer: p, answers: bufio.NewScanner(in), owners: map[*update.Edit]*Decision{}, accepted: map[string]bool{}}
+	review := update.NewReview(taken(decisions))
+	for _, d := range decisions {
+		for _, edit := range review.Edits[d.Proposal] {
+			q.owners[edit] = d
 		}
 	}
 	for _, group := range review.Groups {
 		q.askGroup(group)
 	}
-	for _, o := range outcomes {
-		for _, block := range blocksOf(review.Edits[o.Proposal]) {
-			if o.Unsaved == "" && !q.settled(block) {
+	for _, d := range decisions {
+		for _, block := range blocksOf(review.Edits[d.Proposal]) {
+			if d.Unsaved == "" && !q.settled(block) {
 				q.askBlock(block)
 			}
 		}
@@ -34,7 +34,7 @@ func (p *Printer) Ask(in io.Reader, outcomes []*Outcome) {
 type questioner struct {
 	*Printer
 	answers  *bufio.Scanner
-	owners   map[*update.Edit]*Outcome
+	owners   map[*update.Edit]*Decision
 	accepted map[string]bool // titles
 	quit     bool
 }

@@ -49,11 +49,11 @@ type summaryObject struct {
 }
 
 // JSON prints an object for each test, then one for each group, then the totals.
-func (p *Printer) JSON(outcomes []*Outcome) {
-	review := update.NewReview(taken(outcomes))
-	for _, o := range outcomes {
-		object := p.testObject(o, review.Edits[o.Proposal])
-		for _, path := range o.Tests {
+func (p *Printer) JSON(decisions []*Decision) {
+	review := update.NewReview(taken(decisions))
+	for _, d := range decisions {
+		object := p.testObject(d, review.Edits[d.Proposal])
+		for _, path := range d.Tests {
 			object.Path = p.Show(path)
 			p.object(object)
 			object.Edits, object.Diff = nil, "" // tests that share a check file have its edits once
@@ -62,22 +62,22 @@ func (p *Printer) JSON(outcomes []*Outcome) {
 	for _, group := range review.Groups {
 		p.object(groupObject{"group", group.Title, len(group.Edits), group.Files})
 	}
-	p.object(summaryObject{"summary", totalsOf(outcomes)})
+	p.object(summaryObject{"summary", totalsOf(decisions)})
 }
 
 func (p *Printer) object(value any) {
 	p.line(strings.TrimSuffix(string(p.AppendJSON(nil, value)), "\n"))
 }
 
-func (p *Printer) testObject(o *Outcome, edits []*update.Edit) testObject {
-	object := testObject{Type: "test", Status: o.Status, Saved: o.Saved, Unsaved: o.Unsaved, Script: o.Script}
-	if r := o.Refusal; r != nil {
+func (p *Printer) testObject(d *Decision, edits []*update.Edit) testObject {
+	object := testObject{Type: "test", Status: d.Status, Saved: d.Saved, Unsaved: d.Unsaved, Script: d.Script}
+	if r := d.Refusal; r != nil {
 		object.Refusal = &refusalObject{string(r.Reason), p.Show(r.Path), r.Line, r.Message, r.Forceable()}
 	}
 	for _, edit := range edits {
 		object.Edits = append(object.Edits, editObject{p.Show(edit.Path), edit.Line, edit.Old, edit.New, edit.Titles, edit.Unusual})
 	}
-	for _, change := range o.Changes {
+	for _, change := range d.Changes {
 		object.Diff += unified(render.Style{}, p.Show(change.Path), change.Old, change.New)
 	}
 	return object

@@ -9,8 +9,8 @@ import (
 	"litscope/validate/update"
 )
 
-// An Outcome is what became of a proposal.
-type Outcome struct {
+// A Decision is a proposal, and whether it was saved.
+type Decision struct {
 	*update.Proposal
 	Saved bool
 	// Unsaved says why changes that were proved are not saved: the user declined them, or the file can't be written.
@@ -18,8 +18,8 @@ type Outcome struct {
 }
 
 // Left reports whether a test still needs work.
-func (o *Outcome) Left() bool {
-	return o.Status == update.Refused || o.Status == update.Updated && !o.Saved
+func (d *Decision) Left() bool {
+	return d.Status == update.Refused || d.Status == update.Updated && !d.Saved
 }
 
 // A Printer writes the account of an update.
@@ -65,11 +65,11 @@ func (p *Printer) Edits(edits []*update.Edit) {
 }
 
 // Summary prints the groups of like edits, the unusual edits unless a diff has shown them, the tests that are left, and the totals.
-func (p *Printer) Summary(outcomes []*Outcome, diffOnly bool) {
-	review := update.NewReview(taken(outcomes))
+func (p *Printer) Summary(decisions []*Decision, diffOnly bool) {
+	review := update.NewReview(taken(decisions))
 	var unusual []*update.Edit
-	for _, o := range outcomes {
-		for _, edit := range review.Edits[o.Proposal] {
+	for _, d := range decisions {
+		for _, edit := range review.Edits[d.Proposal] {
 			if edit.Unusual && !diffOnly {
 				unusual = append(unusual, edit)
 			}
@@ -90,30 +90,30 @@ func (p *Printer) Summary(outcomes []*Outcome, diffOnly bool) {
 		section("Unusual edits:")
 		p.Edits(unusual)
 	}
-	left := p.leftLines(outcomes)
+	left := p.leftLines(decisions)
 	if len(left) > 0 {
 		section("Not updated:")
 		p.line(strings.Join(left, "\n"))
 	}
-	section(totalsOf(outcomes).sentence(diffOnly))
+	section(totalsOf(decisions).sentence(diffOnly))
 }
 
 // taken returns the proposals whose changes are made, or would be but for --diff.
-func taken(outcomes []*Outcome) (proposals []*update.Proposal) {
-	for _, o := range outcomes {
-		if o.Status == update.Updated && o.Unsaved == "" {
-			proposals = append(proposals, o.Proposal)
+func taken(decisions []*Decision) (proposals []*update.Proposal) {
+	for _, d := range decisions {
+		if d.Status == update.Updated && d.Unsaved == "" {
+			proposals = append(proposals, d.Proposal)
 		}
 	}
 	return proposals
 }
 
-func (p *Printer) leftLines(outcomes []*Outcome) (lines []string) {
-	for _, o := range outcomes {
-		refusal := o.Refusal
+func (p *Printer) leftLines(decisions []*Decision) (lines []string) {
+	for _, d := range decisions {
+		refusal := d.Refusal
 		switch {
-		case o.Unsaved != "":
-			lines = append(lines, p.place(o.Tests[0], 0)+": "+p.Text(o.Unsaved))
+		case d.Unsaved != "":
+			lines = append(lines, p.place(d.Tests[0], 0)+": "+p.Text(d.Unsaved))
 		case refusal == nil:
 		case refusal.Forceable():
 			lines = append(lines, p.place(refusal.Path, refusal.Line)+": "+p.Text(refusal.Message)+p.Paint(render.Faint, " (--force accepts this)"))
@@ -132,17 +132,17 @@ type totals struct {
 	Skipped   int `json:"skipped"`
 }
 
-func totalsOf(outcomes []*Outcome) (t totals) {
-	for _, o := range outcomes {
+func totalsOf(decisions []*Decision) (t totals) {
+	for _, d := range decisions {
 		switch {
-		case o.Status == update.Refused || o.Unsaved != "":
-			t.Left += len(o.Tests)
-		case o.Status == update.Updated:
-			t.Updated += len(o.Tests)
-		case o.Status == update.Skipped:
-			t.Skipped += len(o.Tests)
+		case d.Status == update.Refused || d.Unsaved != "":
+			t.Left += len(d.Tests)
+		case d.Status == update.Updated:
+			t.Updated += len(d.Tests)
+		case d.Status == update.Skipped:
+			t.Skipped += len(d.Tests)
 		default:
-			t.Unchanged += len(o.Tests)
+			t.Unchanged += len(d.Tests)
 		}
 	}
 	return t

@@ -34,19 +34,19 @@ type ResultObject struct {
 }
 
 // Object returns what JSON says of a test.
-func (p *Printer) Object(o Outcome) ResultObject {
+func (p *Printer) Object(e Entry) ResultObject {
 	object := ResultObject{
-		Path: p.Show(o.Path), Status: o.Result.Status, Seconds: float64(o.Result.Duration.Microseconds()) / 1e6,
-		Kept: o.Known != nil, Outdated: o.Known != nil && o.Known.Outdated, Section: o.Section, Verdicts: o.Result.Verdicts,
+		Path: p.Show(e.Path), Status: e.Result.Status, Seconds: float64(e.Result.Duration.Microseconds()) / 1e6,
+		Kept: e.Known != nil, Outdated: e.Known != nil && e.Known.Outdated, Section: e.Section, Verdicts: e.Result.Verdicts,
 	}
-	a := o.Account
+	a := e.Account
 	if a == nil {
 		return object
 	}
 	object.Cause, object.Line, object.Message = a.Stop.Cause, a.Stop.Line, a.Message()
 	object.Command, object.Tool, object.Error, object.ErrorLine = a.Stop.Command, a.Stop.Tool, a.Cause.Error, a.Cause.Line
 	object.Script = a.Generator
-	if o.Result.Status.Failed() {
+	if e.Result.Status.Failed() {
 		object.Group = a.Cause.String()
 	}
 	check := a.Check()
@@ -121,7 +121,7 @@ func (p *Printer) ExplanationJSON(ctx context.Context, report *explain.Report, f
 			p.callJSON(base, call, call.OnLines(report.Line, report.Line), failuresOnly)
 		}
 	}
-	result := p.Object(Outcome{Path: report.Path, Result: report.Result, Account: report.Account(ctx)})
+	result := p.Object(Entry{Path: report.Path, Result: report.Result, Account: report.Account(ctx)})
 	result.Type = "result"
 	p.write(p.AppendJSON(nil, result))
 }

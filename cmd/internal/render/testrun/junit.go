@@ -27,18 +27,18 @@ type junitNote struct {
 	Details string `xml:",chardata"`
 }
 
-func (p *Printer) newCase(o Outcome) junitCase {
-	shown, result := p.Show(o.Path), o.Result
+func (p *Printer) newCase(e Entry) junitCase {
+	shown, result := p.Show(e.Path), e.Result
 	c := junitCase{Folder: path.Dir(shown), Name: path.Base(shown), File: shown, Seconds: fmt.Sprintf("%.3f", result.Duration.Seconds())}
 	note := &junitNote{Message: string(result.Status)}
-	if o.Account != nil && result.Status != results.XFail {
-		note.Message = strings.TrimSpace(note.Message + ": " + o.Account.Headline() + " " + o.remark())
+	if e.Account != nil && result.Status != results.XFail {
+		note.Message = strings.TrimSpace(note.Message + ": " + e.Account.Headline() + " " + e.remark())
 	}
 	if result.Status.Failed() {
 		var details strings.Builder
 		plain := Printer{Out: &details, Show: p.Show}
-		plain.Account(o.Account, atLength)
-		note.Type, note.Details = o.Account.Cause.String(), details.String()
+		plain.Account(e.Account, atLength)
+		note.Type, note.Details = e.Account.Cause.String(), details.String()
 	}
 	switch {
 	case result.Status == results.Unsupported:

@@ -52,8 +52,8 @@ type Reporter struct {
 	cases       []junitCase
 }
 
-// An Outcome is a test's result as it is reported.
-type Outcome struct {
+// An Entry is a test's result as it is reported.
+type Entry struct {
 	Path    string
 	Result  *results.Result
 	Account *explain.Account // nil if nothing stopped it
@@ -70,7 +70,7 @@ func (r *Reporter) Run(ctx context.Context, options suite.Options) error {
 	add := func(known *suite.Known, record *results.Record) {
 		text := r.Plan.Sections[record.Path]
 		account := explain.NewAccount(record.Path, record.Result).WithChecks(ctx, r.Plan.Corpus, text)
-		r.add(Outcome{record.Path, record.Result, account, known, text != nil && known == nil})
+		r.add(Entry{record.Path, record.Result, account, known, text != nil && known == nil})
 		if r.Err != nil {
 			stop()
 		}
@@ -90,35 +90,35 @@ func (r *Reporter) clearProgress() {
 	}
 }
 
-func (r *Reporter) add(o Outcome) {
-	if o.Known == nil {
+func (r *Reporter) add(e Entry) {
+	if e.Known == nil {
 		r.Ran++
-		r.statuses[o.Result.Status]++
+		r.statuses[e.Result.Status]++
 	}
-	failed := o.Result.Status.Failed()
+	failed := e.Result.Status.Failed()
 	if failed {
 		r.Failed++
-		r.groups.add(o.Account)
+		r.groups.add(e.Account)
 	}
 	if r.KeepCases {
-		r.cases = append(r.cases, r.newCase(o))
+		r.cases = append(r.cases, r.newCase(e))
 	}
 	switch {
 	case r.Format == render.JSON:
 		r.clearProgress()
-		r.write(r.AppendJSON(nil, r.Object(o)))
-	case r.Detail == Verbose || o.Result.Temp != "" && o.Known == nil:
+		r.write(r.AppendJSON(nil, r.Object(e)))
+	case r.Detail == Verbose || e.Result.Temp != "" && e.Known == nil:
 		r.clearProgress()
-		r.outcome(o, &amongFew)
-	case failed && !lacks(o.Account):
-		r.tellOrHold(o)
+		r.entry(e, &amongFew)
+	case failed && !lacks(e.Account):
+		r.tellOrHold(e)
 	}
 	if r.Progress != nil {
 		r.Progress(int64(r.Ran), int64(len(r.Plan.Tests)))
 	}
 }
 
-func (r *Reporter) tellOrHold(o Outcome) {
+func (r *Reporter) tellOrHold(e Entry) {
 	r.told++
 	if r.told > manyFailures {
 		return
@@ -131,8 +131,8 @@ func (r *Reporter) tellOrHold(o Outcome) {
 		extent = nil
 	}
 	var text bytes.Buffer
-	(&Printer{Style: r.Style, Out: &text, Show: r.Show}).outcome(o, extent)
-	overview := o.Known != nil && len(r.Plan.Known) > manyFailures && r.Plan.Group == ""
+	(&Printer{Style: r.Style, Out: &text, Show: r.Show}).entry(e, extent)
+	overview := e.Known != nil && len(r.Plan.Known) > manyFailures && r.Plan.Group == ""
 	if mayBeMany && (r.told > fewFailures || r.printed >= earlyLines || overview) {
 		r.held.Write(text.Bytes())
 		return
@@ -142,31 +142,31 @@ func (r *Reporter) tellOrHold(o Outcome) {
 	r.write(text.Bytes())
 }
 
-// outcome prints a test's status and path, and its account unless extent is nil.
-func (p *Printer) outcome(o Outcome, extent *Extent) {
-	p.line("%s %s %s", p.status(o.Result.Status), p.Show(o.Path), o.remark())
-	if o.Result.Temp != "" && o.Known == nil {
-		p.line("  its temporary files are in %s", o.Result.Temp)
+// entry prints a test's status and path, and its account unless extent is nil.
+func (p *Printer) entry(e Entry, extent *Extent) {
+	p.line("%s %s %s", p.status(e.Result.Status), p.Show(e.Path), e.remark())
+	if e.Result.Temp != "" && e.Known == nil {
+		p.line("  its temporary files are in %s", e.Result.Temp)
 	}
-	if extent != nil && o.Account != nil && o.Result.Status != results.XFail {
-		p.Account(o.Account, *extent)
+	if extent != nil && e.Account != nil && e.Result.Status != results.XFail {
+		p.Account(e.Account, *extent)
 	}
 }
 
-func (o Outcome) remark() string {
+func (e Entry) remark() string {
 	var remarks []string
-	if o.Result.Status == results.Pass && o.Result.Attempts > 1 {
-		remarks = append(remarks, fmt.Sprint("at attempt ", o.Result.Attempts))
+	if e.Result.Status == results.Pass && e.Result.Attempts > 1 {
+		remarks = append(remarks, fmt.Sprint("at attempt ", e.Result.Attempts))
 	}
-	if verdicts := explain.Verdicts(o.Result); verdicts != "" {
+	if verdicts := explain.Verdicts(e.Result); verdicts != "" {
 		remarks = append(remarks, "the verdict varies: "+verdicts)
 	}
 	switch {
-	case o.Section:
+	case e.Section:
 		remarks = append(remarks, "only the section named")
-	case o.Known != nil && o.Known.Outdated:
+	case e.Known != nil && e.Known.Outdated:
 		remarks = append(remarks, "kept result, outdated")
-	case o.Known != nil:
+	case e.Known != nil:
 		remarks = append(remarks, "kept result")
 	}
 	if remarks == nil {
