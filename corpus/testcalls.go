@@ -20,7 +20,8 @@ func (t *Test) Reads(call *Call) bool { return call.File == t.Path }
 // PrefixesKnown reports whether every prefix that reads this file is known.
 func (t *Test) PrefixesKnown() bool {
 	for i := range t.Calls {
-		if call := &t.Calls[i]; t.Reads(call) && !call.PrefixesKnown {
+		call := &t.Calls[i]
+		if t.Reads(call) && !call.PrefixesKnown {
 			return false
 		}
 	}
@@ -30,7 +31,8 @@ func (t *Test) PrefixesKnown() bool {
 // CheckFiles lists, sorted, the paths of the other files that the test's calls read.
 func (t *Test) CheckFiles() (paths []string) {
 	for i := range t.Calls {
-		if call := &t.Calls[i]; call.File != "" && !t.Reads(call) {
+		call := &t.Calls[i]
+		if call.File != "" && !t.Reads(call) {
 			paths = append(paths, call.File)
 		}
 	}
@@ -56,7 +58,8 @@ func (t *Test) MayRead(prefix string) bool {
 // noteUnseen gathers how the prefixes that may read the file unseen can start.
 func (t *Test) noteUnseen() {
 	for i := range t.Calls {
-		if call := &t.Calls[i]; t.Reads(call) {
+		call := &t.Calls[i]
+		if t.Reads(call) {
 			t.unseen = append(t.unseen, call.Unseen...)
 		}
 	}

@@ -24,7 +24,8 @@ type Result struct {
 func (r *Result) Last() []*Step {
 	last := make([]*Step, len(r.File.Directives))
 	for i := range r.Steps {
-		if step := &r.Steps[i]; step.Index >= 0 {
+		step := &r.Steps[i]
+		if step.Index >= 0 {
 			last[step.Index] = step
 		}
 	}

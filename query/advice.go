@@ -153,7 +153,7 @@ func (q *Query) adviseOnTerm(ctx context.Context, selection *indexer.Selection, 
 		add(path, path)
 		return advice
 	}
-	near, _ := Suggest(ctx, selection, term.Field, term.Text, q.Globs)
+	near, _ := suggest(ctx, selection, term.Field, term.Text, q.Globs)
 	for _, name := range near {
 		add(name, spell(term.Field, name))
 	}

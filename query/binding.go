@@ -59,7 +59,7 @@ func Binding(test *corpus.Test, at source.Position, name string, definitions boo
 	slices.Sort(found)
 	for _, i := range slices.Compact(found) {
 		s := file.Symbol(i)
-		hits = append(hits, SymbolHit(&s))
+		hits = append(hits, symbolHit(&s))
 	}
 	return names, hits, nil
 }

@@ -159,7 +159,7 @@ func completeValue(ctx context.Context, selection *indexer.Selection, field, pre
 	if unknown == nil {
 		return completeSymbol(ctx, selection, kind, prefix, limit)
 	}
-	return slices.DeleteFunc(FieldValues(field), func(value string) bool { return !strings.HasPrefix(value, prefix) }), nil
+	return slices.DeleteFunc(fieldValues(field), func(value string) bool { return !strings.HasPrefix(value, prefix) }), nil
 }
 
 // lastTerm returns the text at the end of a query, and the field that it is in, or "" for none.

@@ -19,8 +19,8 @@ func Fields() []string {
 		[]string{"in", "role", "generated", "status", "text"})
 }
 
-// FieldValues lists what a field with few values can take, or nothing for any other field.
-func FieldValues(field string) []string {
+// fieldValues lists what a field with few values can take, or nothing for any other field.
+func fieldValues(field string) []string {
 	var values []string
 	switch field {
 	case "in":
@@ -68,7 +68,7 @@ func (q *Query) compileTerm(term *syntax.Term, r *restriction) (l *leaf, err err
 	if language := corpus.LanguageOf("." + value); term.Field == "type" && language != corpus.Text {
 		value = string(language) // an extension, as in type:ll
 	}
-	if values := FieldValues(term.Field); values != nil && !slices.Contains(values, value) {
+	if values := fieldValues(term.Field); values != nil && !slices.Contains(values, value) {
 		return nil, badValue(term)
 	}
 	l = &leaf{}

@@ -87,7 +87,7 @@ func checkOpName(term *syntax.Term) error {
 }
 
 func badValue(term *syntax.Term) error {
-	values := FieldValues(term.Field)
+	values := fieldValues(term.Field)
 	switch {
 	case slices.Contains(values, strings.ToLower(term.Text)):
 		return term.Errorf("%s: takes its value in lower case", term.Field)
@@ -111,6 +111,6 @@ func NearOps(ctx context.Context, selection *indexer.Selection, op *syntax.Term,
 	if found || err != nil || op.Form != syntax.Literal || op.Text == indexer.FunctionName {
 		return nil
 	}
-	near, _ := Suggest(ctx, selection, op.Field, op.Text, globs)
+	near, _ := suggest(ctx, selection, op.Field, op.Text, globs)
 	return near
 }

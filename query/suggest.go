@@ -61,9 +61,9 @@ func countWords(ctx context.Context, selection *indexer.Selection, patterns ...n
 	return counts, nil
 }
 
-// Suggest returns a few names near one that has no match in a field. Each of them has one.
+// suggest returns a few names near one that has no match in a field. Each of them has one.
 // The selection must suit that field.
-func Suggest(ctx context.Context, selection *indexer.Selection, field, name string, globs corpus.Globs) (names []string, err error) {
+func suggest(ctx context.Context, selection *indexer.Selection, field, name string, globs corpus.Globs) (names []string, err error) {
 	const wanted, mostTries, mostWords = 3, 10, 4
 	type guess struct {
 		name             string

@@ -183,15 +183,15 @@ func (f *symbolFinder) find(d *document, n narrowing, hits []Hit) []Hit {
 	if f.mayBeIn(d.text) {
 		d.scan(func(s *symbol.Symbol) {
 			if f.kinds[s.Kind].matches(s.Name, s.Value) && (s.Role == symbol.Definition || !f.definitionsOnly) {
-				hits = append(hits, SymbolHit(s))
+				hits = append(hits, symbolHit(s))
 			}
 		})
 	}
 	return hits
 }
 
-// SymbolHit returns a symbol as a hit.
-func SymbolHit(s *symbol.Symbol) Hit {
+// symbolHit returns a symbol as a hit.
+func symbolHit(s *symbol.Symbol) Hit {
 	return Hit{Span: s.Span, IsSymbol: true, Kind: s.Kind, Role: s.Role, Place: s.Place, Negated: s.Negated}
 }
 

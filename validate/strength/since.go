@@ -16,8 +16,8 @@ type Earlier struct {
 	sameInput bool
 }
 
-// NewEarlier compares a test with the one that it was. Checks is what the call would have read then, or nil.
-func NewEarlier(was, now *corpus.Test, checks *syntax.File) *Earlier {
+// newEarlier compares a test with the one that it was. Checks is what the call would have read then, or nil.
+func newEarlier(was, now *corpus.Test, checks *syntax.File) *Earlier {
 	e := &Earlier{blocks: map[string]bool{}, changed: map[string]bool{}, sameInput: bytes.Equal(was.Text, now.Text)}
 	if checks != nil {
 		start := 0

@@ -280,7 +280,7 @@ func (s *Subject) compareWith(ctx context.Context, history *git.History) error {
 		}
 		checks, readErr := then(s.ran[i].File)
 		file, _ := execute.NewCheckFile(checks).Parse(&s.ran[i]) // a part that was not there had no blocks
-		s.calls[i].Since, err = NewEarlier(was, s.test, file), errors.Join(err, readErr)
+		s.calls[i].Since, err = newEarlier(was, s.test, file), errors.Join(err, readErr)
 	}
 	return err
 }

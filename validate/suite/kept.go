@@ -41,7 +41,8 @@ func States(c *corpus.Corpus, path string) (map[string]State, error) {
 	var stamper execute.Stamper
 	for _, s := range summaries {
 		outdated := s.Settings != settingsDigest(c, s.Path) || slices.ContainsFunc(s.Dependencies, stamper.Changed)
-		if state := stateOf(s.Status, outdated); state != None {
+		state := stateOf(s.Status, outdated)
+		if state != None {
 			states[s.Path] = state
 		}
 	}

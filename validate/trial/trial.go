@@ -226,7 +226,8 @@ func (t *Trial) Keep() (err error) {
 		saved[t.corpus.Abs(path)] = file.Text
 	}
 	for _, run := range t.held.runs {
-		if result := execute.AsSaved(run.Result, saved); result != nil {
+		result := execute.AsSaved(run.Result, saved)
+		if result != nil {
 			err = errors.Join(err, run.test.plan.Keep(run.test.Planned, result))
 		}
 	}

@@ -40,7 +40,8 @@ func (v *Visit) Reason(ctx context.Context, path string) (*Reason, error) {
 // AddReasons says why the first few of the failing tests in a folder itself fail.
 func (v *Visit) AddReasons(ctx context.Context, folder *Folder, limit int) (err error) {
 	for i := 0; i < len(folder.Entries) && limit > 0 && err == nil; i++ {
-		if entry := &folder.Entries[i]; !entry.IsFolder && entry.Fail > 0 {
+		entry := &folder.Entries[i]
+		if !entry.IsFolder && entry.Fail > 0 {
 			entry.Reason, err = v.Reason(ctx, entry.Path)
 			limit--
 		}

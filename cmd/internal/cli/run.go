@@ -129,7 +129,8 @@ func (r *testRun) run(args []string) error {
 func splitLines(args []string) (paths []string, lines []int) {
 	for _, arg := range args {
 		path, at := arg, source.Position{}
-		if _, err := os.Lstat(arg); err != nil {
+		_, err := os.Lstat(arg)
+		if err != nil {
 			path, at = lookup.SplitPlace(arg)
 		}
 		paths, lines = append(paths, path), append(lines, at.Line)

@@ -109,7 +109,8 @@ func (t *testChoice) choose(ctx context.Context, request suite.Request) (*chosen
 	}
 	chosen.unread = lookup.Report(t.command, plan.Problems)
 	t.warn(plan.Notes...)
-	if recalled := flagsOf(plan.Recalled); recalled != "" && !t.quiet {
+	recalled := flagsOf(plan.Recalled)
+	if recalled != "" && !t.quiet {
 		t.warn("as last time, with " + recalled)
 	}
 	return chosen, err

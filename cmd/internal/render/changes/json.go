@@ -71,7 +71,8 @@ func (p *Printer) object(value any) {
 
 func (p *Printer) testObject(d *Decision, edits []*update.Edit) testObject {
 	object := testObject{Type: "test", Status: d.Status, Saved: d.Saved, Unsaved: d.Unsaved, Script: d.Script}
-	if r := d.Refusal; r != nil {
+	r := d.Refusal
+	if r != nil {
 		object.Refusal = &refusalObject{string(r.Reason), p.Show(r.Path), r.Line, r.Message, r.Forceable()}
 	}
 	for _, edit := range edits {

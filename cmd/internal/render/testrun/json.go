@@ -112,12 +112,14 @@ func (p *Printer) ExplanationJSON(ctx context.Context, report *explain.Report, f
 		call, err := report.Call(ctx, i)
 		if ctx.Err() != nil {
 			return
-		} else if err != nil {
+		}
+		switch {
+		case err != nil:
 			base.Message = err.Error()
 			p.write(p.AppendJSON(nil, base))
-		} else if report.Line == 0 || report.Line == call.Line {
+		case report.Line == 0 || report.Line == call.Line:
 			p.callJSON(base, call, call.All, failuresOnly)
-		} else if call.File == report.Path {
+		case call.File == report.Path:
 			p.callJSON(base, call, call.OnLines(report.Line, report.Line), failuresOnly)
 		}
 	}
@@ -153,7 +155,8 @@ func (o *callObject) describe(call *explain.Call, d *explain.Directive) {
 	objectOf := func(r explain.Range, text []byte) rangeObject {
 		return rangeObject{r.From.Line, r.From.Column, r.To.Line, r.To.Column, string(text)}
 	}
-	if o.Type, o.Line, o.Text, o.Outcome = "directive", d.Line, d.Text, d.Outcome; d.Outcome != explain.NotReached {
+	o.Type, o.Line, o.Text, o.Outcome = "directive", d.Line, d.Text, d.Outcome
+	if d.Outcome != explain.NotReached {
 		o.Searched = new(objectOf(d.Searched, nil))
 	}
 	for _, match := range d.Matches {

@@ -85,7 +85,8 @@ func (r *Reporter) Run(ctx context.Context, options suite.Options) error {
 }
 
 func (r *Reporter) clearProgress() {
-	if total := int64(len(r.Plan.Tests)); r.Progress != nil {
+	total := int64(len(r.Plan.Tests))
+	if r.Progress != nil {
 		r.Progress(total, total)
 	}
 }
@@ -158,7 +159,8 @@ func (e Entry) remark() string {
 	if e.Result.Status == results.Pass && e.Result.Attempts > 1 {
 		remarks = append(remarks, fmt.Sprint("at attempt ", e.Result.Attempts))
 	}
-	if verdicts := explain.Verdicts(e.Result); verdicts != "" {
+	verdicts := explain.Verdicts(e.Result)
+	if verdicts != "" {
 		remarks = append(remarks, "the verdict varies: "+verdicts)
 	}
 	switch {
@@ -231,7 +233,8 @@ func (r *Reporter) summary(took time.Duration) {
 	planned := len(r.Plan.Tests)
 	var counts []string
 	for _, status := range []results.Status{results.Pass, results.XFail, results.Unsupported, results.Fail, results.XPass, results.Timeout, results.Unresolved} {
-		if n := r.statuses[status]; n > 0 {
+		n := r.statuses[status]
+		if n > 0 {
 			counts = append(counts, fmt.Sprint(n, " ", r.status(status)))
 		}
 	}
@@ -242,7 +245,8 @@ func (r *Reporter) summary(took time.Duration) {
 		counts = []string{"nothing to run, as " + whyIdle(r.Plan)}
 	}
 	r.line("%s in %.2f s: %s", render.Count(planned, "test"), took.Seconds(), painted(strings.Join(counts, ", ")))
-	if known := len(r.Plan.Known); known > 0 {
+	known := len(r.Plan.Known)
+	if known > 0 {
 		r.line("Of the %d left out as unchanged, %d failed last time; add --failed to run those too.", r.Plan.Skipped, known)
 	}
 }
