@@ -44,6 +44,7 @@ func newTracker(root, cache string) *tracker {
 func (t *tracker) close() {
 	t.index.Close()
 	t.unwatch()
+	t.failure = errors.New("the watcher is leaving")
 }
 
 func (t *tracker) unwatch() {

@@ -104,3 +104,14 @@ func TestAPatrolFindsAWriteThroughAnOpenMap(t *testing.T) {
 		time.Sleep(time.Millisecond)
 	}
 }
+
+func TestAWatcherThatLeavesTurnsQueriesAway(t *testing.T) {
+	w, _ := watchOne(t)
+	var queries sync.WaitGroup
+	queries.Go(func() { w.stand(false) }) // for the race detector
+	w.close()
+	queries.Wait()
+	if w.stand(false) != nil || w.tracker.tree != nil {
+		t.Error("a query has started it again")
+	}
+}

@@ -35,8 +35,8 @@ type watcher struct {
 
 // Watch serves the corpus at root until ctx ends, it is told to stop, the corpus
 // or its cache is gone, or no query has come for the idle time, if that is not 0.
-// It calls listening once queries can reach it.
-func Watch(ctx context.Context, root string, idle time.Duration, listening func(*Resident)) error {
+// It calls listening once queries can reach it, and what that returns before another watcher can start.
+func Watch(ctx context.Context, root string, idle time.Duration, listening func(*Resident) (leave func())) error {
 	cache, err := store.MakeFolder(root)
 	if err != nil {
 		return err
@@ -55,7 +55,7 @@ func Watch(ctx context.Context, root string, idle time.Duration, listening func(
 	w := &watcher{root: root, cache: cache, stop: stop, tracker: newTracker(root, cache), lastUsed: time.Now()}
 	w.resident.watcher = w
 	defer w.resident.release()
-	defer w.tracker.close()
+	defer w.close()
 	defer tasks.Wait()
 	defer listener.Close()
 	defer stop()
@@ -63,7 +63,8 @@ func Watch(ctx context.Context, root string, idle time.Duration, listening func(
 	tasks.Go(func() { w.maintain(ctx) })
 	tasks.Go(func() { w.patrol(ctx, patrolPause) })
 	tasks.Go(func() { w.keepCopies(ctx) })
-	listening(&w.resident)
+	leave := listening(&w.resident)
+	defer leave()
 	for tick := time.Tick(time.Second); ; {
 		select {
 		case <-ctx.Done():
@@ -77,6 +78,13 @@ func Watch(ctx context.Context, root string, idle time.Duration, listening func(
 			return nil
 		}
 	}
+}
+
+// close turns away the Resident's queries, some of which may still be on their way.
+func (w *watcher) close() {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.tracker.close()
 }
 
 func (w *watcher) answer(request string) []byte {

@@ -121,7 +121,12 @@ func startWatcher(t *testing.T, root string) {
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	listening, ended := make(chan bool), make(chan error, 1)
-	go func() { ended <- indexer.Watch(ctx, root, 0, func(*indexer.Resident) { close(listening) }) }()
+	go func() {
+		ended <- indexer.Watch(ctx, root, 0, func(*indexer.Resident) func() {
+			close(listening)
+			return func() {}
+		})
+	}()
 	select {
 	case <-listening:
 	case err := <-ended:
@@ -345,7 +350,7 @@ func TestTheWatcherLeaves(t *testing.T) {
 			root := newRoot(t)
 			ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 			defer stop()
-			if err := indexer.Watch(ctx, root, cause(root), func(*indexer.Resident) {}); err != nil || ctx.Err() != nil {
+			if err := indexer.Watch(ctx, root, cause(root), func(*indexer.Resident) func() { return func() {} }); err != nil || ctx.Err() != nil {
 				t.Errorf("the watcher stayed: %v", err)
 			}
 		})

@@ -26,11 +26,12 @@ var isResident bool
 // Watch runs the watcher of the corpus at root, as indexer.Watch does, and answers look-ups for callers meanwhile.
 func Watch(ctx context.Context, root string, idle time.Duration, listening func()) error {
 	isResident, Relayed["refs"], Relayed["defs"] = true, Refs, Defs
-	stop := func() {}
-	defer func() { stop() }()
-	return indexer.Watch(ctx, root, idle, func(resident *indexer.Resident) {
-		stop = serve.Start(ctx, root, func(ctx context.Context, call *serve.Call) (int, bool) { return answer(ctx, resident, call) })
+	wait := func() {}
+	defer func() { wait() }()
+	return indexer.Watch(ctx, root, idle, func(resident *indexer.Resident) (stop func()) {
+		stop, wait = serve.Start(ctx, root, func(ctx context.Context, call *serve.Call) (int, bool) { return answer(ctx, resident, call) })
 		listening()
+		return stop
 	})
 }
 

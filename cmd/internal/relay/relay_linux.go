@@ -24,7 +24,7 @@ func ask() (status int, answered bool) {
 	if getenv("LITSCOPE_WATCH") == "off" {
 		return 0, false
 	}
-	length := readCommandLine(message[1:])
+	length := readSmall("/proc/self/cmdline", message[1:]) // os.Args is not set yet
 	args := Split(message[1 : 1+length])
 	if len(args) < 2 || !isLookUp(args) {
 		return 0, false
@@ -34,9 +34,9 @@ func ask() (status int, answered bool) {
 		return 0, false
 	}
 	defer syscall.Close(socket)
-	patience := syscall.NsecToTimeval(PatienceMillis * 1e6)
-	if syscall.SetsockoptTimeval(socket, syscall.SOL_SOCKET, syscall.SO_SNDTIMEO, &patience) != nil ||
-		syscall.SetsockoptTimeval(socket, syscall.SOL_SOCKET, syscall.SO_RCVTIMEO, &patience) != nil {
+	glance := syscall.NsecToTimeval(glanceMillis * 1e6)
+	if syscall.SetsockoptTimeval(socket, syscall.SOL_SOCKET, syscall.SO_SNDTIMEO, &glance) != nil ||
+		syscall.SetsockoptTimeval(socket, syscall.SOL_SOCKET, syscall.SO_RCVTIMEO, &glance) != nil {
 		return 0, false
 	}
 	if !connectAbove(socket, args[len(args)-1]) && !connectAbove(socket, ".") {
@@ -50,12 +50,12 @@ func ask() (status int, answered bool) {
 	if syscall.Sendto(socket, message[:1+length], syscall.MSG_NOSIGNAL, nil) != nil || !seesAllThat(watcher.Pid) {
 		return 0, false
 	}
-	return printReply(socket)
+	return printReply(socket, watcher.Pid)
 }
 
-// readCommandLine gives 0 for one that does not fit. os.Args is not set yet.
-func readCommandLine(buffer []byte) int {
-	file, err := syscall.Open("/proc/self/cmdline", syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+// readSmall reads a file of /proc. It gives 0 for one that does not fit.
+func readSmall(path string, buffer []byte) int {
+	file, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
 	if err != nil {
 		return 0
 	}
@@ -134,8 +134,8 @@ func traits() (all Trait) {
 
 func isTerminal(stream int) bool {
 	var settings syscall.Termios
-	_, _, failure := syscall.Syscall(syscall.SYS_IOCTL, uintptr(stream), syscall.TCGETS, uintptr(unsafe.Pointer(&settings)))
-	return failure == 0
+	_, _, err := syscall.Syscall(syscall.SYS_IOCTL, uintptr(stream), syscall.TCGETS, uintptr(unsafe.Pointer(&settings)))
+	return err == 0
 }
 
 // seesAllThat has the kernel judge whether this process is confined more tightly than another, as by

@@ -9,14 +9,21 @@ import (
 const failed = 2
 
 // printReply is not answered if no reply starts in time, and has then printed nothing.
-func printReply(socket int) (status int, answered bool) {
-	for {
+func printReply(socket int, watcher int32) (status int, answered bool) {
+	for waited := 0; ; {
 		length, pipe, err := receive(socket)
-		if err == syscall.EINTR || err == syscall.EAGAIN && answered {
+		if err == syscall.EAGAIN {
+			waited += glanceMillis
+		}
+		worthWaiting := err == syscall.EAGAIN && (answered || waited < PatienceMillis) && !isSuspended(watcher)
+		if err == syscall.EINTR || worthWaiting {
 			continue
 		}
 		if length < HeaderSize && !answered {
 			return 0, false
+		}
+		if err == syscall.EAGAIN {
+			return complain(errSuspended.Error()), true
 		}
 		if length < HeaderSize {
 			return complain("the watcher ended in the middle of its answer; ask again"), true
@@ -29,11 +36,13 @@ func printReply(socket int) (status int, answered bool) {
 		case Errors:
 			_ = writeAll(syscall.Stderr, text) // there is nowhere left to complain
 		case Pipe:
-			err = drain(pipe)
+			err = drain(pipe, watcher)
 		}
 		switch {
 		case err == syscall.EPIPE:
 			return 0, true
+		case err == errSuspended:
+			return complain(err.Error()), true
 		case err != nil:
 			return complain("write /dev/stdout: " + err.Error()), true
 		case last != More:
@@ -58,11 +67,11 @@ func receive(socket int) (length, file int, err error) {
 }
 
 // drain moves all of a pipe to standard output, with no copy where that is a pipe too.
-func drain(pipe int) error {
+func drain(pipe int, watcher int32) error {
 	var output syscall.Stat_t
 	isPipe := syscall.Fstat(syscall.Stdout, &output) == nil && output.Mode&syscall.S_IFMT == syscall.S_IFIFO
 	Widen(syscall.Stdout)
-	for isPipe {
+	for isPipe && awaitText(pipe, watcher) {
 		moved, err := syscall.Splice(pipe, nil, syscall.Stdout, nil, widePipe, 0)
 		if err != nil {
 			break // plain writes can wait, or say what is wrong
@@ -71,7 +80,7 @@ func drain(pipe int) error {
 			return nil
 		}
 	}
-	for {
+	for awaitText(pipe, watcher) {
 		length, err := syscall.Read(pipe, message[:])
 		if err == syscall.EINTR {
 			continue
@@ -84,6 +93,7 @@ func drain(pipe int) error {
 			return err
 		}
 	}
+	return errSuspended
 }
 
 const widePipe = 1 << 20

@@ -7,7 +7,6 @@ import (
 	"os"
 	"slices"
 	"strconv"
-	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -15,15 +14,17 @@ import (
 // A process is what the kernel says of one.
 type process struct {
 	// rights are equal for two processes that can read the same files at the same paths.
-	rights    string
-	program   string
-	installed time.Time
-	dir       string
+	rights     string
+	program    string
+	executable executable
+	dir        string
 }
+
+func procFolder(pid int) string { return "/proc/" + strconv.Itoa(pid) + "/" }
 
 // describe reads /proc. A caller waits for its reply, so its number still names it.
 func describe(pid int) (p process, err error) {
-	folder := "/proc/" + strconv.Itoa(pid) + "/"
+	folder := procFolder(pid)
 	var buffer [4 << 10]byte
 	status, err := readInto(buffer[:], folder+"status")
 	if err != nil {
@@ -46,7 +47,7 @@ func describe(pid int) (p process, err error) {
 	statErr := unix.Stat(folder+"exe", &info)
 	program, programErr := os.Readlink(folder + "exe")
 	dir, dirErr := os.Readlink(folder + "cwd")
-	return process{string(rights), program, time.Unix(info.Ctim.Unix()), dir}, cmp.Or(err, statErr, programErr, dirErr)
+	return process{string(rights), program, executableOf(&info), dir}, cmp.Or(err, statErr, programErr, dirErr)
 }
 
 // readInto makes a third of the calls that os.ReadFile would.

@@ -81,15 +81,21 @@ func (r *reply) finish(status int) {
 	r.closePipe()
 	r.message[0] = byte(relay.Output)
 	for text := range slices.Chunk(r.errors.Bytes(), relay.MaxMessage-relay.HeaderSize) {
-		r.send(relay.More)
+		err := r.send(relay.More)
+		if err != nil {
+			return // with a status, the caller would take the rest for all of it
+		}
 		r.message = append(append(r.message[:0], byte(relay.Errors), 0), text...)
 	}
-	r.send(byte(status))
+	_ = r.send(byte(status)) // the caller has left, or will miss the status
 }
 
-// send ignores a failure, since the caller has then left or will miss the status.
-func (r *reply) send(status byte) {
+func (r *reply) send(status byte) error {
 	r.message[1] = status
-	for unix.Send(r.socket, r.message, unix.MSG_NOSIGNAL) == unix.EINTR {
+	for {
+		err := unix.Send(r.socket, r.message, unix.MSG_NOSIGNAL)
+		if err != unix.EINTR {
+			return err
+		}
 	}
 }

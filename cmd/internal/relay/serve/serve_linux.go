@@ -20,23 +20,22 @@ const (
 )
 
 // Start answers the callers at and below a folder until stop is called. Where it can't, callers do their own work.
-// stop waits for the answers that are being read, as in a pager, unless ctx ends.
-func Start(ctx context.Context, folder string, handle Handler) (stop func()) {
+// After that, wait waits for the answers that are being read, as in a pager, unless ctx ends.
+func Start(ctx context.Context, folder string, handle Handler) (stop, wait func()) {
 	self, err := describe(os.Getpid())
 	if err != nil {
-		return func() {}
+		return func() {}, func() {}
 	}
 	listener, err := listen(folder)
 	if err != nil {
-		return func() {}
+		return func() {}, func() {}
 	}
 	s := &server{self: self, started: time.Now(), handle: handle, listener: listener}
 	var answering sync.WaitGroup
 	for range callersAtOnce {
 		answering.Go(func() { s.accept(ctx) })
 	}
-	return func() {
-		s.closeListener()
+	return s.closeListener, func() {
 		done := make(chan struct{})
 		go func() {
 			answering.Wait()
@@ -75,6 +74,7 @@ type server struct {
 	started time.Time
 	handle  Handler
 	streams atomic.Int32
+	builds  sync.Map // whether each executable that has called is of this build
 
 	listener  int
 	listening sync.RWMutex // is held to read by those who wait in accept
@@ -150,11 +150,7 @@ func (s *server) read(socket int, request []byte) *Call {
 		return nil
 	}
 	caller, err := describe(int(peer.Pid))
-	if err != nil || caller.rights != s.self.rights {
-		return nil
-	}
-	// Another build, or one installed since, may give other answers.
-	if !shipTogether(caller.program, s.self.program) || caller.installed.After(s.started) {
+	if err != nil || caller.rights != s.self.rights || !s.isOwnBuild(int(peer.Pid), caller) {
 		return nil
 	}
 	limit := unix.NsecToTimeval(int64(patience))
@@ -167,10 +163,4 @@ func (s *server) read(socket int, request []byte) *Call {
 		return nil
 	}
 	return &Call{Program: filepath.Base(caller.program), Args: relay.Split(request[1:length])[1:], Dir: caller.dir, Traits: relay.Trait(request[0])}
-}
-
-// shipTogether is false of a copy under another name, such as litscope.old.
-func shipTogether(caller, watcher string) bool {
-	folder, name := filepath.Split(watcher)
-	return filepath.Dir(caller) == filepath.Clean(folder) && (name == "litscope" || name == "refs")
 }

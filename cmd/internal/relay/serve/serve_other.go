@@ -5,4 +5,4 @@ package serve
 import "context"
 
 // Start does nothing, as only Linux has a watcher.
-func Start(context.Context, string, Handler) (stop func()) { return func() {} }
+func Start(context.Context, string, Handler) (stop, wait func()) { return func() {}, func() {} }
