@@ -299,6 +299,9 @@ func markFolder(name string, isFolder bool) string {
 	return name
 }
 
+// Direct reports whether a path in the corpus exists, and leads through no symbolic link.
+func (c *Corpus) Direct(path string) bool { return isRealPath(c.Abs(path)) }
+
 func isRealPath(abs string) bool {
 	resolved, err := filepath.EvalSymlinks(abs)
 	return err == nil && resolved == abs

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -88,6 +89,43 @@ func TestAnAgentStaysInTheCorpusAndRunsNothingUnasked(t *testing.T) {
 	for _, tool := range []string{"run", "explain", "update", "strength"} {
 		a.refused("running tests is off", tool, `{}`)
 	}
+}
+
+func TestAnAgentFollowsNoLinkOutOfAFolder(t *testing.T) {
+	git := testenv.Program(t, "git")
+	folder := sandbox(t.TempDir())
+	at := func(path string) string { return filepath.Join(string(folder), path) }
+	must := func(err error) {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	const secret = "# RUN: echo a | FileCheck %s\n# CHECK: SECRET\n# CHECK-NEXT SECRET\n"
+	must(errors.Join(os.MkdirAll(at("served/tracked"), 0o777), os.Mkdir(at("outside"), 0o777)))
+	folder.write(t, "outside/a.test", secret)
+	folder.write(t, "served/tracked/a.test", "")
+	folder.write(t, "served/own.test", "# RUN: echo a | FileCheck %s\n# CHECK: a\n")
+	folder.write(t, "served/file.test:1", "")
+	must(folder.command(git, "init").Run())
+	must(folder.command(git, "add", "served").Run())
+	folder.write(t, ".gitignore", "tracked\n")
+	must(os.RemoveAll(at("served/tracked")))
+	for link, target := range map[string]string{"file.test": "/a.test", "own.test:2": "/a.test", "folder": "", "tracked": ""} {
+		if os.Symlink("../outside"+target, at("served/"+link)) != nil {
+			t.Skip("no symbolic links")
+		}
+	}
+	a := newAgent(t, folder, "--bin", "", "served")
+	a.call(`"counts":{"PASS":1}`, "run", `{}`)
+	for _, tool := range []string{"audit", "update", "strength"} {
+		_, text, failed := a.try(tool, `{}`)
+		if failed || strings.Contains(text, "a.test") || strings.Contains(text, "file.test") {
+			t.Errorf("%s: %s", tool, text)
+		}
+	}
+	a.refused("not among the served files", "explain", `{"path":"folder/a.test"}`)
+	a.refused("ambiguous", "explain", `{"path":"file.test:1"}`)
+	a.refused("ambiguous", "update", `{"paths":["own.test"],"add":true,"line":2}`)
 }
 
 func TestAnAgentIsShownAFunctionWithTheChecksBelowIt(t *testing.T) {

@@ -34,7 +34,8 @@ func Tracked(ctx context.Context, c *corpus.Corpus, folder string, skipped []str
 		for _, abs := range paths {
 			path, _ := c.Rel(abs)
 			file, err := c.Stat(path)
-			if err == nil && c.OnlyIgnored(folder, path, false) {
+			replaced := !c.Direct(corpus.Parent(path)) && c.Direct(folder) // git takes a file for deleted once its folder is a link
+			if err == nil && !replaced && c.OnlyIgnored(folder, path, false) {
 				found.Files = append(found.Files, file)
 			}
 		}

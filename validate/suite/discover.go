@@ -22,7 +22,9 @@ import (
 // guessCost ranks a test that has never run by its size.
 func guessCost(size int64) time.Duration { return time.Duration(size) * time.Microsecond }
 
-func (s *Selection) admits(path string) bool { return s.Admits == nil || s.Admits(path) }
+func (p *Plan) admits(path string) bool {
+	return (p.Admits == nil || p.Admits(path)) && (!p.NoLinks || p.Corpus.Direct(path))
+}
 
 // discover finds the tests when no build tree is given. The one that the tools lie in serves for those that its suites hold.
 func (p *Plan) discover(ctx context.Context, found map[string]Planned) {
@@ -127,7 +129,7 @@ func (p *Plan) filesIn(ctx context.Context, folder string, followed map[string]b
 			continue
 		}
 		real := p.folderBehind(link)
-		if real != "" && !followed[real] && !corpus.RoleByName(strings.TrimPrefix(link, folder)+"/a").SetAside() {
+		if real != "" && !p.NoLinks && !followed[real] && !corpus.RoleByName(strings.TrimPrefix(link, folder)+"/a").SetAside() {
 			followed[real] = true
 			listing.Files = append(listing.Files, p.filesIn(ctx, link, followed)...)
 		}

@@ -19,6 +19,8 @@ type Selection struct {
 	Setup   results.Setup
 	Targets []string               // files and folders of the corpus
 	Admits  func(path string) bool // nil to admit all
+	// NoLinks leaves out the tests that a symbolic link leads to.
+	NoLinks bool
 	// Shard, from 1 to Shards, is taken before Failed and Changed, whose answers differ between machines.
 	Shard, Shards int
 	// Failed and Changed each keep some tests. With neither, all are kept.

@@ -35,6 +35,7 @@ func addTestChoice(command *cobra.Command, verb string) *testChoice {
 	flags.BoolVar(&t.selection.Failed, "failed", false, verb+" only the tests that failed last time")
 	flags.BoolVar(&t.selection.Changed, "changed", false, verb+" only the tests that are new, or whose text, inputs or tools changed")
 	flags.StringVar(&t.selection.Group, "group", "", verb+" only the tests that failed last time for `CAUSE`, or for one that starts so")
+	flags.BoolVar(&t.selection.NoLinks, "no-links", false, "follow no symbolic link in a folder")
 	flags.StringVar(&t.shard, "shard", "", verb+" only the Ith of N even shares, as `I/N`")
 	flags.IntVarP(&t.jobs, "jobs", "j", 0, "run `N` tests at once (default one for each CPU)")
 	return t

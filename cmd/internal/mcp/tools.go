@@ -5,6 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -98,6 +101,9 @@ func (s *server) running(name string, in Tests) (flags, paths []string, err erro
 		return nil, nil, errRunningOff
 	}
 	flags = slices.Concat([]string{name}, s.RunFlags)
+	if name != "explain" { // it takes no folder
+		flags = append(flags, "--no-links")
+	}
 	if in.Query != "" {
 		flags = append(flags, "--query="+in.Query)
 	}
@@ -126,14 +132,24 @@ func (s *server) explain(ctx context.Context, in Place) (*results, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.objects(ctx, append(flags, flag("failures", in.Line == 0)), atLine(paths, in.Line), everything)
+	place, err := s.place(paths[0], in.Line)
+	if err != nil {
+		return nil, err
+	}
+	return s.objects(ctx, append(flags, flag("failures", in.Line == 0)), []string{place}, everything)
 }
 
-func atLine(paths []string, line int) []string {
-	if line == 0 || len(paths) == 0 {
-		return paths
+// place spells FILE[:LINE], unless a command could take that for another file, which confine has not seen.
+func (s *server) place(path string, line int) (string, error) {
+	place := fmt.Sprintf("%s:%d", path, line)
+	_, missing := os.Lstat(filepath.Join(s.Folder, place))
+	if missing == nil || regexp.MustCompile(`:[0-9]+:?$`).MatchString(path) {
+		return "", fmt.Errorf("%s: a file's name that ends like a line number makes this ambiguous; rename that file", path)
 	}
-	return append([]string{fmt.Sprintf("%s:%d", paths[0], line)}, paths[1:]...)
+	if line == 0 {
+		return path, nil
+	}
+	return place, nil
 }
 
 type updateArguments struct {
@@ -151,8 +167,14 @@ func (s *server) update(ctx context.Context, in updateArguments) (*results, erro
 	if in.Line != 0 && len(paths) != 1 {
 		return nil, errNoPath
 	}
+	if in.Line != 0 {
+		paths[0], err = s.place(paths[0], in.Line)
+	}
+	if err != nil {
+		return nil, err
+	}
 	flags = append(flags, "--diff", flag("add", in.Add), flag("force", in.Force))
-	return s.objects(ctx, flags, atLine(paths, in.Line), func(object row, found *results) bool {
+	return s.objects(ctx, flags, paths, func(object row, found *results) bool {
 		if object["type"] != "test" {
 			return false
 		}
