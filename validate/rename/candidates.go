@@ -57,12 +57,15 @@ func (r Renaming) hasFragment(text []byte) bool {
 		startsRun[c] = true
 	}
 	for start, end := range indexer.Words(text) {
-		if end-start < shortestPiece || !startsRun[text[start]] || !startsRun[text[end-1]] || !bytes.Contains(old, text[start:end]) {
+		if !startsRun[text[start]] || !startsRun[text[end-1]] || !bytes.Contains(old, text[start:end]) {
 			continue
 		}
 		run := r.runAround(text, source.Span{Start: start, End: end})
-		fragment := run.In(text)
-		if bytes.ContainsAny(fragment, "._-") && bytes.Contains(old, fragment) || touchesBlock(text, run) {
+		fragment := run.In(text) // short words can make up a long one, as in cf.if
+		if len(fragment) >= shortestPiece && bytes.ContainsAny(fragment, "._-") && bytes.Contains(old, fragment) {
+			return true
+		}
+		if end-start >= shortestPiece && touchesBlock(text, run) {
 			return true
 		}
 	}

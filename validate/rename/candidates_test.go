@@ -10,10 +10,15 @@ import (
 )
 
 func TestAFileThatIsNotParsedHasNoEditOrDoubt(t *testing.T) {
-	parts := []string{"tensor", "ten", "sor", "sor.ins", "insert", "ins", "ert_sl", "slice", "_", ".", "x", " ", " ", "|", "<4xf32>", " = ",
-		"{{", "}}", "{{.*}}", "{{[a-z_]+}}", "[[A:", "]]", "[[:alpha:]]*", "[a-z]*", "[[A]]"}
+	checkSpared(t, Renaming{symbol.Op, "tensor.insert_slice", "other.put"}, "tensor", "ten", "sor", "sor.ins", "insert", "ins", "ert_sl", "slice")
+	checkSpared(t, Renaming{symbol.Op, "scf.if", "other.put"}, "scf", "cf", "f", "i", "if", "f.i")
+}
+
+// checkSpared tries random patterns that have some parts of a name.
+func checkSpared(t *testing.T, r Renaming, parts ...string) {
+	parts = append(parts, "_", ".", "x", " ", " ", "|", "<4xf32>", " = ",
+		"{{", "}}", "{{.*}}", "{{[a-z_]+}}", "[[A:", "]]", "[[:alpha:]]*", "[a-z]*", "[[A]]")
 	random, c := rand.New(rand.NewPCG(1, 2)), &corpus.Corpus{Root: t.TempDir()}
-	r := Renaming{symbol.Op, "tensor.insert_slice", "other.put"}
 	spared, doubted := 0, 0
 	for range 50_000 {
 		var text strings.Builder
