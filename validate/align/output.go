@@ -131,6 +131,7 @@ func Op(line []byte) source.Span {
 	if assigns && (len(trimmed) == 0 || !IsWordByte(trimmed[0])) {
 		at = len(results) + 2
 	}
+	at = max(at, afterCount(line))
 	for at < len(line) && (isBlank(line[at]) || line[at] == '"' || line[at] == '.' || line[at] == hole) {
 		at++
 	}
@@ -139,6 +140,17 @@ func Op(line []byte) source.Span {
 		end++
 	}
 	return source.Span{Start: at, End: end}
+}
+
+// afterCount returns where the word after a line's opening number starts, or 0. Such a number is a size or an index, and no op.
+func afterCount(line []byte) int {
+	number := bytes.TrimLeft(line, " \t")
+	gap := bytes.TrimLeft(number, "0123456789")
+	rest := bytes.TrimLeft(gap, " \t")
+	if len(rest) == len(gap) || len(rest) == 0 || !IsWordByte(rest[0]) || isDigit(rest[0]) {
+		return 0
+	}
+	return len(line) - len(rest)
 }
 
 // Nesting is 1 if the byte at an offset of a line opens a bracket, -1 if it closes one, and else 0.

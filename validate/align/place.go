@@ -64,6 +64,7 @@ func (s *search) improve() (changed bool) {
 		u.vote(1)
 	}
 	units := s.inOutputOrder()
+	s.favourOwners(units)
 	chained := s.chain(units, func(u *unit) []*candidate { return u.candidates }, gain)
 	for i, place := range s.assign(units, chained) {
 		u := units[i]

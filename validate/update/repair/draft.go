@@ -40,6 +40,13 @@ func (p *plan) hadUse(s *segment, m mention) bool {
 	})
 }
 
+// dropsUseOf reports whether a check used a word, such as a register, at a place that its line no longer has.
+func (e *entry) dropsUseOf(m mention) bool {
+	return slices.ContainsFunc(e.check.Pieces, func(piece align.Piece) bool {
+		return piece.Differs && piece.Output.Len() == 0 && string(piece.Expected) == m.Name
+	})
+}
+
 func isSigil(c byte) bool { return c == '%' || c == '^' || c == '#' || c == '!' }
 
 // hadPrintedName reports whether the text that a segment replaces named a value as it is printed.

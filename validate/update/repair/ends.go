@@ -54,12 +54,17 @@ func (p *plan) roundOff(e *entry) {
 // keepUses lengthens a check as far as each value that it used, and that now stands further along its line.
 func (p *plan) keepUses(e *entry, room source.Span) {
 	for _, piece := range e.check.Pieces {
-		if !piece.Differs || piece.Part == nil || piece.Part.Kind != syntax.Use || len(piece.Expected) == 0 {
+		if !piece.Differs || len(piece.Expected) == 0 {
 			continue
 		}
 		name := strings.TrimLeft(string(piece.Expected), " %")
 		mentions := p.values.within(source.Span{Start: e.match.Start, End: room.End})
-		i := slices.IndexFunc(mentions, func(m mention) bool { return !m.Result && !m.isWord() && strings.TrimLeft(m.Name, "%") == name })
+		i := slices.IndexFunc(mentions, func(m mention) bool {
+			if m.isWord() {
+				return m.at.Start >= e.match.End && e.dropsUseOf(m)
+			}
+			return !m.Result && piece.Part.Kind == syntax.Use && strings.TrimLeft(m.Name, "%") == name
+		})
 		if i >= 0 {
 			e.extendTo(source.Span{Start: e.match.Start, End: mentions[i].at.End})
 		}

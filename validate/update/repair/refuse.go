@@ -120,9 +120,7 @@ func (p *plan) forbiddenText(force bool) *Refusal {
 	for _, b := range p.blocks {
 		start := b.Region.Start
 		for i, e := range b.entries {
-			for _, capture := range e.check.Captures {
-				probe.Values[capture.Name] = &filecheck.Capture{Value: capture.Span.In(p.Output.Text)}
-			}
+			p.bindCaptures(probe, e.check)
 			if e.isPlaced() && !e.floating {
 				start = max(start, e.match.End)
 			}
@@ -155,6 +153,29 @@ func (p *plan) forbiddenText(force bool) *Refusal {
 		}
 	}
 	return nil
+}
+
+// bindCaptures gives a probe what a check is meant to capture. Only a match can give a number its value.
+func (p *plan) bindCaptures(probe *filecheck.Probe, check *align.Check) {
+	hasNumber := false
+	for _, capture := range check.Captures {
+		probe.Values[capture.Name] = &filecheck.Capture{Value: capture.Span.In(p.Output.Text)}
+		hasNumber = hasNumber || capture.Numeric
+	}
+	if !hasNumber {
+		return
+	}
+	if check.Fate == align.Holds {
+		probe.Bind(probe.Find(filecheck.Origin{Directive: check.Directive, Index: check.Index}, check.Match))
+		return
+	}
+	alone := *check.Directive
+	alone.Kind = syntax.Plain
+	for _, piece := range check.Pieces {
+		if piece.Part != nil && piece.Part.Kind == syntax.Numeric && piece.Part.Defines() {
+			probe.Bind(probe.Try(alone, string(piece.Part.Span.In(p.File.Text)), piece.Output))
+		}
+	}
 }
 
 // nextStart returns where the range of the -NOT that is a block's i-th entry ends.

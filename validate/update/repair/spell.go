@@ -126,7 +126,6 @@ func (s *spelling) value(seg *segment, m mention) (string, source.Span) {
 	wasUse, wasRegex := s.hadUse(seg, m), seg.had(syntax.Regex) != nil
 	wanted, isWanted := e.wanted[id]
 	use, at, isHeld := s.use(e, m)
-	isNumber := '0' <= m.Name[0] && m.Name[0] <= '9'
 	switch {
 	case s.isLiteral():
 		return "", m.at
@@ -137,7 +136,7 @@ func (s *spelling) value(seg *segment, m mention) (string, source.Span) {
 		return s.named(m, compose.Wildcard), m.at
 	case isWanted && wanted.at == m.at:
 		return s.define(m, wanted), m.at
-	case m.isWord() && isHeld && s.held[id].mention.line != m.line && contains(seg.output, at) && (wasUse || e.check == nil && !m.Defines && !isNumber):
+	case m.isWord() && isHeld && s.held[id].mention.line != m.line && contains(seg.output, at) && (wasUse || e.meansValue(m)):
 		return use, at
 	case m.isWord():
 		return "", m.at
@@ -157,6 +156,17 @@ func (s *spelling) value(seg *segment, m mention) (string, source.Span) {
 	return s.named(m, compose.Wildcard), m.at
 }
 
+// meansValue reports whether a word in new text stands for a captured value, and does not just look like it.
+func (e *entry) meansValue(m mention) bool {
+	if e.check != nil {
+		return e.dropsUseOf(m)
+	}
+	if m.isNumber() {
+		return e.derivesFrom(m)
+	}
+	return !m.Defines
+}
+
 // isNumbered reports whether a value's name is one that the printer made up, and may change.
 func isNumbered(m mention) bool {
 	return strings.Trim(m.Name[1:], "0123456789") == "" || strings.HasPrefix(m.Name, "%cst") || strings.HasPrefix(m.Name, "^bb")
@@ -174,6 +184,10 @@ func (s *spelling) define(m mention, wanted request) string {
 	text, known := s.definitions[m.at]
 	switch {
 	case known:
+	case m.isNumber() && wanted.numeric:
+		text = "[[#" + s.entry.block.names.Fresh("", compose.Value{Name: "%id"}) + ":]]"
+	case m.isNumber():
+		text = "[[" + s.entry.block.names.Fresh("", compose.Value{Name: "%id"}) + ":" + wanted.regex + "]]"
 	case m.isWord():
 		text = "[[" + s.entry.block.names.Fresh("", compose.Value{Name: "%reg"}) + ":" + wanted.regex + "]]"
 	default:
@@ -185,7 +199,8 @@ func (s *spelling) define(m mention, wanted request) string {
 		name = wanted.name
 	}
 	s.definitions[m.at] = lead + "[[" + name + ":" + regex
-	s.capture(align.Capture{Name: name, Span: source.Span{Start: m.at.Start + len(lead), End: m.at.End}})
+	name, isNumeric := strings.CutPrefix(name, "#")
+	s.capture(align.Capture{Name: name, Numeric: isNumeric, Span: source.Span{Start: m.at.Start + len(lead), End: m.at.End}})
 	return s.definitions[m.at]
 }
 

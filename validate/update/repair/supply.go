@@ -16,6 +16,9 @@ const (
 	maxSparseDepth = 1 // where few ops are checked, and not all their operands
 )
 
+// decimal is what a numeric capture with no format takes.
+const decimal = "[0-9]+"
+
 // supplyValues sees that each value which a new or changed pattern mentions is captured before it, where that can be.
 func (p *plan) supplyValues() {
 	var waiting []*entry
@@ -84,7 +87,7 @@ func (p *plan) needsCapture(e *entry, s *segment, m mention) bool {
 // supply has a value captured where it is defined. It returns any check that it adds for that.
 func (p *plan) supply(e *entry, s *segment, m mention) []*entry {
 	id, wasUse := p.values.idOf(m), p.hadUse(s, m)
-	definition, found := p.values.definition(m)
+	definition, found := p.definitionFor(s, m)
 	outside := definition.at.Start < e.block.Region.Start
 	if !found || outside && (m.isWord() || !m.Global()) {
 		return nil
@@ -93,7 +96,10 @@ func (p *plan) supply(e *entry, s *segment, m mention) []*entry {
 		if holder.wanted == nil {
 			holder.wanted = map[valueID]request{}
 		}
-		wanted := request{regex: p.regexFor(s, m), at: definition.at}
+		wanted := request{regex: p.regexFor(s, m), numeric: s.had(syntax.Use) == nil, at: definition.at}
+		if m.isNumber() {
+			wanted.from = string(s.replaces[0].Expected)
+		}
 		if definition.Result || m.isWord() {
 			wanted.name = p.adoptName(e, s)
 		}
@@ -124,6 +130,15 @@ func (p *plan) supply(e *entry, s *segment, m mention) []*entry {
 	holder.extendTo(definition.at)
 	want(holder)
 	return []*entry{holder}
+}
+
+// definitionFor returns where to capture a value of a segment. No line is known to
+// define a number, but a new op between a value and its use names both the old and the new.
+func (p *plan) definitionFor(s *segment, m mention) (mention, bool) {
+	if m.isNumber() && len(s.replaces) == 1 {
+		return p.values.derivation(m, s.replaces[0].Expected)
+	}
+	return p.values.definition(m)
 }
 
 // addParameter makes a -SAME for a parameter that the checks of its line pass over. It starts at the first such, so that it can match no other.
@@ -165,9 +180,21 @@ func (p *plan) addParameter(b *block, parameter mention) *entry {
 
 // A request is a capture that a later check needs.
 type request struct {
-	name  string // if a capture that is gone has left it one
-	regex string // for a register
-	at    source.Span
+	name    string // if a capture that is gone has left it one
+	regex   string // for a register
+	numeric bool   // for a number, in place of the regex
+	from    string // the number that its line makes it of
+	at      source.Span
+}
+
+// derivesFrom reports whether an entry captures a number that its line makes of this one.
+func (e *entry) derivesFrom(m mention) bool {
+	for _, wanted := range e.wanted {
+		if wanted.from == m.Name {
+			return true
+		}
+	}
+	return false
 }
 
 // isOrphaned reports whether a segment has one value, and used a variable for it that no check defines any more.
@@ -232,7 +259,10 @@ func (p *plan) isWildcard(segments []segment, m mention) bool {
 
 // regexFor returns the regex of the variable that a segment used, if a register that stands there now fits it.
 func (p *plan) regexFor(s *segment, m mention) string {
-	use := s.had(syntax.Use)
+	use, numeric := s.had(syntax.Use), s.had(syntax.Numeric)
+	if use == nil && numeric != nil && len(numeric.Terms) == 1 && accepts(decimal, m.Name) {
+		return decimal
+	}
 	if use == nil || !m.isWord() || !accepts(p.regexOf(use), m.Name) {
 		return ""
 	}

@@ -71,7 +71,7 @@ func (v *values) on(line int) []mention {
 	return mentions
 }
 
-// operandsOf takes each word after a line's mnemonic for a value, and the first for the one that it sets.
+// operandsOf takes each word after a line's mnemonic for a value, and the first for the one that it sets, unless it is a number.
 func operandsOf(line string, known []compose.Value) (found []compose.Value) {
 	for at := align.Op([]byte(line)).End; at < len(line); at++ {
 		span := source.Span{Start: at, End: at}
@@ -79,7 +79,8 @@ func operandsOf(line string, known []compose.Value) (found []compose.Value) {
 			span.End++
 		}
 		if span.Len() > 0 && !slices.ContainsFunc(known, func(value compose.Value) bool { return overlap(value.Span, span) }) {
-			found = append(found, compose.Value{Span: span, Name: line[at:span.End], Defines: len(found) == 0 && len(known) == 0})
+			defines := len(found) == 0 && len(known) == 0 && !isDigit(line[at])
+			found = append(found, compose.Value{Span: span, Name: line[at:span.End], Defines: defines})
 		}
 		at = span.End
 	}
@@ -88,6 +89,11 @@ func operandsOf(line string, known []compose.Value) (found []compose.Value) {
 
 // isWord reports whether a mention is a mere word, such as a register, which is a value only if a capture says so.
 func (m mention) isWord() bool { return align.IsWordByte(m.Name[0]) }
+
+// isNumber reports whether a mention is a bare number. Only its uses tell an id from a constant.
+func (m mention) isNumber() bool { return isDigit(m.Name[0]) }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func overlap(a, b source.Span) bool  { return a.Start < b.End && b.Start < a.End }
 func contains(a, b source.Span) bool { return a.Start <= b.Start && b.End <= a.End }
@@ -145,6 +151,19 @@ func (v *values) definition(m mention) (mention, bool) {
 			if line >= top && v.on(line)[i].at.Start < m.at.Start {
 				return v.on(line)[i], true
 			}
+		}
+	}
+	return mention{}, false
+}
+
+// derivation finds the line that makes one number of another: the last above a mention that has both.
+func (v *values) derivation(m mention, from []byte) (mention, bool) {
+	for line := m.line - 1; line >= max(m.line-chunkLines, 0); line-- {
+		mentions := v.on(line)
+		i := slices.IndexFunc(mentions, func(other mention) bool { return other.Name == m.Name })
+		hasSource := slices.ContainsFunc(mentions, func(other mention) bool { return other.Name == string(from) })
+		if i >= 0 && hasSource {
+			return mentions[i], true
 		}
 	}
 	return mention{}, false
