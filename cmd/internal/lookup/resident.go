@@ -14,7 +14,9 @@ import (
 	"litscope/cmd/internal/relay"
 	"litscope/cmd/internal/relay/serve"
 	"litscope/cmd/internal/render"
+	"litscope/corpus"
 	"litscope/indexer"
+	"litscope/query"
 )
 
 // Relayed are the commands that a watcher runs for callers, by name. A program adds those that only it links.
@@ -84,6 +86,23 @@ func isCobras(arg string) bool {
 }
 
 var errForCaller = errors.New("this search is for the caller's own process")
+
+// leaveResultsToCaller makes a search fail that needs the ranking or a kept run. Those have files of
+// their own, and whether a run is current can depend on the process that asks.
+func leaveResultsToCaller(request *query.Request) {
+	outputs := request.Outputs
+	request.Rank, request.Statuses = nil, nil
+	if outputs == nil {
+		return
+	}
+	request.Outputs = func(c *corpus.Corpus) (*query.Kept, error) {
+		kept, err := outputs(c)
+		if err == nil && len(kept.Paths) > 0 {
+			return nil, errForCaller
+		}
+		return kept, err
+	}
+}
 
 // differsByProcess reports whether a PATH, such as /dev/fd/3, may name another file here than for the caller.
 func differsByProcess(path string) bool {

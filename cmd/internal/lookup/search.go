@@ -58,7 +58,7 @@ func (s *Search) Run(node syntax.Node, text string, paths []string) (err error) 
 	s.Describe = s.Describe && s.format == render.JSON && !s.pathsOnly && !s.counts
 	relayed := callerOf(s.command) != nil
 	if relayed {
-		s.Rank, s.Statuses, s.Outputs = nil, nil, nil // they keep files and results of their own, which is the caller's business
+		leaveResultsToCaller(&s.Request)
 	}
 	q, err := Compile(s.Request, text)
 	if err != nil {
