@@ -50,6 +50,8 @@ func (p *pass) isUnnamedDirective(l *lookalike, akin bool) bool {
 	switch {
 	case string(rest) == "{{.*}}" || bytes.HasPrefix(rest, []byte("expected-")): // a script's list of unused prefixes; "PR123: expected-error"
 		return false
+	case defaced(l.prefix, "RUN"): // a command that is crossed out
+		return false
 	case l.suffix != "" || clan(l.prefix) == "CHECK":
 		return true
 	case !inCapitals(l.prefix): // compiletest's revisions are often in small letters
