@@ -63,7 +63,7 @@ func TestFixtures(t *testing.T) {
 				s := subjectOf(files[0].Name, save(files[0].Data), save(files[1].Data), save(files[2].Data))
 				blocks, err := s.Judge(t.Context(), Options{})
 				must(t, err)
-				tightened, _ = s.tighten(t.Context(), blocks)
+				tightened = s.tighten(t.Context(), blocks).text
 				return describe(blocks), tightened
 			}
 			verdicts, tightened := work(func(text []byte) []byte { return text })
@@ -87,7 +87,8 @@ func TestFixtures(t *testing.T) {
 			if sum := Total(blocks).All; sum.Blind > 0 {
 				t.Errorf("once tightened, it is still blind:\n%s", describe(blocks))
 			}
-			if again, _ := after.tighten(t.Context(), blocks); !bytes.Equal(again, tightened) {
+			again := after.tighten(t.Context(), blocks).text
+			if !bytes.Equal(again, tightened) {
 				t.Errorf("a second tightening changes it:\n%s", cmp.Diff(string(tightened), string(again)))
 			}
 		})
@@ -107,7 +108,7 @@ func TestAnyOutputIsSafe(t *testing.T) {
 			s := subjectOf("a.mlir", text, broken, before[:min(2*cut, len(before))])
 			blocks, err := s.Judge(t.Context(), Options{})
 			must(t, err)
-			tightened, _ := s.tighten(t.Context(), blocks)
+			tightened := s.tighten(t.Context(), blocks).text
 			_, err = subjectOf("a.mlir", tightened, broken, nil).Judge(t.Context(), Options{Faults: -1})
 			must(t, err)
 		}

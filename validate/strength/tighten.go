@@ -48,9 +48,10 @@ func (s *Subject) tightenInto(ctx context.Context, report *Report, options Optio
 	for i := range s.calls {
 		s.calls[i].varying = linesOnlyIn(s.calls[i].Output, again.Calls[i].Input)
 	}
-	text, tightened := s.tighten(ctx, report.Blocks)
+	t := s.tighten(ctx, report.Blocks)
+	text := t.text
 	if bytes.Equal(text, s.test.Text) {
-		report.Refused = "no short edit of its own checks catches what they miss"
+		report.Refused = t.whyNone(report.Blocks)
 		return ctx.Err()
 	}
 	tried, err := report.trial.Try(ctx, text, nil)
@@ -59,7 +60,7 @@ func (s *Subject) tightenInto(ctx context.Context, report *Report, options Optio
 		return err
 	}
 	report.Change = &corpus.Change{Corpus: s.corpus, Path: s.test.Path, Old: s.test.Text, New: text}
-	report.Tightened = tightened
+	report.Tightened = t.tightened
 	s.checks[s.test.Path] = execute.NewCheckFile(text)
 	report.After, _ = s.Judge(ctx, options) // they have just held
 	return ctx.Err()
@@ -77,9 +78,9 @@ func linesOnlyIn(output, other []byte) map[string]bool {
 	return only
 }
 
-// tighten returns a text with which every call holds on its kept output, and how many of the blocks it has changed.
-func (s *Subject) tighten(ctx context.Context, blocks []Block) (text []byte, tightened int) {
-	t := &tightener{Subject: s, ctx: ctx, text: s.test.Text, meant: map[meantBlock]bool{}}
+// tighten makes a text with which every call holds on its kept output, and counts the blocks that it has changed.
+func (s *Subject) tighten(ctx context.Context, blocks []Block) *tightener {
+	t := &tightener{Subject: s, ctx: ctx, text: s.test.Text, meant: map[meantBlock]bool{}, plain: map[int]bool{}}
 	for _, b := range blocks {
 		t.meant[meantBlock{b.RunLine, b.Label, b.function}] = b.Meant
 	}
@@ -88,7 +89,16 @@ func (s *Subject) tighten(ctx context.Context, blocks []Block) (text []byte, tig
 			t.tightenCall(i)
 		}
 	}
-	return t.text, t.tightened
+	return t
+}
+
+// whyNone says why no block was tightened.
+func (t *tightener) whyNone(blocks []Block) string {
+	readsIR := slices.ContainsFunc(blocks, func(b Block) bool { return b.Weak() && !t.plain[b.RunLine] })
+	if readsIR {
+		return "no short edit of its own checks catches what they miss"
+	}
+	return "its weak checks read output that is not MLIR, LLVM IR or MIR"
 }
 
 // A tightener edits the text of one test, call by call.
@@ -98,6 +108,7 @@ type tightener struct {
 	text      []byte
 	tightened int
 	meant     map[meantBlock]bool // which takes all the calls to tell
+	plain     map[int]bool        // the RUN lines whose output is no IR
 	// renumbered has, for each call, its output with other numbers for the values.
 	renumbered map[int][]byte
 }
@@ -117,7 +128,11 @@ func (t *tightener) tightenCall(index int) {
 		}
 		call.File = file
 		j, err := newJudge(t.ctx, call, Options{Faults: mostFaultsToCatch})
-		if err != nil || j.output.language == ir.None { // no other output tells which words are the printer's choice
+		if err != nil {
+			break
+		}
+		if j.output.language == ir.None { // no other output tells which words are the printer's choice
+			t.plain[t.ran[index].Line] = true
 			break
 		}
 		style := compose.Of(t.corpus.WithText(t.test, t.text))
