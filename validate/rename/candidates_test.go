@@ -10,8 +10,8 @@ import (
 )
 
 func TestAFileThatIsNotParsedHasNoEditOrDoubt(t *testing.T) {
-	checkSpared(t, Renaming{symbol.Op, "tensor.insert_slice", "other.put"}, "tensor", "ten", "sor", "sor.ins", "insert", "ins", "ert_sl", "slice")
-	checkSpared(t, Renaming{symbol.Op, "scf.if", "other.put"}, "scf", "cf", "f", "i", "if", "f.i")
+	checkSpared(t, Renaming{Kind: symbol.Op, Old: "tensor.insert_slice", New: "other.put"}, "tensor", "ten", "sor", "sor.ins", "insert", "ins", "ert_sl", "slice")
+	checkSpared(t, Renaming{Kind: symbol.Op, Old: "scf.if", New: "other.put"}, "scf", "cf", "f", "i", "if", "f.i")
 }
 
 // checkSpared tries random patterns that have some parts of a name.

@@ -29,8 +29,18 @@ func (j *judge) replace(span source.Span, text string) {
 }
 
 func (j *judge) doubt(span source.Span, reason string) {
-	j.doubts = append(j.doubts, Doubt{span, reason})
+	j.doubts = append(j.doubts, Doubt{Span: span, Reason: reason})
 	j.decided[span.Start] = true
+}
+
+// doubtMeaning is for a place where only the user can say whether the word is the name.
+func (j *judge) doubtMeaning(span source.Span, reason string) {
+	if j.Force {
+		j.replace(span, j.New)
+		return
+	}
+	j.doubt(span, reason)
+	j.doubts[len(j.doubts)-1].Whole = true
 }
 
 // judgeSymbols renames what the lexers know to be the name.
@@ -44,7 +54,7 @@ func (j *judge) judgeSymbols() {
 		spelt := s.Span.In(j.test.Text)
 		switch {
 		case j.decided[s.Span.Start]:
-		case j.declaresIt(s) && bytes.HasPrefix(spelt, []byte(j.Old)):
+		case (j.declaresIt(s) || j.isLooselyTyped(s)) && bytes.HasPrefix(spelt, []byte(j.Old)):
 			j.replace(source.Span{Start: s.Span.Start, End: s.Span.Start + len(j.Old)}, j.New)
 		case s.Kind != j.Kind || string(s.Name) != j.Old:
 			if (string(spelt) == j.Old || string(spelt) == short) && !j.mayBeMisread(s) {
@@ -67,6 +77,16 @@ func (j *judge) judgeSymbols() {
 // declaresIt reports whether a symbol is the function of an intrinsic, which must follow its calls.
 func (j *judge) declaresIt(s *symbol.Symbol) bool {
 	return j.Kind == symbol.Op && s.Kind == symbol.Func && strings.HasPrefix(j.Old, "llvm.") && string(ir.Intrinsic(s.Name)) == j.Old
+}
+
+// isLooselyTyped reports whether a symbol is the intrinsic with a type spelt as in the IR, such as llvm.fma.v2half, which LLVM accepts.
+func (j *judge) isLooselyTyped(s *symbol.Symbol) bool {
+	if j.Kind != symbol.Op || s.Kind != symbol.Op && s.Kind != symbol.Func || !strings.HasPrefix(j.Old, "llvm.") {
+		return false
+	}
+	suffix, found := strings.CutPrefix(string(s.Name), j.Old+".")
+	element := strings.TrimLeft(suffix, "v0123456789")
+	return found && slices.Contains([]string{"half", "bfloat", "float", "double"}, element)
 }
 
 // mayBeMisread reports whether a symbol may be of the renamed kind after all. A pattern
@@ -107,7 +127,7 @@ func (j *judge) judgeSpellings() {
 		case j.Kind == symbol.Op && isKnownHere && j.rivals[span.Start] && isAloneInBraces(text, span):
 			j.replace(span, j.New)
 		case j.rivals[span.Start]:
-			j.doubt(span, "this may be a name of another kind")
+			j.doubtMeaning(span, "this may be a name of another kind")
 		case j.Kind == symbol.Pass && isInPipeline(text, span) && (place != corpus.InInput || j.isIR(span)):
 			j.replace(span, j.New)
 		case j.distinctive() && (place != corpus.InInput || j.isIR(span) || isQuoted(text, span)):
@@ -115,9 +135,9 @@ func (j *judge) judgeSpellings() {
 		case j.inIR() && place == corpus.InDiagnostic && isQuoted(text, span):
 			j.replace(span, j.New)
 		case j.distinctive():
-			j.doubt(span, "code in another language may be named after it")
+			j.doubtMeaning(span, "code in another language may be named after it")
 		case j.mayMeanIt(span):
-			j.doubt(span, "this word may mean something else")
+			j.doubtMeaning(span, "this word may mean something else")
 		}
 	}
 }

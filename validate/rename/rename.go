@@ -22,6 +22,7 @@ import (
 type Renaming struct {
 	Kind     symbol.Kind
 	Old, New string
+	Force    bool // take each doubtful place that spells the whole name for that name
 }
 
 // Parse reads "KIND:OLD" and NEW as a user types them. Sigils and dashes are optional.
@@ -75,6 +76,7 @@ type File struct {
 type Doubt struct {
 	source.Span
 	Reason string
+	Whole  bool // it spells the whole name, so Force would rename it
 }
 
 // Change is the renaming of the file, ready to be saved.

@@ -18,9 +18,9 @@ import (
 func init() { register(renameCommand) }
 
 type renaming struct {
-	command       *cobra.Command
-	format, color string
-	diff, undo    bool
+	command           *cobra.Command
+	format, color     string
+	diff, undo, force bool
 }
 
 func renameCommand() *cobra.Command {
@@ -39,7 +39,9 @@ The exit status is 1 if nothing has the name, and 2 if a file could not be read 
 	r := &renaming{command: command}
 	command.Flags().BoolVar(&r.diff, "diff", false, "print the edits as a patch, and write nothing")
 	command.Flags().BoolVar(&r.undo, "undo", false, "restore the files of the last rename, unless they have changed since")
+	command.Flags().BoolVar(&r.force, "force", false, "also rename the undecided places that spell the whole name")
 	command.MarkFlagsMutuallyExclusive("diff", "undo")
+	command.MarkFlagsMutuallyExclusive("force", "undo")
 	lookup.AddChoice(command, &r.format, "format", "output `format`", "text", render.JSON)
 	lookup.AddColor(command, &r.color)
 	command.RunE = func(_ *cobra.Command, args []string) error { return r.run(args) }
@@ -57,6 +59,7 @@ func (r *renaming) run(args []string) error {
 	if err != nil {
 		return err
 	}
+	names.Force = r.force
 	dir, err := lookup.WorkingFolder()
 	if err != nil {
 		return err

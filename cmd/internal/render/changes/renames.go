@@ -18,6 +18,7 @@ type Renames struct {
 	Preview bool // nothing was saved
 
 	files, places, doubts int
+	whole                 int // of the doubts
 }
 
 // File prints one file's doubts, and in JSON its edits too.
@@ -34,6 +35,9 @@ func (r *Renames) File(file *rename.File) {
 	lines := source.NewLines(file.Text)
 	for _, doubt := range file.Doubts {
 		r.printDoubt(file, lines, doubt)
+		if doubt.Whole {
+			r.whole++
+		}
 	}
 }
 
@@ -94,6 +98,9 @@ func (r *Renames) Summary(names rename.Renaming) (found bool, err error) {
 			fmt.Fprintf(r.Out, "; %d undecided", r.doubts)
 		}
 		fmt.Fprintln(r.Out, ".")
+		if r.whole > 0 {
+			fmt.Fprintf(r.Out, "With --force, %d of those would be renamed too.\n", r.whole)
+		}
 	}
 	return found, r.Out.Flush()
 }
