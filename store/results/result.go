@@ -66,6 +66,7 @@ type Failure struct {
 	Cause   Cause
 	Message string
 	Name    string `json:",omitempty"` // of the missing tool or the unknown substitution
+	Advises bool   `json:",omitempty"` // the message says what it depends on, and how to settle that
 	Tool    string `json:",omitempty"` // the path at which the program at fault was found, unless the command spells it
 	Line    int    `json:",omitempty"`
 	Command string `json:",omitempty"` // the RUN line, expanded

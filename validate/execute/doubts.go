@@ -35,7 +35,7 @@ func (d *Doubts) explain(what string, fact litconfig.Fact, advice string) string
 }
 
 func (d *Doubts) doubtFolder(what string, fact litconfig.Fact, advice string) {
-	d.Folder = &results.Failure{Cause: results.Features, Name: fact.Needs, Message: d.explain(what, fact, advice)}
+	d.Folder = &results.Failure{Cause: results.Features, Name: fact.Needs, Advises: true, Message: d.explain(what, fact, advice)}
 }
 
 // doubtMark, with a number after it, stands for a substitution whose value is not known.
@@ -43,8 +43,12 @@ const doubtMark = "\uF8F2"
 
 func (d *Doubts) mark(s litconfig.Substitution, value litconfig.Text) string {
 	s.Needs = cmp.Or(s.Needs, value.Needs())
-	message := d.explain("what "+s.Name+" stands for", s.Fact, "give --build, or --subst "+s.Name+"=VALUE")
-	d.Substitutions = append(d.Substitutions, results.Failure{Cause: results.UnknownSubstitution, Name: s.Name, Message: message})
+	advice := fmt.Sprintf("give --build, or --subst '%s=VALUE'", s.Name)
+	if !strings.HasPrefix(s.Name, "%") { // most often a tool, for which the configuration has a stand-in
+		advice += fmt.Sprintf(" ('%s=%[1]s' leaves it as it is)", s.Name)
+	}
+	message := d.explain("what "+s.Name+" stands for", s.Fact, advice)
+	d.Substitutions = append(d.Substitutions, results.Failure{Cause: results.UnknownSubstitution, Name: s.Name, Advises: true, Message: message})
 	return doubtMark + strconv.Itoa(len(d.Substitutions)-1) + doubtMark
 }
 
@@ -136,7 +140,7 @@ func (c *Config) undecided(test *corpus.Test) *results.Failure {
 	}
 	name := open[0].Text
 	message := c.Doubts.explain("whether "+name+" is available", c.has(open[0]), fmt.Sprintf("give --build, --feature '%s' or --feature '!%[1]s'", name))
-	return &results.Failure{Cause: results.Features, Name: name, Message: message, Line: source.NewLines(test.Text).Position(open[0].Span.Start).Line}
+	return &results.Failure{Cause: results.Features, Name: name, Advises: true, Message: message, Line: source.NewLines(test.Text).Position(open[0].Span.Start).Line}
 }
 
 // unknownValue finds the first substitution in a test's commands whose value is not known.

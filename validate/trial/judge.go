@@ -138,10 +138,10 @@ func readsAll(runs []Run, file *corpus.Test, lines []int) bool {
 
 // advice is a failure's message, with what to do if the set-up is at fault.
 func advice(failure *results.Failure) string {
-	switch failure.Cause {
-	case results.MissingTool:
+	switch {
+	case failure.Cause == results.MissingTool:
 		return failure.Message + "; name its folder with --bin DIR"
-	case results.UnknownSubstitution:
+	case failure.Cause == results.UnknownSubstitution && !failure.Advises:
 		return failure.Message + "; define it with --subst, or use --build"
 	}
 	return failure.Message

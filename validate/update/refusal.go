@@ -59,10 +59,10 @@ func blocker(result *results.Result) *results.Failure {
 func (d *draft) toolFailed(run trial.Run, failure *results.Failure) *Refusal {
 	message := explain.ToolAccount(run.Job.Path, run.Result).Headline()
 	message = strings.ReplaceAll(message, d.Corpus.Abs(run.Job.Path), path.Base(run.Job.Path))
-	switch failure.Cause {
-	case results.MissingTool:
+	switch {
+	case failure.Cause == results.MissingTool:
 		message += "; name its folder with --bin DIR"
-	case results.UnknownSubstitution:
+	case failure.Cause == results.UnknownSubstitution && !failure.Advises:
 		message += "; define it with --subst, or use --build"
 	}
 	return d.refuse(ToolFailed, run.Job.Path, failure.Line, message)

@@ -76,11 +76,13 @@ func (p *Printer) stop(a *explain.Account, most int) {
 
 // lacks reports whether a test stopped for want of set-up, which a run tells once for all its tests.
 func lacks(a *explain.Account) bool {
-	return a != nil && (a.Stop.Cause == results.MissingTool || a.Stop.Cause == results.UnknownSubstitution)
+	return a != nil && (a.Stop.Advises || a.Stop.Cause == results.MissingTool || a.Stop.Cause == results.UnknownSubstitution)
 }
 
 func lackMessage(stop *results.Failure, where string) string {
 	switch {
+	case stop.Advises:
+		return stop.Message + where
 	case stop.Cause == results.UnknownSubstitution:
 		return fmt.Sprintf("the substitution %s is unknown%s; define it with --subst '%[1]s=VALUE', or in the configuration that --build loads", stop.Name, where)
 	case strings.ContainsAny(stop.Name, `/\`):
