@@ -58,6 +58,14 @@ func (b *bench) start() {
 	b.againstRipgrep("refs IV1", b.time(20, "refs", "IV1"), "-nw", "IV1")
 	b.againstRipgrep("litscope refs IV1", b.time(20, "litscope", "refs", "IV1"), "-nw", "IV1")
 	b.againstRipgrep("refs IV1, with no watcher", b.time(5, "env", "LITSCOPE_WATCH=off", "refs", "IV1"), "-nw", "IV1")
+	first := absent
+	for range 3 {
+		b.time(1, "litscope", "clean")
+		first = min(first, b.time(1, "refs", "IV1"))
+		b.time(1, "litscope", "index") // waits for the build that the look-up started
+		b.time(1, "litscope", "watch", "--stop")
+	}
+	b.againstRipgrep("refs IV1, with no index", first, "-nw", "IV1")
 }
 
 func (b *bench) edit() {
