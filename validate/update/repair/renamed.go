@@ -14,6 +14,11 @@ import (
 // A function's name follows an "@" in IR, and stands before a ":" at the start of a line of assembly.
 var functionName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`@([\w.$-]+)|^([\w$][\w.$]*):`) })
 
+// localLabel matches the labels inside a function on targets that start them with no ".".
+var localLabel = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:\$|[0-9]|L?BB[0-9]|L(?:tmp|loh|func_|exception|CPI|JTI)[\w]*[0-9]:)`)
+})
+
 // nameIn returns the span of the first function's name in a span of a text, which is empty if it has none.
 func nameIn(text []byte, within source.Span) source.Span {
 	at := functionName().FindSubmatchIndex(within.In(text))
@@ -80,7 +85,7 @@ func (p *plan) unlabelledAbove(label *entry, line int) []byte {
 		code := p.code(line)
 		name := nameIn(p.Output.Text, code)
 		opens := p.isFunctionHeader(line) || name.Start == p.Output.Lines[line].Start
-		if name.Len() == 0 || !opens {
+		if name.Len() == 0 || !opens || localLabel().Match(code.In(p.Output.Text)) {
 			continue
 		}
 		if !p.mayLabel(label, code) {
