@@ -19,7 +19,7 @@ func (s *search) favourOwners(units []*unit) {
 	for i, u := range units {
 		for _, c := range u.candidates {
 			switch {
-			case c.exact || owned[i] != nil && owned[i].line == c.line:
+			case c.exact && !c.conflicts || owned[i] != nil && owned[i].line == c.line:
 			case isOwned[c.line]:
 				c.agreement -= takeCost
 			case owned[i] != nil && !c.isWanted:
@@ -29,13 +29,13 @@ func (s *search) favourOwners(units []*unit) {
 	}
 }
 
-// onlyMatch returns the exact candidates of a unit that names an op, if they are on one line and their values agree.
+// onlyMatch returns the exact candidates of a unit that names an op, if those whose values agree are on one line.
 func (u *unit) onlyMatch() (exact []*candidate) {
 	for _, c := range u.candidates {
-		if !c.exact {
+		if !c.exact || c.conflicts {
 			continue
 		}
-		if len(u.op) == 0 || c.conflicts || len(exact) > 0 && exact[0].line != c.line {
+		if len(u.op) == 0 || len(exact) > 0 && exact[0].line != c.line {
 			return nil
 		}
 		exact = append(exact, c)

@@ -22,18 +22,26 @@ func (a *aligner) settle(block *Block) {
 		a.place([]*search{block.search})
 	}
 	block.Holds = false
-	moved := block.search.moved()
-	for _, u := range block.units {
+	block.search.settleBest()
+	block.units, block.search = nil, nil
+}
+
+// settleUnits settles each unit in turn, once place has had its say.
+func (s *search) settleUnits(place func(*unit)) {
+	for _, u := range s.units {
+		place(u)
 		if u.placed == nil {
-			a.forget(u.items)
+			s.forget(u.items)
 			continue
 		}
-		a.settleUnit(u)
+		s.settleUnit(u)
+	}
+	moved := s.moved()
+	for _, u := range s.units {
 		for _, check := range u.checks {
 			check.Moved = moved[u] && check.Fate != Gone
 		}
 	}
-	block.units, block.search = nil, nil
 }
 
 // forget unsets the variables that some items define.
