@@ -49,7 +49,7 @@ func (p *plan) keepDense(b *block) {
 		}
 	}
 	for _, line := range free {
-		if b.habits.dense && len(free) <= lost {
+		if b.habits.dense && len(free) <= lost && p.values.isCode() {
 			p.add(line, 0)
 		}
 	}
@@ -162,9 +162,10 @@ func (p *plan) replace(b *block, gone []*entry, first, end int, below *entry) {
 			free = append(free, line)
 		}
 	}
+	isTied := isNext(gone[0].kind) || below != nil && isNext(below.kind)
 	isFirst := first == 0 && !b.habits.dense
 	switch {
-	case len(free) == 0:
+	case len(free) == 0, !p.values.isCode() && !isTied:
 		free = p.likest(gone, all)
 	case b.habits.dense && below != nil && first > 0, len(free) <= len(gone)+1 && !isFirst:
 	case isNext(gone[0].kind):
@@ -185,6 +186,9 @@ func (p *plan) replace(b *block, gone []*entry, first, end int, below *entry) {
 // likest returns, for each check that is gone, the line that has most of its words, if any has a fair share.
 func (p *plan) likest(gone []*entry, lines []int) (chosen []int) {
 	for _, e := range gone {
+		if p.capturesID(e.check) {
+			continue
+		}
 		words, best, most := p.wordsOf(e.check.Directive), -1, 0
 		for _, line := range lines[:min(len(lines), 20000/len(gone)/max(len(words), 1))] {
 			shared, there := 0, wordsIn(p.Output.Line(line))

@@ -2,6 +2,7 @@ package repair
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 
 	"litscope/filecheck"
@@ -33,6 +34,10 @@ func (w *writer) avoidDecoys(e *entry, later []*entry, captures *[]align.Capture
 			continue
 		}
 		if len(w.onLine[line]) > 0 {
+			break
+		}
+		if w.capturesID(e.check) {
+			e.flaw = fmt.Sprintf("nothing in this check would tell output line %d from line %d", e.line+1, line+1)
 			break
 		}
 		decoy := w.add(line, 0)

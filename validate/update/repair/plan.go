@@ -59,6 +59,7 @@ type entry struct {
 
 	pattern string // once written
 	written bool
+	flaw    string // why that pattern must not be saved, if it must not
 }
 
 func (e *entry) isPlaced() bool { return !e.removed && e.kind != syntax.Not }
@@ -116,7 +117,7 @@ func newPlan(ctx context.Context, c *call, style *compose.Style, force bool) (*p
 	}
 	p.pinAll()
 	newWriter(p).writeAll()
-	return p, nil
+	return p, p.flawed()
 }
 
 func (p *plan) failing() []*block {
@@ -127,6 +128,9 @@ func (p *plan) newBlock(aligned *align.Block) *block {
 	b := &block{Block: aligned}
 	entries := make([]entry, len(aligned.Checks))
 	for i, check := range aligned.Checks {
+		if p.isStray(check) {
+			*check = align.Check{Directive: check.Directive, Index: check.Index, Fate: align.Gone}
+		}
 		e := &entries[i]
 		*e = entry{check: check, block: b, kind: check.Kind, match: check.Match, removed: check.Fate == align.Gone, floating: check.Moved}
 		b.entries = append(b.entries, e)

@@ -111,5 +111,6 @@ func (w *writer) isUsed(e *entry, capture align.Capture) bool {
 	if isValue && !m.Global() {
 		rest = w.File.Text[e.check.Prefix.Start:e.block.Checks[len(e.block.Checks)-1].Pattern.End]
 	}
-	return bytes.Contains(rest, []byte("[["+capture.Name+"]]")) || isValue && w.mentioned[w.values.idOf(m)]
+	isNamed := bytes.Contains(rest, []byte("[["+capture.Name+"]]")) || bytes.Contains(rest, []byte("[[#"+capture.Name+"]]"))
+	return isNamed || isValue && w.mentioned[w.values.idOf(m)]
 }

@@ -30,6 +30,7 @@ type spelling struct {
 // spell returns the pattern of a drafted entry.
 func (w *writer) spell(e *entry) (pattern string, captures []align.Capture) {
 	s := spelling{writer: w, entry: e, pieces: []string{e.before}}
+	e.flaw = ""
 	for i := range e.segments {
 		if e.segments[i].kept != nil {
 			s.keep(e.segments[i].kept)
@@ -113,10 +114,12 @@ func (s *spelling) respell(seg *segment) {
 	for _, m := range s.values.within(seg.output) {
 		text, at := s.value(seg, m)
 		if text != "" && at.Start >= done {
+			s.noteLiterals(seg, source.Span{Start: done, End: at.Start})
 			s.literal(source.Span{Start: done, End: at.Start})
 			s.pieces, done = append(s.pieces, text), at.End
 		}
 	}
+	s.noteLiterals(seg, source.Span{Start: done, End: seg.output.End})
 	s.literal(source.Span{Start: done, End: seg.output.End})
 }
 
@@ -161,7 +164,7 @@ func (e *entry) meansValue(m mention) bool {
 	if e.check != nil {
 		return e.dropsUseOf(m)
 	}
-	if m.isNumber() {
+	if isDigit(m.Name[0]) { // after a "$" too, it may be a constant
 		return e.derivesFrom(m)
 	}
 	return !m.Defines

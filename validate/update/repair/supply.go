@@ -260,7 +260,7 @@ func (p *plan) isWildcard(segments []segment, m mention) bool {
 // regexFor returns the regex of the variable that a segment used, if a register that stands there now fits it.
 func (p *plan) regexFor(s *segment, m mention) string {
 	use, numeric := s.had(syntax.Use), s.had(syntax.Numeric)
-	if use == nil && numeric != nil && len(numeric.Terms) == 1 && accepts(decimal, m.Name) {
+	if use == nil && numeric != nil && len(numeric.Terms) == 1 && numeric.Terms[0].Kind == syntax.Variable && accepts(decimal, m.Name) {
 		return decimal
 	}
 	if use == nil || !m.isWord() || !accepts(p.regexOf(use), m.Name) {

@@ -2,8 +2,10 @@ package repair
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"litscope/corpus/ir"
 	"litscope/internal/source"
@@ -20,6 +22,8 @@ type values struct {
 	functions []int                    // the lines that open LLVM functions, or MIR bodies
 	original  *source.Lines
 	input     []byte
+
+	isAssembly func() bool
 }
 
 const chunkLines = 64
@@ -33,14 +37,16 @@ type valueID struct {
 // A mention is a value at a place in the output.
 type mention struct {
 	compose.Value
-	line int
-	at   source.Span
+	line   int
+	at     source.Span
+	isBare bool // it is a number with no sigil
 }
 
 func newValues(alignment *align.Alignment, input []byte) *values {
 	v := &values{
 		Output: alignment.Output, reader: compose.ReadOutput(input), input: input, original: source.NewLines(input),
 		byLine: map[int][]mention{}, chunks: map[int]map[string][]int{},
+		isAssembly: sync.OnceValue(func() bool { return assembly().Match(input) }),
 	}
 	for line := range v.Lines {
 		if bytes.HasPrefix(v.Line(line), []byte("define ")) || string(v.Line(line)) == "body: |" {
@@ -52,6 +58,15 @@ func newValues(alignment *align.Alignment, input []byte) *values {
 
 // isText reports whether the output is no IR. Its values are then registers.
 func (v *values) isText() bool { return v.reader.Language == ir.None }
+
+// isCode reports whether the output is IR or assembly. Only there does a line
+// do the work of another because it stands in its place.
+func (v *values) isCode() bool { return !v.isText() || v.isAssembly() }
+
+// Assembly has a label above an indented mnemonic, a common directive, or tabs around a mnemonic.
+var assembly = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^[\w.$]+:.*\n[ \t]+[a-z][\w.]*(?:[ \t]|$)|^[ \t]*\.(?:text|globl|section)\b|\t[a-z][\w.]*\t`)
+})
 
 func (v *values) on(line int) []mention {
 	mentions, known := v.byLine[line]
@@ -65,7 +80,8 @@ func (v *values) on(line int) []mention {
 		slices.SortFunc(found, func(a, b compose.Value) int { return a.Span.Start - b.Span.Start })
 	}
 	for _, value := range found {
-		mentions = append(mentions, mention{value, line, source.Span{Start: start + value.Span.Start, End: start + value.Span.End}})
+		at := source.Span{Start: start + value.Span.Start, End: start + value.Span.End}
+		mentions = append(mentions, mention{value, line, at, isBareNumber(text, value.Span.Start)})
 	}
 	v.byLine[line] = mentions
 	return mentions
@@ -79,7 +95,7 @@ func operandsOf(line string, known []compose.Value) (found []compose.Value) {
 			span.End++
 		}
 		if span.Len() > 0 && !slices.ContainsFunc(known, func(value compose.Value) bool { return overlap(value.Span, span) }) {
-			defines := len(found) == 0 && len(known) == 0 && !isDigit(line[at])
+			defines := len(found) == 0 && len(known) == 0 && !isBareNumber(line, at)
 			found = append(found, compose.Value{Span: span, Name: line[at:span.End], Defines: defines})
 		}
 		at = span.End
@@ -91,7 +107,12 @@ func operandsOf(line string, known []compose.Value) (found []compose.Value) {
 func (m mention) isWord() bool { return align.IsWordByte(m.Name[0]) }
 
 // isNumber reports whether a mention is a bare number. Only its uses tell an id from a constant.
-func (m mention) isNumber() bool { return isDigit(m.Name[0]) }
+func (m mention) isNumber() bool { return m.isBare }
+
+// isBareNumber is false of a register such as $2.
+func isBareNumber(line string, at int) bool {
+	return isDigit(line[at]) && !strings.HasSuffix(line[:at], "$")
+}
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
