@@ -169,7 +169,16 @@ func standsAlone(text []byte, start, end int) bool {
 		return !isWordByte(before) && !isWordByte(after)
 	}
 	joins := func(r rune, size int) bool { return size == 1 && r == utf8.RuneError || isWordRune(r) }
-	return (start == 0 || !joins(utf8.DecodeLastRune(text[:start]))) && (end == len(text) || !joins(utf8.DecodeRune(text[end:])))
+	return (start == 0 || !joins(lastRune(text[:start]))) && (end == len(text) || !joins(utf8.DecodeRune(text[end:])))
+}
+
+// lastRune passes over up to three stray bytes of 0x80 to 0xBF in a line, as ripgrep 15 does. In Latin-1 most are punctuation.
+func lastRune(text []byte) (r rune, size int) {
+	start := len(text) - 1
+	for start > max(0, len(text)-utf8.UTFMax) && !utf8.RuneStart(text[start]) && text[start-1] != '\n' {
+		start--
+	}
+	return utf8.DecodeRune(text[start:])
 }
 
 // isWordByte takes ASCII. A bit for each character spares the branches, which mispredict.

@@ -23,3 +23,16 @@ func TestALiteralIsFoundWhereTheLibraryFindsIt(t *testing.T) {
 		}
 	}
 }
+
+// The answers are those of ripgrep 15. Version 13 finds none of these.
+func TestAWordBesideBytesThatAreNotUTF8(t *testing.T) {
+	for text, want := range map[string]bool{
+		"int \x82x;": true, " \x82\x82\x82x": true, "«\x82x": true,
+		"\x82x": false, "\n\x82x": false, "a\x82x": false, "é\x82x": false, " \x82\x82\x82\x82x": false, " \xe9x": false, "x\x82 ": false,
+	} {
+		start, _ := newLiteral("x", false).nextWord([]byte(text), 0)
+		if (start >= 0) != want {
+			t.Errorf("%q: found at %d", text, start)
+		}
+	}
+}
