@@ -57,7 +57,7 @@ func TestScripts(t *testing.T) {
 			}
 			return is, nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "write": write, "repeat": repeat, "await": await},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "write": write, "repeat": repeat, "await": await, "relayed": relayed},
 	})
 }
 
@@ -100,4 +100,20 @@ func await(ts *testscript.TestScript, _ bool, args []string) {
 		time.Sleep(50 * time.Millisecond)
 	}
 	ts.Fatalf("%s never printed %s", args[1], args[0])
+}
+
+// relayed PROGRAM ARG... runs a look-up until the watcher answers it, which is before package os starts.
+// On a busy machine a caller may lose patience and do its own work.
+func relayed(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Setenv("GODEBUG", "inittrace=1")
+	defer ts.Setenv("GODEBUG", "")
+	for range 100 {
+		_ = ts.Exec(args[0], args[1:]...)
+		trace := ts.ReadFile("stderr")
+		if strings.Contains(trace, "init runtime ") && !strings.Contains(trace, "init os ") {
+			return
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+	ts.Fatalf("the watcher never answered")
 }
