@@ -102,13 +102,13 @@ func await(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Fatalf("%s never printed %s", args[1], args[0])
 }
 
-// relayed PROGRAM ARG... runs a look-up until the watcher answers it, which is before package os starts.
-// On a busy machine a caller may lose patience and do its own work.
+// relayed CODE PROGRAM ARG... is status for a look-up, repeated until the watcher answers it, which is before
+// package os starts. On a busy machine a caller may lose patience and do its own work.
 func relayed(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Setenv("GODEBUG", "inittrace=1")
 	defer ts.Setenv("GODEBUG", "")
 	for range 100 {
-		_ = ts.Exec(args[0], args[1:]...)
+		status(ts, false, args)
 		trace := ts.ReadFile("stderr")
 		if strings.Contains(trace, "init runtime ") && !strings.Contains(trace, "init os ") {
 			return
