@@ -97,7 +97,7 @@ func (s status) ofCorpus(c *corpus.Corpus) error {
 	}
 	say(command, "corpus   %s", c.Root)
 	if view.Index.ID() == 0 {
-		say(command, "index    none yet; the first query builds it, from %s", render.Count(len(view.Files), "file"))
+		say(command, "index    none yet; it is built behind the first query, from %s", render.Count(len(view.Files), "file"))
 	} else {
 		say(command, "index    %s; %d new or changed since, which queries read directly", render.Count(view.Index.Len(), "file"), len(view.Files))
 	}
